@@ -1,0 +1,34 @@
+cmake_minimum_required(VERSION 3.22)
+project(onnxmap VERSION 1.0.0 LANGUAGES CXX
+        DESCRIPTION "Reads ONNX models through memory maps and lazy zero-copy views")
+
+include(CMakeDependentOption)
+include(GNUInstallDirs)
+
+# As part of another project, only the core is built unless more is asked for.
+option(ONNXMAP_BUILD_TOOLS "Build the command, and the libraries outside the core" ${PROJECT_IS_TOP_LEVEL})
+option(ONNXMAP_INSTALL "Generate install rules" ${PROJECT_IS_TOP_LEVEL})
+cmake_dependent_option(ONNXMAP_BUILD_TESTS "Build the tests" OFF ONNXMAP_BUILD_TOOLS OFF)
+cmake_dependent_option(ONNXMAP_BUILD_BENCHMARKS "Build the benchmarks" OFF ONNXMAP_BUILD_TOOLS OFF)
+option(ONNXMAP_WARNINGS_AS_ERRORS "Fail the build on a warning" OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+  endif()
+endif()
+
+include(cmake/targets.cmake)
+add_subdirectory(src)
+
+if(ONNXMAP_BUILD_TESTS OR ONNXMAP_BUILD_BENCHMARKS)
+  include(cmake/reference.cmake)
+  enable_testing()
+endif()
+if(ONNXMAP_BUILD_TESTS)
+  add_subdirectory(tests)
+endif()
+if(ONNXMAP_BUILD_BENCHMARKS)
+  add_subdirectory(bench)
+endif()

@@ -1,0 +1,51 @@
+# How every target of this project is compiled. None of it reaches a consumer.
+function(onnxmap_configure target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  set_target_properties(${target} PROPERTIES
+    CXX_EXTENSIONS OFF
+    CXX_VISIBILITY_PRESET hidden
+    VISIBILITY_INLINES_HIDDEN ON
+    UNITY_BUILD ON
+    UNITY_BUILD_MODE GROUP)
+  # Boost and the standard containers throw, and the library catches that, whatever its host does.
+  target_compile_options(${target} PRIVATE
+    -fexceptions -ffunction-sections -fdata-sections
+    -Wall -Wextra -Wpedantic -Wshadow
+    $<$<BOOL:${ONNXMAP_WARNINGS_AS_ERRORS}>:-Werror>)
+endfunction()
+
+# Adds the .cpp files of each folder. A folder is one translation unit, which parses the headers
+# once and lets the compiler inline across its files.
+function(onnxmap_add_folders target)
+  foreach(folder IN LISTS ARGN)
+    get_filename_component(folder ${folder} ABSOLUTE)
+    file(RELATIVE_PATH group ${PROJECT_SOURCE_DIR} ${folder})
+    string(MAKE_C_IDENTIFIER ${group} group)
+    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+    target_sources(${target} PRIVATE ${sources})
+    set_source_files_properties(${sources} TARGET_DIRECTORY ${target} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()
+
+# Defines onnxmap::<name>, whose file is libonnxmap or libonnxmap-<name>.
+function(onnxmap_add_library name)
+  if(name STREQUAL "onnxmap")
+    set(target onnxmap)
+  else()
+    set(target onnxmap-${name})
+  endif()
+  add_library(${target})
+  add_library(onnxmap::${name} ALIAS ${target})
+  onnxmap_configure(${target})
+  onnxmap_add_folders(${target} ${ARGN})
+  target_include_directories(${target}
+    PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+           $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
+    PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  set_target_properties(${target} PROPERTIES
+    EXPORT_NAME ${name}
+    POSITION_INDEPENDENT_CODE ON
+    VERSION ${PROJECT_VERSION}
+    SOVERSION ${PROJECT_VERSION_MAJOR})
+  set_property(GLOBAL APPEND PROPERTY ONNXMAP_LIBRARIES ${target})
+endfunction()

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "onnxmap/detail/api.hpp"
+#include "onnxmap/detail/wire.hpp"
+#include "onnxmap/message_type.hpp"
+
+// What inline code knows of a message, and the calls that it falls back on.
+namespace onnxmap::detail {
+
+class Source;
+
+/// Where a message lies. An absent message has a null `begin`.
+struct Extent {
+  const Source* source = nullptr;
+  const std::byte* begin = nullptr;
+  /// Equal to `begin` if merged, which keeps every inline reader out.
+  const std::byte* end = nullptr;
+  /// Levels that may still nest below. Negative if the message itself is too deep.
+  std::int32_t depth_left = 0;
+  MessageType type{};
+  /// The message occurs more than once. Its source remembers the pieces; `begin` starts the first.
+  bool merged = false;
+
+  Extent child(MessageType child_type, Slot payload) const noexcept {
+    return {source, payload.data, payload.data + payload.size, depth_left - 1, child_type, false};
+  }
+};
+
+// A located message has one `Slot` a field, with null `data` if the field is absent:
+//
+//   number    `size` holds the bits
+//   string    the bytes
+//   message   the first occurrence, with `irregular` set in `size` if more follow
+//   list      `data` is the first record and `size` counts records, with `irregular` set if any of
+//             them is a packed run
+inline constexpr std::uint64_t irregular = std::uint64_t{1} << 63U;
+
+/// From this size up, a message may be worth remembering in its source.
+inline constexpr std::ptrdiff_t large_message = 1024;
+
+/// Fills the slots of any message, however it is written.
+ONNXMAP_API void locate(Extent message, Slot* slots) noexcept;
+
+/// The child that an irregular message slot stands for.
+ONNXMAP_API Extent merge_child(Extent parent, std::size_t field, Slot first) noexcept;
+
+/// The place just before an element of a list. It is inside a packed run if `next < run_end`.
+struct ListCursor {
+  const std::byte* next = nullptr;
+  const std::byte* run_end = nullptr;
+};
+
+struct ListStep {
+  Slot value;
+  ListCursor after;
+};
+
+/// Reads the element at the cursor, however it is written. If it is gone, gives a default one.
+ONNXMAP_API ListStep read_element(Extent parent, std::size_t field, ListCursor cursor) noexcept;
+
+/// The place before element `index`, which must exist.
+ONNXMAP_API ListCursor seek_element(Extent parent, std::size_t field, Slot list,
+                                    std::size_t index) noexcept;
+
+/// Whether a count is likely to be asked for again, and so worth an allocation.
+enum class Reuse : std::uint8_t { unlikely, likely };
+
+/// The length of an irregular list.
+ONNXMAP_API std::size_t count_elements(Extent parent, std::size_t field, Slot list,
+                                       Reuse reuse) noexcept;
+
+}  // namespace onnxmap::detail

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+#include "onnxmap/detail/decode.hpp"
+#include "onnxmap/detail/extent.hpp"
+#include "onnxmap/detail/in_order.hpp"
+#include "onnxmap/detail/schema.hpp"
+#include "onnxmap/list.hpp"
+#include "onnxmap/view.hpp"
+
+namespace onnxmap::detail {
+
+/// Never defined: reaching it while compiling is the error.
+void accessor_disagrees_with_the_schema_table();
+
+/// The base of each message's view. It locates all fields once, so every accessor is a load.
+template <MessageType Type>
+class TypedView : public View {
+ public:
+  static constexpr MessageType static_type = Type;
+
+  TypedView() noexcept : View(Extent{.type = Type}), slots_{} {}
+
+  [[gnu::always_inline]] explicit TypedView(const Extent& message) noexcept : View(message) {
+    if (locate_in_order<Type>(message, slots_.data(), std::make_index_sequence<field_count>{}))
+        [[likely]] {
+      return;
+    }
+    // Through a copy, so that no address escapes and the slots can live in registers.
+    Slots located;
+    locate(message, located.data());
+    slots_ = located;
+  }
+
+ protected:
+  /// A field's name, looked up and checked against the accessor's type while compiling.
+  template <class T, bool IsList>
+  struct Name : FieldRef {
+    consteval Name(const char* name) : FieldRef(Type, index_of(Type, name)) {
+      const FieldSpec& field = spec_of(Type).fields[index];
+      if (field.is_list() != IsList || !(std::is_void_v<T> || gives<T>(field.value.type))) {
+        accessor_disagrees_with_the_schema_table();
+      }
+    }
+  };
+
+  bool has(Name<void, false> field) const noexcept { return slots_[field.index].data != nullptr; }
+
+  template <class T>
+  [[gnu::always_inline]] T get(Name<T, false> field) const noexcept {
+    return singular_value<T>(extent(), field, slots_[field.index]);
+  }
+
+  std::string_view text(Name<std::string_view, false> field) const noexcept {
+    return decode<std::string_view>(slots_[field.index]);
+  }
+
+  template <class T>
+  List<T> list(Name<T, true> field) const noexcept {
+    return {extent(), field, slots_[field.index]};
+  }
+
+  /// The number of the oneof's member that is set, or zero.
+  template <class Case>
+  Case chosen() const noexcept {
+    for (std::size_t index = 0; index < field_count; ++index) {
+      const FieldSpec& field = spec_of(Type).fields[index];
+      if (field.label == Label::oneof && slots_[index].data != nullptr) {
+        return static_cast<Case>(field.number);
+      }
+    }
+    return Case{};
+  }
+
+ private:
+  static constexpr std::size_t field_count = spec_of(Type).fields.size();
+  using Slots = std::array<Slot, field_count>;
+
+  Slots slots_;
+};
+
+}  // namespace onnxmap::detail

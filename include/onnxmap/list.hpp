@@ -1,0 +1,143 @@
+#pragma once
+
+#include <cstddef>
+#include <iterator>
+#include <span>
+
+#include "onnxmap/detail/decode.hpp"
+#include "onnxmap/detail/extent.hpp"
+#include "onnxmap/detail/wire.hpp"
+
+namespace onnxmap {
+
+namespace detail {
+struct Access;
+}
+
+/// A repeated field: a sized forward range of numbers, strings or views, decoded as it is walked.
+///
+/// Like a view, a list and its iterators are valid while the model lives, whatever becomes of the
+/// view that they came from.
+template <class T>
+class List {
+ public:
+  class iterator;
+  using const_iterator = iterator;
+  using value_type = T;
+  using size_type = std::size_t;
+
+  List() noexcept = default;
+  List(const detail::Extent& parent, detail::FieldRef field, detail::Slot slot) noexcept
+      : parent_(parent), slot_(slot), field_(field) {}
+
+  [[gnu::always_inline]] iterator begin() const noexcept {
+    return {*this, {slot_.data, slot_.data}, count(detail::Reuse::unlikely)};
+  }
+  iterator end() const noexcept { return {}; }
+
+  /// Constant time, except that the first call on a long packed list of integers counts it.
+  std::size_t size() const noexcept { return count(detail::Reuse::likely); }
+  bool empty() const noexcept { return size() == 0; }
+
+  /// The default value if out of range. Constant time, except that the first call far into a long
+  /// list indexes it, at one byte an element. Range-for is faster, and needs no index.
+  T operator[](std::size_t index) const noexcept {
+    if (index >= size()) return *iterator(*this, {}, 0);
+    if (index == 0) return *iterator(*this, {slot_.data, slot_.data}, 1);
+    return *iterator(*this, detail::seek_element(parent_, field_.index, slot_, index), 1);
+  }
+  T front() const noexcept { return (*this)[0]; }
+  T back() const noexcept { return (*this)[size() - 1]; }
+
+ private:
+  friend struct detail::Access;
+
+  std::size_t count(detail::Reuse reuse) const noexcept {
+    if constexpr (std::is_arithmetic_v<T>) {
+      if ((slot_.size & detail::irregular) != 0) [[unlikely]] {
+        return detail::count_elements(parent_, field_.index, slot_, reuse);
+      }
+    }
+    return static_cast<std::size_t>(slot_.size);
+  }
+
+  detail::Extent parent_;
+  detail::Slot slot_{};
+  detail::FieldRef field_;
+};
+
+// It counts down instead of looking for the end, so that a list yields exactly `size()` elements
+// even if the file is rewritten meanwhile.
+template <class T>
+class List<T>::iterator {
+ public:
+  using iterator_category = std::forward_iterator_tag;
+  using value_type = T;
+  using difference_type = std::ptrdiff_t;
+  using reference = T;
+  using pointer = void;
+
+  iterator() noexcept = default;
+
+  [[gnu::always_inline]] T operator*() const noexcept {
+    if constexpr (detail::Scalar<T>) {
+      return detail::decode<T>(value_);
+    } else {
+      return T(parent_.child(field_.child, value_));
+    }
+  }
+
+  [[gnu::always_inline]] iterator& operator++() noexcept {
+    if (--left_ != 0) read();
+    return *this;
+  }
+  iterator operator++(int) noexcept {
+    iterator before = *this;
+    ++*this;
+    return before;
+  }
+
+  friend bool operator==(const iterator& a, const iterator& b) noexcept {
+    return a.left_ == b.left_;
+  }
+
+ private:
+  friend class List;
+
+  [[gnu::always_inline]] iterator(const List& list, detail::ListCursor cursor,
+                                  std::size_t count) noexcept
+      : parent_(list.parent_), cursor_(cursor), left_(count), field_(list.field_) {
+    if (left_ != 0) read();
+  }
+
+  [[gnu::always_inline]] void read() noexcept {
+    constexpr detail::WireType wire_type = detail::wire_type_for<T>;
+    const std::byte* const at = cursor_.next;
+    const std::byte* after = nullptr;
+    if (std::is_arithmetic_v<T> && at < cursor_.run_end) {
+      after = detail::read_value<wire_type>(at, cursor_.run_end, value_);
+    } else if (parent_.end - at >= 2 && detail::byte_at(at) == field_.short_tag) [[likely]] {
+      after = detail::read_value<wire_type>(at + 1, parent_.end, value_);
+    }
+    if (after != nullptr) [[likely]] {
+      cursor_.next = after;
+      return;
+    }
+    const detail::ListStep step = detail::read_element(parent_, field_.index, cursor_);
+    value_ = step.value;
+    cursor_ = step.after;
+  }
+
+  detail::Extent parent_;
+  detail::ListCursor cursor_;
+  detail::Slot value_{};
+  std::size_t left_ = 0;
+  detail::FieldRef field_;
+};
+
+}  // namespace onnxmap
+
+template <class T>
+inline constexpr bool std::ranges::enable_borrowed_range<onnxmap::List<T>> = true;
+template <class T>
+inline constexpr bool std::ranges::enable_view<onnxmap::List<T>> = true;

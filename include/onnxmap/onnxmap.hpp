@@ -1,0 +1,11 @@
+#pragma once
+
+// All that a loader needs. Checking, rewriting, streaming and reports have headers of their own.
+
+// IWYU pragma: begin_exports
+#include "onnxmap/escape.hpp"
+#include "onnxmap/model.hpp"
+#include "onnxmap/operator_set.hpp"
+#include "onnxmap/reflection.hpp"
+#include "onnxmap/version.hpp"
+// IWYU pragma: end_exports

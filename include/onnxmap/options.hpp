@@ -1,0 +1,81 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "onnxmap/bytes.hpp"
+#include "onnxmap/result.hpp"
+
+namespace onnxmap {
+
+/// Part of an open regular file, such as a stored entry of an archive. The descriptor stays the
+/// caller's, who may close it as soon as `open` returns.
+struct Descriptor {
+  int fd = -1;
+  std::uint64_t offset = 0;
+  std::optional<std::uint64_t> length{};  ///< By default, to the end of the file.
+};
+
+/// What can be opened.
+using Input = std::variant<std::filesystem::path, Descriptor, Memory>;
+
+enum class Verify : std::uint8_t {
+  eager,  ///< `open` checks the whole encoding once, skipping payloads.
+  lazy,   ///< Damage reads as absence, and is recorded for `Document::damage`.
+};
+
+/// How files are brought in: the model, and its data files too.
+enum class Loading : std::uint8_t {
+  map,   ///< No copy, but truncating the file while it is in use raises SIGBUS.
+  read,  ///< A private copy, which nothing that happens to the file can affect.
+};
+
+/// Bounds on what a small file can demand. Past one comes `ErrorCode::limit_exceeded`.
+struct Limits {
+  /// Levels of messages below the root, at most 1000. A subgraph takes three.
+  std::uint32_t max_nesting = 100;
+  /// Data files mapped at once by the whole process. By default, half of `vm.max_map_count`.
+  std::optional<std::size_t> max_mappings{};
+  /// The size of a sparse tensor's dense form.
+  std::uint64_t max_dense_bytes = std::uint64_t{4} << 30U;
+};
+
+/// Which links a data file may be reached through.
+enum class Links : std::uint8_t {
+  confined,  ///< Any that end inside an allowed folder, as those of a Hugging Face cache do.
+  none,      ///< No symbolic or hard link at all: for an unpacked archive from a stranger.
+};
+
+/// Gives the whole data file that a `location` names. The location is the model's own text,
+/// unchecked. A success is kept, so each location is asked for once; calls never overlap.
+using Resolver = std::function<Result<Memory>(std::string_view location)>;
+
+/// Where external data is looked for.
+struct ExternalOptions {
+  /// What locations are relative to. By default, the folder of the model's path; a model without a
+  /// path needs this or a resolver.
+  std::filesystem::path base_folder{};
+  /// More folders that a location may lead into.
+  std::vector<std::filesystem::path> allowed_roots{};
+  Links links = Links::confined;
+  /// Replaces the file system, and the three options above, altogether.
+  Resolver resolver{};
+};
+
+struct OpenOptions {
+  Verify verify = Verify::eager;
+  Loading loading = Loading::map;
+  /// Gives back the pages that walks over the structure touch between large payloads. One touch can
+  /// map 2 MB, so set this where resident memory is bounded. It costs some page faults.
+  bool release_pages = false;
+  Limits limits{};
+  ExternalOptions external{};
+};
+
+}  // namespace onnxmap

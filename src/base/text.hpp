@@ -1,0 +1,29 @@
+#pragma once
+
+#include <concepts>
+#include <string>
+#include <string_view>
+
+#include "onnxmap/escape.hpp"
+
+// Building the words of an error.
+namespace onnxmap::detail {
+
+inline void append(std::string& out, std::string_view part) { out += part; }
+inline void append(std::string& out, std::integral auto part) { out += std::to_string(part); }
+
+/// Joins strings and integers. Text from a model or a path goes through `quote` first.
+template <class... Parts>
+std::string concat(const Parts&... parts) {
+  std::string out;
+  (append(out, parts), ...);
+  return out;
+}
+
+/// Escaped, in quotes, and cut short if it is very long.
+inline std::string quote(std::string_view text) {
+  constexpr std::size_t longest = 512;
+  return concat("'", escape(text.substr(0, longest)), text.size() > longest ? "...'" : "'");
+}
+
+}  // namespace onnxmap::detail

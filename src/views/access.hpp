@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <utility>
+
+#include "onnxmap/document.hpp"
+#include "onnxmap/list.hpp"
+#include "onnxmap/reflection.hpp"
+#include "onnxmap/view.hpp"
+#include "views/source.hpp"
+
+namespace onnxmap::detail {
+
+/// A list, without its element type.
+struct ListSite {
+  const FieldSpec& spec() const noexcept { return spec_of(parent.type).fields[field]; }
+
+  Extent parent;
+  std::size_t field = 0;
+  Slot slot{};
+};
+
+/// The library's own way into the public classes.
+struct Access {
+  static const Extent& extent(const View& view) noexcept { return view.extent_; }
+  static std::size_t position(Field field) noexcept { return field.ref_.index; }
+  static Slot slot(const MessageView& view, std::size_t field) noexcept {
+    return view.slots_[field];
+  }
+
+  template <class T>
+  static ListSite site(const List<T>& list) noexcept {
+    return {list.parent_, list.field_.index, list.slot_};
+  }
+
+  static const Source& source(const Document& document) noexcept { return *document.source_; }
+  static Document document(std::shared_ptr<const Source> source) noexcept {
+    return Document(std::move(source));
+  }
+};
+
+}  // namespace onnxmap::detail

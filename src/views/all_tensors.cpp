@@ -1,0 +1,101 @@
+#include "onnxmap/all_tensors.hpp"
+
+#include <optional>
+#include <vector>
+
+#include "onnxmap/node.hpp"
+#include "onnxmap/reflection.hpp"
+#include "schema/match.hpp"
+#include "schema/tensor_holders.hpp"
+#include "views/access.hpp"
+#include "views/records.hpp"
+
+namespace onnxmap {
+
+/// A depth-first walk over the messages that can hold tensors.
+class AllTensors::Walk {
+ public:
+  explicit Walk(const detail::Extent& root) : pending_(root) {}
+
+  FoundTensor next() {
+    while (pending_ || !open_.empty()) {
+      if (!pending_) {
+        pending_ = next_child(open_.back());
+        if (!pending_) open_.pop_back();
+        continue;
+      }
+      const detail::Extent message = *pending_;
+      pending_.reset();
+      if (message.type == MessageType::tensor) {
+        const TensorView tensor(message);
+        return {tensor, constant_output(tensor).value_or(tensor.name())};
+      }
+      open_.emplace_back(message);
+      if (!leads_anywhere(open_.back().view)) open_.pop_back();
+    }
+    return {};
+  }
+
+ private:
+  struct Level {
+    explicit Level(const detail::Extent& message) noexcept : view(message), records(message) {}
+
+    MessageView view;
+    detail::Records records;
+  };
+
+  static bool leads_anywhere(const MessageView& view) noexcept {
+    std::size_t position = 0;
+    for (const detail::FieldSpec& field : detail::spec_of(view.message_type()).fields) {
+      if (detail::Access::slot(view, position++).data != nullptr &&
+          schema::leads_to_tensors(field)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  static std::optional<detail::Extent> next_child(Level& level) noexcept {
+    const detail::Extent& parent = detail::Access::extent(level.view);
+    for (wire::Record record; level.records.next(record);) {
+      const detail::FieldSpec* field = schema::field_of(parent.type, record);
+      if (field == nullptr || !schema::leads_to_tensors(*field)) continue;
+      if (field->is_list()) return parent.child(field->value.message, {record.body, record.value});
+
+      const std::size_t position = schema::position_of(parent.type, *field);
+      const detail::Slot slot = detail::Access::slot(level.view, position);
+      if (slot.data != record.body) continue;  // A later piece of a child that was visited whole.
+      return detail::Access::extent(
+          detail::singular_value<View>(parent, {parent.type, position}, slot));
+    }
+    return std::nullopt;
+  }
+
+  /// The output of the Constant node that the tensor is the value of, if it is one's.
+  std::optional<std::string_view> constant_output(const TensorView& tensor) const noexcept {
+    auto level = open_.rbegin();
+    if (level == open_.rend()) return std::nullopt;
+    if (const auto sparse = level->view.as<SparseTensorView>()) {
+      if (sparse->values() != tensor) return std::nullopt;
+      ++level;
+    }
+    if (open_.rend() - level < 2) return std::nullopt;
+    const std::optional<NodeView> node = level[1].view.as<NodeView>();
+    if (!node || node->op_type() != "Constant" || node->output(0).empty()) return std::nullopt;
+    return node->output(0);
+  }
+
+  std::vector<Level> open_;
+  std::optional<detail::Extent> pending_;
+};
+
+AllTensors::AllTensors(const View& root)
+    : walk_(std::make_unique<Walk>(detail::Access::extent(root))), current_(walk_->next()) {}
+
+AllTensors::AllTensors(AllTensors&& other) noexcept = default;
+AllTensors& AllTensors::operator=(AllTensors&& other) noexcept = default;
+AllTensors::~AllTensors() = default;
+
+void AllTensors::advance() { current_ = walk_->next(); }
+
+}  // namespace onnxmap

@@ -1,0 +1,123 @@
+#include "onnxmap/document.hpp"
+
+#include <system_error>
+#include <utility>
+#include <variant>
+
+#include "base/text.hpp"
+#include "io/file.hpp"
+#include "io/region.hpp"
+#include "onnxmap/model_view.hpp"
+#include "onnxmap/reflection.hpp"
+#include "views/errors.hpp"
+#include "views/source.hpp"
+#include "views/verify.hpp"
+
+namespace onnxmap {
+
+namespace {
+
+using detail::concat;
+
+/// Walks recurse once a level, and this many fit in a small thread's stack.
+constexpr std::uint32_t highest_nesting_limit = 1000;
+
+struct Loaded {
+  io::Region region;
+  detail::Origin origin;
+};
+
+/// Fixes a path against later changes of the working directory.
+std::filesystem::path anchored(const std::filesystem::path& path) {
+  if (path.empty() || path.is_absolute()) return path;
+  std::error_code failure;
+  std::filesystem::path absolute = std::filesystem::absolute(path, failure);
+  return failure ? path : absolute;
+}
+
+OpenOptions with_anchored_folders(OpenOptions options) {
+  options.external.base_folder = anchored(options.external.base_folder);
+  for (std::filesystem::path& root : options.external.allowed_roots) root = anchored(root);
+  return options;
+}
+
+Result<Loaded> load_input(const Memory& memory, Loading /*loading*/) {
+  return Loaded{io::Region(memory), {}};
+}
+
+Result<Loaded> load_input(const Descriptor& part, Loading loading) {
+  const Result<io::FileStatus> status = io::regular_file_status(part.fd);
+  if (!status) return status.error();
+  if (part.offset > status->size || part.length.value_or(0) > status->size - part.offset) {
+    return Error(ErrorCode::truncated,
+                 concat("wanted ", part.length.value_or(0), " bytes at offset ", part.offset,
+                        ", but the file has only ", status->size));
+  }
+  const std::uint64_t length = part.length.value_or(status->size - part.offset);
+  Result<io::Region> region = io::Region::load(part.fd, part.offset, length, loading);
+  if (!region) return region.error();
+  return Loaded{*std::move(region), {.is_file = true, .file_offset = part.offset}};
+}
+
+Result<Loaded> load_input(const std::filesystem::path& path, Loading loading) {
+  const Result<io::File> file = io::File::open_for_reading(path);
+  Result<Loaded> loaded = file ? load_input(Descriptor{file->descriptor()}, loading) : file.error();
+  if (!loaded) return Error(loaded.error().code(), loaded.error().reason(), {path.string()});
+  loaded->origin.given_path = path.string();
+  loaded->origin.absolute_path = path.is_absolute() ? path.string() : anchored(path).string();
+  return loaded;
+}
+
+Result<void> require_a_model(const detail::Source& source) {
+  if (ModelView(source.root()).has_graph()) return {};
+  if (const detail::Damage damage = source.damage()) return detail::error_for(source, damage);
+  const ErrorSite site{source.origin().given_path};
+  if (source.region().bytes().empty())
+    return Error(ErrorCode::empty_file, "the file is empty", site);
+  return Error(ErrorCode::no_graph, "this is not an ONNX model: it has no graph", site);
+}
+
+}  // namespace
+
+Result<Document> Document::open(const Input& input, MessageType type, const OpenOptions& options) {
+  if (name_of(type).empty()) return Error(ErrorCode::invalid_argument, "no such message type");
+  if (options.limits.max_nesting > highest_nesting_limit) {
+    return Error(ErrorCode::invalid_argument,
+                 concat("the nesting limit may be at most ", highest_nesting_limit));
+  }
+  Result<Loaded> loaded =
+      std::visit([&](const auto& from) { return load_input(from, options.loading); }, input);
+  if (!loaded) return loaded.error();
+
+  Document document(std::make_shared<const detail::Source>(
+      std::move(loaded->region), type, std::move(loaded->origin), with_anchored_folders(options)));
+  if (options.verify == Verify::eager) {
+    if (const Result<void> sound = document.verify(); !sound) return sound.error();
+  }
+  if (type == MessageType::model) {
+    if (const Result<void> model = require_a_model(*document.source_); !model) return model.error();
+  }
+  return document;
+}
+
+View Document::view() const& noexcept { return View(source_->root()); }
+
+Bytes Document::bytes() const& noexcept { return source_->region().bytes(); }
+
+std::filesystem::path Document::path() const { return source_->origin().given_path; }
+
+std::optional<Error> Document::damage() const {
+  if (const detail::Damage damage = source_->damage()) return detail::error_for(*source_, damage);
+  if (!source_->was_starved()) return std::nullopt;
+  return Error(ErrorCode::out_of_memory, "memory ran out while joining the parts of a message",
+               {source_->origin().given_path});
+}
+
+Result<void> Document::verify() const {
+  const detail::Damage damage = detail::find_damage(source_->root());
+  if (!damage) return {};
+  source_->note(damage);
+  return detail::error_for(*source_, damage);
+}
+
+}  // namespace onnxmap

@@ -1,0 +1,98 @@
+#include "views/errors.hpp"
+
+#include <limits>
+#include <optional>
+#include <utility>
+
+#include "base/text.hpp"
+#include "onnxmap/reflection.hpp"
+#include "schema/match.hpp"
+#include "views/access.hpp"
+#include "views/field_path.hpp"
+
+namespace onnxmap::detail {
+
+namespace {
+
+using wire::Fault;
+
+std::string_view encoding_fault(Fault fault) noexcept {
+  switch (fault) {
+    case Fault::cut: return "a record runs past the end of the message that holds it";
+    case Fault::overrun: return "a length runs past the end of the message that holds it";
+    case Fault::overlong_tag: return "a tag is longer than 5 bytes";
+    case Fault::overlong_length: return "a length is padded beyond 5 bytes";
+    case Fault::overlong_varint: return "a number is longer than 10 bytes";
+    case Fault::field_zero: return "a record has field number 0";
+    case Fault::bad_wire_type: return "a record has a wire type that does not exist";
+    case Fault::stray_group_end: return "a group ends that was never begun";
+    case Fault::ragged_run: return "a packed list ends in the middle of a number";
+    case Fault::none:
+    case Fault::too_deep: break;
+  }
+  return "the encoding is wrong";
+}
+
+/// Adds the field that a damaged record was meant to set, if its tag says.
+void name_damaged_field(Enclosure& enclosure, const wire::Head& head) {
+  const FieldSpec* field = schema::field_numbered(enclosure.message.type, head.number);
+  if (field == nullptr) return;
+  std::optional<std::size_t> index;
+  if (field->is_list() && field->wire_type() == WireType::delimited) {
+    const std::size_t position = schema::position_of(enclosure.message.type, *field);
+    index = Access::slot(MessageView(enclosure.message), position).size;
+  }
+  extend_path(enclosure.path, field->name, index);
+}
+
+std::string explain_truncation(const Source& source, Fault fault, const wire::Head& head) {
+  std::string sizes =
+      concat("it ends in the middle of a record, after ", source.region().bytes().size(), " bytes");
+  if (fault == Fault::overrun && head.value <= std::numeric_limits<std::int64_t>::max()) {
+    sizes = concat("expected at least ", source.offset_of(head.body) + head.value, " bytes, found ",
+                   source.region().bytes().size());
+  }
+  return concat("the file is cut short: ", sizes, "; download or copy it again");
+}
+
+}  // namespace
+
+Error error_at(const View& view, ErrorCode code, std::string reason) {
+  if (!view.exists()) return {code, std::move(reason)};
+  const Source& source = *Access::extent(view).source;
+  return {code, std::move(reason), {source.origin().given_path, view.field_path(), view.offset()}};
+}
+
+std::string explain(Fault fault, const Limits& limits) {
+  if (fault == Fault::too_deep) {
+    return concat("messages nest more than ", limits.max_nesting,
+                  " levels deep; raise the nesting limit if you trust the file");
+  }
+  return concat("the file is damaged: ", encoding_fault(fault));
+}
+
+Error error_for(const Source& source, Damage damage) {
+  const Extent root = source.root();
+  ErrorSite site{source.origin().given_path, {}, source.offset_of(damage.record)};
+  if (damage.fault == Fault::too_deep) {
+    site.field_path = innermost_message(source, damage.record).path;
+    return {ErrorCode::limit_exceeded, explain(damage.fault, source.options().limits), site};
+  }
+
+  // The record's second byte, since its first is also the end of the message before it.
+  Enclosure enclosure = innermost_message(source, damage.record + 1);
+  wire::Head head;
+  const Fault head_fault = wire::read_head(damage.record, root.end, head);
+  // A bad number inside a packed run has no tag of its own.
+  const bool in_a_run = damage.fault == Fault::overlong_varint && head_fault == Fault::overlong_tag;
+  if (!in_a_run) name_damaged_field(enclosure, head);
+  site.field_path = std::move(enclosure.path);
+
+  const bool at_top = enclosure.message.begin == root.begin;
+  if (at_top && (damage.fault == Fault::cut || damage.fault == Fault::overrun)) {
+    return {ErrorCode::truncated, explain_truncation(source, damage.fault, head), site};
+  }
+  return {ErrorCode::malformed, explain(damage.fault, source.options().limits), site};
+}
+
+}  // namespace onnxmap::detail

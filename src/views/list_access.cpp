@@ -1,0 +1,270 @@
+#include "views/list_access.hpp"
+
+#include <algorithm>
+#include <cstdint>
+#include <limits>
+#include <vector>
+
+#include "onnxmap/detail/schema.hpp"
+#include "schema/match.hpp"
+#include "views/records.hpp"
+#include "views/source.hpp"
+#include "wire/packed.hpp"
+
+namespace onnxmap::detail {
+
+namespace {
+
+/// Records that one call may read before an index is the better way.
+constexpr std::uint64_t walking_budget = 64;
+constexpr std::uint64_t unlimited = std::numeric_limits<std::uint64_t>::max();
+
+bool is_small(const Extent& message) noexcept {
+  return !message.merged && message.end - message.begin < large_message;
+}
+
+bool belongs_to(const FieldSpec& field, const wire::Record& record) noexcept {
+  return record.number == field.number &&
+         (record.type == field.wire_type() || schema::is_packed_run(field, record));
+}
+
+/// Reads the elements of one list, however they are written.
+class ElementReader {
+ public:
+  ElementReader(const Extent& parent, std::size_t field, ListCursor from) noexcept
+      : parent_(parent), field_(&spec_of(parent.type).fields[field]), cursor_(from) {}
+
+  ListCursor cursor() const noexcept { return cursor_; }
+  /// The place just before the element last read, past whatever had to be skipped to reach it.
+  ListCursor element_start() const noexcept { return element_start_; }
+  std::uint64_t effort() const noexcept { return effort_; }
+
+  bool next(Slot& value) noexcept {
+    ++effort_;
+    while (true) {
+      element_start_ = cursor_;
+      if (cursor_.next < cursor_.run_end) {
+        if (next_in_run(value)) return true;
+        continue;
+      }
+      if (next_ordinary(value)) return true;
+
+      wire::Record record;
+      if (!next_record(record)) return false;
+      if (record.type == field_->wire_type()) {
+        element_start_.next = record.begin;
+        cursor_.next = record.end;
+        value = {record.body, record.value};
+        return true;
+      }
+      cursor_ = {record.body, record.end};
+    }
+  }
+
+ private:
+  const std::byte* read(const std::byte* at, const std::byte* end, Slot& value) const noexcept {
+    switch (wire_type_) {
+      case WireType::varint: return read_value<WireType::varint>(at, end, value);
+      case WireType::fixed32: return read_value<WireType::fixed32>(at, end, value);
+      case WireType::fixed64: return read_value<WireType::fixed64>(at, end, value);
+      default: return read_value<WireType::delimited>(at, end, value);
+    }
+  }
+
+  bool next_ordinary(Slot& value) noexcept {
+    const std::byte* at = cursor_.next;
+    if (parent_.end - at < 2 || tag_ >= varint_continues || byte_at(at) != tag_) return false;
+    at = read(at + 1, parent_.end, value);
+    if (at != nullptr) cursor_.next = at;
+    return at != nullptr;
+  }
+
+  bool next_record(wire::Record& record) noexcept {
+    Records records(parent_, cursor_.next);
+    bool found = false;
+    while (!found && records.next(record)) found = belongs_to(*field_, record);
+    effort_ += records.effort();
+    // Give up for good, so that the rest of a list that has vanished costs nothing.
+    if (!found) cursor_.next = parent_.source->root().end;
+    return found;
+  }
+
+  // A damaged varint that has an end reads as zero, which keeps step with `wire::count_packed`.
+  bool next_in_run(Slot& value) noexcept {
+    if (const std::byte* after = read(cursor_.next, cursor_.run_end, value)) {
+      cursor_.next = after;
+      return true;
+    }
+    const std::byte* last = std::find_if(cursor_.next, cursor_.run_end, [](std::byte byte) {
+      return std::to_integer<unsigned>(byte) < varint_continues;
+    });
+    const bool ends = wire_type_ == WireType::varint && last != cursor_.run_end;
+    parent_.source->note(
+        {ends ? wire::Fault::overlong_varint : wire::Fault::ragged_run, cursor_.next});
+    cursor_.next = ends ? last + 1 : cursor_.run_end;
+    value = {};
+    return ends;
+  }
+
+  Extent parent_;
+  const FieldSpec* field_;
+  WireType wire_type_ = field_->wire_type();
+  std::uint32_t tag_ = field_->tag();
+  ListCursor cursor_;
+  ListCursor element_start_;
+  std::uint64_t effort_ = 0;
+};
+
+ListCursor start_of(const ListSite& list) noexcept { return {list.slot.data, list.slot.data}; }
+
+std::size_t length_of(const ListSite& list) noexcept {
+  if ((list.slot.size & irregular) == 0) return list.slot.size;
+  return count_elements(list.parent, list.field, list.slot, Reuse::likely);
+}
+
+/// The place before every `stride`-th element.
+struct Checkpoints {
+  std::size_t stride = 1;
+  std::vector<ListCursor> places;
+};
+
+/// Nothing if a walk between two checkpoints would be long, as other fields can make it.
+std::optional<Checkpoints> mark_every(const ListSite& list, std::size_t stride) {
+  const std::size_t length = length_of(list);
+  Checkpoints checkpoints{stride, {}};
+  checkpoints.places.reserve(length / stride + 1);
+  ElementReader reader(list.parent, list.field, start_of(list));
+  std::uint64_t effort_at_mark = 0;
+  Slot value{};
+  for (std::size_t index = 0; index < length && reader.next(value); ++index) {
+    if ((index & (stride - 1)) == 0) {
+      checkpoints.places.push_back(reader.element_start());
+      effort_at_mark = reader.effort();
+    } else if (reader.effort() - effort_at_mark > 4 * walking_budget) {
+      return std::nullopt;
+    }
+  }
+  return checkpoints;
+}
+
+const Checkpoints* checkpoints_of(const ListSite& list) noexcept {
+  return list.parent.source->memo().find_or_build<Checkpoints>(
+      {list.parent, Topic::checkpoints, list.field}, [&] {
+        if (std::optional<Checkpoints> sparse = mark_every(list, 16)) return *std::move(sparse);
+        return mark_every(list, 1).value_or(Checkpoints{});
+      });
+}
+
+/// Nothing if that takes more than `budget`.
+std::optional<ListCursor> skip_elements(const ListSite& list, ListCursor from, std::size_t count,
+                                        std::uint64_t budget) noexcept {
+  if (count >= budget) return std::nullopt;
+  ElementReader reader(list.parent, list.field, from);
+  Slot value{};
+  for (std::size_t skipped = 0; skipped <= count; ++skipped) {
+    if (!reader.next(value)) return reader.cursor();
+    if (reader.effort() > budget) return std::nullopt;
+  }
+  return reader.element_start();
+}
+
+/// The list's bytes, if it is one packed run of fixed-width numbers.
+std::optional<Bytes> single_fixed_run(const ListSite& list) noexcept {
+  if (list.slot.size != (1 | irregular) || list.spec().wire_type() == WireType::varint) return {};
+  wire::Record run;
+  if (!Records(list.parent, list.slot.data).next(run) || run.type != WireType::delimited) return {};
+  return run.payload();
+}
+
+/// Nothing if that means reading more than about `budget` bytes.
+std::optional<std::size_t> count_within(const ListSite& list, std::uint64_t budget) noexcept {
+  constexpr std::uint64_t bytes_per_record = 16;
+  const FieldSpec& field = list.spec();
+  const bool varints = field.wire_type() == WireType::varint;
+  Records records(list.parent, list.slot.data);
+  std::size_t count = 0;
+  std::uint64_t run_bytes = 0;
+  wire::Record record;
+  for (std::uint64_t left = list.slot.size & ~irregular; left != 0 && records.next(record);) {
+    const bool is_run = record.number == field.number && record.type == WireType::delimited;
+    if (is_run && varints) run_bytes += record.value;
+    if (run_bytes + records.effort() * bytes_per_record > budget) return std::nullopt;
+    if (!belongs_to(field, record)) continue;
+    --left;
+    count += is_run ? wire::count_packed(record.payload(), field.wire_type()) : 1;
+    if (is_run && varints && record.value != 0 && byte_at(record.end - 1) >= varint_continues) {
+      list.parent.source->note({wire::Fault::ragged_run, record.begin});
+    }
+  }
+  return count;
+}
+
+}  // namespace
+
+ListStep read_element(Extent parent, std::size_t field, ListCursor cursor) noexcept {
+  ElementReader reader(parent, field, cursor);
+  Slot value{};
+  if (!reader.next(value)) value = {};
+  return {value, reader.cursor()};
+}
+
+std::size_t count_elements(Extent parent, std::size_t field, Slot list, Reuse reuse) noexcept {
+  const ListSite site{parent, field, list};
+  const auto count_all = [&] { return count_within(site, unlimited).value_or(0); };
+  if (is_small(parent)) return count_all();
+
+  const Memo& memo = parent.source->memo();
+  const Memo::Key key(parent, Topic::element_count, field);
+  if (const auto* known = memo.find<std::size_t>(key)) return *known;
+  const std::uint64_t budget = reuse == Reuse::likely ? large_message : 1024 * large_message;
+  if (const std::optional<std::size_t> count = count_within(site, budget)) return *count;
+  const auto* count = memo.find_or_build<std::size_t>(key, count_all);
+  return count != nullptr ? *count : count_all();
+}
+
+ListCursor seek_element(Extent parent, std::size_t field, Slot list, std::size_t index) noexcept {
+  const ListSite site{parent, field, list};
+  if (const std::optional<Bytes> run = single_fixed_run(site)) {
+    const std::size_t offset = index * wire::fixed_size(site.spec().wire_type());
+    return {run->data() + std::min(offset, run->size()), run->data() + run->size()};
+  }
+
+  ListCursor from = start_of(site);
+  if (!is_small(parent)) {
+    const auto* index_so_far =
+        parent.source->memo().find<Checkpoints>({parent, Topic::checkpoints, field});
+    if (index_so_far == nullptr) {
+      if (const auto near = skip_elements(site, from, index, walking_budget)) return *near;
+      index_so_far = checkpoints_of(site);
+    }
+    if (index_so_far != nullptr && index / index_so_far->stride < index_so_far->places.size()) {
+      from = index_so_far->places[index / index_so_far->stride];
+      index %= index_so_far->stride;
+    }
+  }
+  return index == 0 ? from : skip_elements(site, from, index, unlimited).value_or(from);
+}
+
+std::optional<ListElement> last_element_from(const ListSite& list, const std::byte* at) noexcept {
+  if (list.slot.data == nullptr || at < list.slot.data) return std::nullopt;
+  ListCursor from = start_of(list);
+  std::size_t index = 0;
+  std::size_t stop = list.slot.size;
+  const bool walkable = is_small(list.parent) || stop == 1;
+  if (const Checkpoints* marks = walkable ? nullptr : checkpoints_of(list)) {
+    const auto after = std::ranges::upper_bound(marks->places, at - 1, {}, &ListCursor::next);
+    if (after == marks->places.begin()) return std::nullopt;
+    from = after[-1];
+    index = static_cast<std::size_t>(after - marks->places.begin() - 1) * marks->stride;
+    stop = std::min(stop, index + marks->stride);
+  }
+
+  std::optional<ListElement> last;
+  ElementReader reader(list.parent, list.field, from);
+  for (Slot value{}; index < stop && reader.next(value) && value.data <= at; ++index) {
+    last = {index, value};
+  }
+  return last;
+}
+
+}  // namespace onnxmap::detail

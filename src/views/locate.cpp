@@ -1,0 +1,48 @@
+#include <algorithm>
+
+#include "onnxmap/detail/extent.hpp"
+#include "views/records.hpp"
+#include "views/scan.hpp"
+
+namespace onnxmap::detail {
+
+namespace {
+
+struct LookNoDeeper {
+  static constexpr bool descends = false;
+  static Damage child(const Extent& /*message*/) noexcept { return {}; }
+  static Damage varint_run(const wire::Record& /*run*/) noexcept { return {}; }
+};
+
+}  // namespace
+
+void locate(Extent message, Slot* slots) noexcept {
+  const std::size_t field_count = spec_of(message.type).fields.size();
+  if (message.begin == nullptr || message.depth_left < 0) {
+    if (message.begin != nullptr) message.source->note({wire::Fault::too_deep, message.begin});
+    std::fill_n(slots, field_count, Slot{});
+    return;
+  }
+
+  const Source& source = *message.source;
+  if (message.merged || message.end - message.begin >= large_message) {
+    if (const auto* known = source.memo().find<AllSlots>({message, Topic::slots})) {
+      std::copy_n(known->begin(), field_count, slots);
+      return;
+    }
+  }
+
+  // A model hops once over its graph and a tensor once over its data.
+  Pager pager(source, 1);
+  LookNoDeeper inspector;
+  Scan scan(message, slots, pager, inspector);
+  const Bytes whole(message.begin, message.end);
+  for (const Bytes piece : message.merged ? pieces_of(message) : std::span(&whole, 1)) {
+    if (const Damage damage = scan.add(piece.data(), piece.data() + piece.size())) {
+      source.note(damage);
+    }
+  }
+  scan.remember_if_costly();
+}
+
+}  // namespace onnxmap::detail

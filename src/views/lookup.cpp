@@ -1,0 +1,179 @@
+#include <algorithm>
+#include <optional>
+#include <string_view>
+#include <unordered_set>
+#include <vector>
+
+#include "onnxmap/function.hpp"
+#include "onnxmap/graph.hpp"
+#include "onnxmap/model_view.hpp"
+#include "onnxmap/node.hpp"
+#include "views/access.hpp"
+#include "views/name_index.hpp"
+
+// The `find_` calls. Each says which names an element goes by, as `names(element, report)`.
+namespace onnxmap {
+
+namespace {
+
+using detail::NameIndex;
+using detail::Topic;
+
+/// Null where scanning is as cheap, or memory ran out.
+template <class T, class Names>
+const NameIndex* index_for(const List<T>& list, Topic topic, Names names) noexcept {
+  constexpr std::size_t few = 16;
+  const detail::ListSite site = detail::Access::site(list);
+  const bool small =
+      !site.parent.merged && site.parent.end - site.parent.begin < detail::large_message;
+  // A few nodes may still have any number of names between them.
+  if (small || list.empty() || (topic == Topic::names && list.size() <= few)) return nullptr;
+
+  return site.parent.source->memo().template find_or_build<NameIndex>(
+      {site.parent, topic, site.field}, [&] {
+        NameIndex::Builder builder;
+        std::size_t position = 0;
+        for (const T element : list) {
+          names(element, [&](std::string_view name) { builder.add(name, position); });
+          ++position;
+        }
+        return std::move(builder).finish();
+      });
+}
+
+template <class T, class Names>
+bool goes_by(const T& element, std::string_view wanted, Names names) {
+  bool matches = false;
+  names(element, [&](std::string_view name) { matches = matches || name == wanted; });
+  return matches;
+}
+
+template <class T, class Names>
+std::optional<T> find_last(const List<T>& list, Topic topic, std::string_view wanted,
+                           Names names) noexcept {
+  std::optional<T> found;
+  if (const NameIndex* index = index_for(list, topic, names)) {
+    index->visit(wanted, [&](std::size_t position) {
+      found = list[position];
+      return false;
+    });
+    return found;
+  }
+  for (const T element : list) {
+    if (goes_by(element, wanted, names)) found = element;
+  }
+  return found;
+}
+
+constexpr auto own_name = [](const auto& element, auto report) { report(element.name()); };
+
+std::string_view canonical_domain(std::string_view domain) noexcept {
+  return domain == "ai.onnx" ? "" : domain;
+}
+
+std::optional<OperatorSetIdView> find_import(const List<OperatorSetIdView>& imports,
+                                             std::string_view domain) noexcept {
+  return find_last(
+      imports, Topic::names, canonical_domain(domain),
+      [](const OperatorSetIdView& each, auto report) { report(canonical_domain(each.domain())); });
+}
+
+using NameSet = std::unordered_set<std::string_view, detail::NameHash>;
+
+void add_captures(const NodeView& node, NameSet& captured);
+
+/// Adds the names that a subgraph reads but does not define.
+void add_free_names(const GraphView& graph, NameSet& captured) {
+  NameSet read;
+  for (const NodeView node : graph.node()) {
+    read.insert(node.input().begin(), node.input().end());
+    add_captures(node, read);
+  }
+  for (const ValueInfoView output : graph.output()) read.insert(output.name());
+
+  for (const NodeView node : graph.node()) {
+    for (const std::string_view output : node.output()) read.erase(output);
+  }
+  for (const ValueInfoView input : graph.input()) read.erase(input.name());
+  for (const TensorView tensor : graph.initializer()) read.erase(tensor.name());
+  for (const SparseTensorView sparse : graph.sparse_initializer())
+    read.erase(sparse.values().name());
+  captured.merge(read);
+}
+
+void add_captures(const NodeView& node, NameSet& captured) {
+  for (const AttributeView attribute : node.attribute()) {
+    if (attribute.has_g()) add_free_names(attribute.g(), captured);
+    for (const GraphView graph : attribute.graphs()) add_free_names(graph, captured);
+  }
+}
+
+constexpr auto names_read = [](const NodeView& node, auto report) {
+  for (const std::string_view input : node.input()) report(input);
+  NameSet captured;
+  add_captures(node, captured);
+  for (const std::string_view name : captured) report(name);
+};
+
+}  // namespace
+
+std::optional<AttributeView> NodeView::find_attribute(std::string_view name) const noexcept {
+  return find_last(attribute(), Topic::names, name, own_name);
+}
+
+std::optional<OperatorSetIdView> ModelView::find_opset(std::string_view domain) const noexcept {
+  return find_import(opset_import(), domain);
+}
+
+std::optional<OperatorSetIdView> FunctionView::find_opset(std::string_view domain) const noexcept {
+  return find_import(opset_import(), domain);
+}
+
+std::optional<TensorView> GraphView::find_initializer(std::string_view name) const noexcept {
+  return find_last(initializer(), Topic::names, name, own_name);
+}
+
+std::optional<SparseTensorView> GraphView::find_sparse_initializer(
+    std::string_view name) const noexcept {
+  return find_last(sparse_initializer(), Topic::names, name,
+                   [](const SparseTensorView& each, auto report) { report(each.values().name()); });
+}
+
+std::optional<NodeView> GraphView::find_producer(std::string_view value) const noexcept {
+  if (value.empty()) return std::nullopt;  // An omitted optional is no value.
+  return find_last(node(), Topic::producers, value, [](const NodeView& each, auto report) {
+    for (const std::string_view name : each.output()) report(name);
+  });
+}
+
+std::vector<NodeView> GraphView::find_consumers(std::string_view value) const {
+  std::vector<NodeView> consumers;
+  if (value.empty()) return consumers;
+  const NameIndex* index = index_for(node(), Topic::consumers, names_read);
+  if (index == nullptr) {
+    for (const NodeView each : node()) {
+      if (goes_by(each, value, names_read)) consumers.push_back(each);
+    }
+    return consumers;
+  }
+  std::optional<std::size_t> previous;
+  index->visit(value, [&](std::size_t position) {
+    if (position != previous) consumers.push_back(node(position));
+    previous = position;
+    return true;
+  });
+  std::ranges::reverse(consumers);
+  return consumers;
+}
+
+std::vector<ValueInfoView> GraphView::required_inputs() const {
+  std::vector<ValueInfoView> required;
+  for (const ValueInfoView each : input()) {
+    if (!find_initializer(each.name()) && !find_sparse_initializer(each.name())) {
+      required.push_back(each);
+    }
+  }
+  return required;
+}
+
+}  // namespace onnxmap

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+
+#include "io/region.hpp"
+#include "views/source.hpp"
+
+namespace onnxmap::detail {
+
+/// Skipping this much is a hop: readahead would fetch more of the payload than of what follows it.
+inline constexpr std::ptrdiff_t hop_size = std::ptrdiff_t{128} << 10U;
+
+/// Steers readahead during one forward walk. Hopping from header to header wants none, dense
+/// structure wants it all, and so does whoever reads the weights afterwards.
+class Pager {
+ public:
+  /// `free_hops` pass without a system call, for walks that seldom make more.
+  Pager(const Source& source, unsigned free_hops) noexcept
+      : source_(&source), dense_from_(source.root().end), free_hops_(free_hops) {}
+  Pager(const Pager&) = delete;
+  Pager& operator=(const Pager&) = delete;
+  ~Pager() { restore(); }
+
+  void hopped_to(const std::byte* at) noexcept {
+    source_->note_hop();
+    if (free_hops_ > 0) {
+      --free_hops_;
+      return;
+    }
+    if (!hopping_) source_->region().set_readahead(io::Readahead::none);
+    hopping_ = true;
+    dense_from_ = at + std::min(dense_stretch, source_->root().end - at);
+  }
+
+  void reached(const std::byte* at) noexcept {
+    if (at >= dense_from_) [[unlikely]]
+      restore();
+  }
+
+  /// How far a loop may run toward `end` without calling `reached`.
+  const std::byte* horizon(const std::byte* end) const noexcept {
+    return std::min(end, dense_from_);
+  }
+
+ private:
+  static constexpr std::ptrdiff_t dense_stretch = std::ptrdiff_t{64} << 10U;
+
+  void restore() noexcept {
+    if (hopping_) source_->region().set_readahead(io::Readahead::normal);
+    hopping_ = false;
+    dense_from_ = source_->root().end;
+  }
+
+  const Source* source_;
+  const std::byte* dense_from_;
+  unsigned free_hops_;
+  bool hopping_ = false;
+};
+
+}  // namespace onnxmap::detail

@@ -1,0 +1,147 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "onnxmap/detail/extent.hpp"
+#include "onnxmap/detail/schema.hpp"
+#include "schema/match.hpp"
+#include "views/pager.hpp"
+#include "views/records.hpp"
+#include "views/source.hpp"
+#include "wire/packed.hpp"
+#include "wire/record.hpp"
+
+namespace onnxmap::detail {
+
+using AllSlots = std::array<Slot, max_fields>;
+
+/// The general scan of one message: the one place that applies protobuf's rules for which record
+/// wins. Locating and verifying differ only in the inspector, which has:
+///
+///     static constexpr bool descends;
+///     Damage child(const Extent&);                   // each nested message, if it descends
+///     Damage varint_run(const wire::Record&);        // each packed run that is not payload
+template <class Inspector>
+class Scan {
+ public:
+  Scan(const Extent& message, Slot* slots, Pager& pager, Inspector& inspector) noexcept
+      : message_(message), slots_(slots), pager_(&pager), inspector_(&inspector) {
+    std::fill_n(slots, field_count(), Slot{});
+  }
+
+  /// Adds one piece's records to the slots, as far as the first damage.
+  Damage add(const std::byte* at, const std::byte* const end) noexcept {
+    ++effort_;
+    while (at != end) {
+      pager_->reached(at);
+      wire::Record record;
+      const wire::Fault fault = wire::read_record(at, end, message_.depth_left, record);
+      if (fault != wire::Fault::none) return {fault, at};
+      at = record.end;
+      effort_ += effort_of(record);
+
+      const FieldSpec* field = schema::field_of(message_.type, record);
+      const bool enters =
+          Inspector::descends && field != nullptr && field->value.type == FieldType::message;
+      if (!enters && at - record.begin >= hop_size) pager_->hopped_to(at);
+      if (field == nullptr) continue;
+
+      if (const Damage damage = inspect(*field, record, enters)) return damage;
+      Slot& slot = slots_[schema::position_of(message_.type, *field)];
+      if (!field->is_list()) {
+        set_singular(*field, record, slot);
+        continue;
+      }
+      if (slot.data == nullptr) slot.data = record.begin;
+      slot.size = (slot.size + 1) | (schema::is_packed_run(*field, record) ? irregular : 0);
+      if (const Damage damage = add_repeats(*field, slot, at, pager_->horizon(end))) return damage;
+    }
+    return {};
+  }
+
+  /// Saves the slots of a whole message in its source, if scanning it again would be slow.
+  void remember_if_costly() const noexcept {
+    constexpr std::uint64_t costly = 128;
+    const bool large = message_.merged || message_.end - message_.begin >= large_message;
+    if (!large || effort_ < costly) return;
+    (void)message_.source->memo().template find_or_build<AllSlots>({message_, Topic::slots}, [&] {
+      AllSlots saved{};
+      std::copy_n(slots_, field_count(), saved.begin());
+      return saved;
+    });
+  }
+
+ private:
+  std::size_t field_count() const noexcept { return spec_of(message_.type).fields.size(); }
+
+  Damage inspect(const FieldSpec& field, const wire::Record& record, bool enters) noexcept {
+    if (enters) {
+      return inspector_->child(message_.child(field.value.message, {record.body, record.value}));
+    }
+    if (!schema::is_packed_run(field, record)) return {};
+    if (const std::size_t size = wire::fixed_size(field.wire_type()); size != 0) {
+      return record.value % size == 0 ? Damage{} : Damage{wire::Fault::ragged_run, record.begin};
+    }
+    return field.label == Label::packed ? Damage{} : inspector_->varint_run(record);
+  }
+
+  void set_singular(const FieldSpec& field, const wire::Record& record, Slot& slot) noexcept {
+    if (field.value.type == FieldType::message && slot.data != nullptr) {
+      slot.size |= irregular;
+      return;
+    }
+    if (field.label == Label::oneof) {
+      for (std::size_t other = 0; other < field_count(); ++other) {
+        if (spec_of(message_.type).fields[other].label == Label::oneof) slots_[other] = {};
+      }
+    }
+    slot = {record.body, record.value};
+  }
+
+  /// Takes the ordinary records of the same list that follow at once, as nearly all of a list does.
+  Damage add_repeats(const FieldSpec& field, Slot& slot, const std::byte*& at,
+                     const std::byte* end) noexcept {
+    if (field.tag() >= varint_continues) return {};
+    switch (field.wire_type()) {
+      case WireType::varint: return add_repeats_of<WireType::varint>(field, slot, at, end);
+      case WireType::fixed32: return add_repeats_of<WireType::fixed32>(field, slot, at, end);
+      case WireType::fixed64: return add_repeats_of<WireType::fixed64>(field, slot, at, end);
+      default: return add_repeats_of<WireType::delimited>(field, slot, at, end);
+    }
+  }
+
+  template <WireType Type>
+  Damage add_repeats_of(const FieldSpec& field, Slot& slot, const std::byte*& from,
+                        const std::byte* end) noexcept {
+    const unsigned tag = field.tag();
+    const bool enters = Inspector::descends && field.value.type == FieldType::message;
+    const std::byte* at = from;
+    std::uint64_t count = 0;
+    for (; end - at >= 2 && byte_at(at) == tag; ++count) {
+      Slot value{};
+      const std::byte* after = read_value<Type>(at + 1, end, value);
+      if (after == nullptr) break;
+      if (Type == WireType::delimited && enters) {
+        if (const Damage damage = inspector_->child(message_.child(field.value.message, value))) {
+          return damage;
+        }
+      }
+      at = after;
+    }
+    from = at;
+    slot.size += count;
+    effort_ += count;
+    return {};
+  }
+
+  Extent message_;
+  Slot* slots_;
+  Pager* pager_;
+  Inspector* inspector_;
+  std::uint64_t effort_ = 0;
+};
+
+}  // namespace onnxmap::detail

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <utility>
+
+#include "io/region.hpp"
+#include "onnxmap/detail/extent.hpp"
+#include "onnxmap/options.hpp"
+#include "views/memo.hpp"
+#include "wire/record.hpp"
+
+namespace onnxmap::detail {
+
+/// A fault, and the record that has it.
+struct Damage {
+  explicit operator bool() const noexcept { return fault != wire::Fault::none; }
+
+  wire::Fault fault = wire::Fault::none;
+  const std::byte* record = nullptr;
+};
+
+/// Where a source's bytes came from.
+struct Origin {
+  std::string given_path{};
+  /// Made absolute on opening, with its links unresolved. Empty unless opened by path.
+  std::string absolute_path{};
+  bool is_file = false;
+  std::uint64_t file_offset = 0;
+};
+
+/// What all views of one document share.
+class Source : public std::enable_shared_from_this<Source> {
+ public:
+  /// The folders in `options` must be absolute.
+  Source(io::Region region, MessageType root_type, Origin origin, OpenOptions options) noexcept
+      : region_(std::move(region)),
+        root_type_(root_type),
+        origin_(std::move(origin)),
+        options_(std::move(options)) {}
+
+  const io::Region& region() const noexcept { return region_; }
+  const Origin& origin() const noexcept { return origin_; }
+  const OpenOptions& options() const noexcept { return options_; }
+  const Memo& memo() const noexcept { return memo_; }
+
+  Extent root() const noexcept {
+    static constexpr std::byte nothing{};  // An empty root still exists.
+    const Bytes bytes = region_.bytes();
+    const std::byte* begin = bytes.empty() ? &nothing : bytes.data();
+    const auto depth = static_cast<std::int32_t>(options_.limits.max_nesting);
+    return {this, begin, begin + bytes.size(), depth, root_type_, false};
+  }
+
+  std::uint64_t offset_of(const std::byte* at) const noexcept {
+    return static_cast<std::uint64_t>(at - root().begin);
+  }
+
+  /// Keeps the first.
+  void note(Damage damage) const noexcept {
+    std::uint64_t none = 0;
+    damage_.compare_exchange_strong(
+        none, offset_of(damage.record) << 8U | static_cast<std::uint8_t>(damage.fault));
+  }
+  Damage damage() const noexcept {
+    const std::uint64_t packed = damage_.load();
+    return {static_cast<wire::Fault>(packed & 0xFFU), root().begin + (packed >> 8U)};
+  }
+
+  /// A merged message was read as absent, for want of memory to list its pieces.
+  void note_starved() const noexcept { starved_.store(true); }
+  bool was_starved() const noexcept { return starved_.load(); }
+
+  /// A walk jumped over a large payload, so it is about to touch a new part of the file.
+  void note_hop() const noexcept {
+    constexpr unsigned hops_between_releases = 4;
+    if (options_.release_pages && ++hops_ % hops_between_releases == 0) {
+      region_.release(region_.bytes());
+    }
+  }
+
+ private:
+  io::Region region_;
+  MessageType root_type_;
+  Origin origin_;
+  OpenOptions options_;
+  Memo memo_;
+  mutable std::atomic<std::uint64_t> damage_{0};
+  mutable std::atomic<unsigned> hops_{0};
+  mutable std::atomic<bool> starved_{false};
+};
+
+}  // namespace onnxmap::detail

@@ -1,0 +1,108 @@
+#include "views/verify.hpp"
+
+#include <array>
+#include <utility>
+
+#include "onnxmap/detail/in_order.hpp"
+#include "views/pager.hpp"
+#include "views/scan.hpp"
+#include "wire/packed.hpp"
+
+namespace onnxmap::detail {
+
+namespace {
+
+/// Checks each message with straight-line code for its type, and hands the general scan whatever
+/// that leaves.
+class Verifier {
+ public:
+  static constexpr bool descends = true;
+
+  explicit Verifier(const Source& source) noexcept : source_(&source), pager_(source, 0) {}
+
+  Damage child(const Extent& message) noexcept;
+
+  static Damage varint_run(const wire::Record& run) noexcept {
+    return {wire::check_packed_varints(run.payload()), run.begin};
+  }
+
+ private:
+  // These return false once `damage_` is set.
+
+  template <MessageType Type>
+  static bool check(Verifier& self, const std::byte* begin, const std::byte* end,
+                    std::int32_t depth_left) noexcept {
+    if (end - begin >= large_message || depth_left < 0) [[unlikely]] {
+      return self.check_any({self.source_, begin, end, depth_left, Type, false});
+    }
+    InOrderReader reader(begin, end);
+    constexpr auto fields = std::make_index_sequence<spec_of(Type).fields.size()>{};
+    if (!self.check_fields<Type>(reader, depth_left, fields)) return false;
+    return reader.finished() ||
+           self.check_any({self.source_, reader.position(), end, depth_left, Type, false});
+  }
+
+  template <MessageType Type, std::size_t... Index>
+  [[gnu::always_inline]] bool check_fields(InOrderReader& reader, std::int32_t depth_left,
+                                           std::index_sequence<Index...> /*fields*/) noexcept {
+    return (check_field<Type, Index>(reader, depth_left) && ...);
+  }
+
+  template <MessageType Type, std::size_t Index>
+  [[gnu::always_inline]] bool check_field(InOrderReader& reader, std::int32_t depth_left) noexcept {
+    constexpr FieldSpec field = spec_of(Type).fields[Index];
+    for (Slot value{}; reader.take<field.tag()>(value);) {
+      if constexpr (field.value.type == FieldType::message) {
+        if (!check<field.value.message>(*this, value.data, value.data + value.size, depth_left - 1))
+            [[unlikely]] {
+          return false;
+        }
+      }
+      if constexpr (!field.is_list()) break;
+    }
+    if constexpr (field.label == Label::repeated && field.wire_type() == WireType::varint) {
+      const std::byte* const record = reader.position();
+      Slot run{};
+      if (reader.take<make_tag(field.number, WireType::delimited)>(run) &&
+          wire::check_packed_varints({run.data, run.size}) != wire::Fault::none) {
+        reader.stop_at(record);
+      }
+    }
+    return true;
+  }
+
+  [[gnu::noinline]] bool check_any(const Extent& message) noexcept {
+    if (message.depth_left < 0) {
+      damage_ = {wire::Fault::too_deep, message.begin};
+      return false;
+    }
+    AllSlots slots;
+    Scan scan(message, slots.data(), pager_, *this);
+    damage_ = scan.add(message.begin, message.end);
+    if (!damage_) scan.remember_if_costly();
+    return !damage_;
+  }
+
+  template <std::size_t... Type>
+  static constexpr auto checkers(std::index_sequence<Type...> /*types*/) noexcept {
+    return std::array{&check<static_cast<MessageType>(Type)>...};
+  }
+
+  const Source* source_;
+  Pager pager_;
+  Damage damage_;
+};
+
+inline Damage Verifier::child(const Extent& message) noexcept {
+  static constexpr auto by_type = checkers(std::make_index_sequence<message_count>{});
+  const auto check_type = by_type[static_cast<std::size_t>(message.type)];
+  return check_type(*this, message.begin, message.end, message.depth_left) ? Damage{} : damage_;
+}
+
+}  // namespace
+
+Damage find_damage(const Extent& message) noexcept {
+  return Verifier(*message.source).child(message);
+}
+
+}  // namespace onnxmap::detail

@@ -1,0 +1,41 @@
+#include "onnxmap/view.hpp"
+
+#include "schema/match.hpp"
+#include "views/field_path.hpp"
+#include "views/records.hpp"
+#include "views/source.hpp"
+
+namespace onnxmap {
+
+std::uint64_t View::offset() const noexcept {
+  return exists() ? extent_.source->offset_of(extent_.begin) : 0;
+}
+
+std::string View::field_path() const {
+  return exists() ? detail::innermost_message(*extent_.source, extent_.begin).path : std::string();
+}
+
+std::vector<Bytes> View::serialized() const {
+  if (!exists()) return {};
+  if (!extent_.merged) return {Bytes(extent_.begin, extent_.end)};
+  const std::span<const Bytes> pieces = detail::pieces_of(extent_);
+  return {pieces.begin(), pieces.end()};
+}
+
+std::vector<UnknownField> View::unknown_fields() const {
+  std::vector<UnknownField> found;
+  detail::Records records(extent_);
+  for (wire::Record record; records.next(record);) {
+    if (schema::field_of(extent_.type, record) != nullptr) continue;
+    const bool encloses =
+        record.type == wire::WireType::delimited || record.type == wire::WireType::group_start;
+    found.push_back({.number = record.number,
+                     .wire_type = static_cast<std::uint8_t>(record.type),
+                     .value = encloses ? 0 : record.value,
+                     .payload = encloses ? record.payload() : Bytes(),
+                     .record = record.bytes()});
+  }
+  return found;
+}
+
+}  // namespace onnxmap

@@ -10,6 +10,8 @@ option(ONNXMAP_BUILD_TOOLS "Build the command, and the libraries outside the cor
 option(ONNXMAP_INSTALL "Generate install rules" ${PROJECT_IS_TOP_LEVEL})
 cmake_dependent_option(ONNXMAP_BUILD_TESTS "Build the tests" OFF ONNXMAP_BUILD_TOOLS OFF)
 cmake_dependent_option(ONNXMAP_BUILD_BENCHMARKS "Build the benchmarks" OFF ONNXMAP_BUILD_TOOLS OFF)
+cmake_dependent_option(ONNXMAP_TEST_INTEGRATIONS
+  "Add the tests that need a download or another large program" OFF ONNXMAP_BUILD_TESTS OFF)
 option(ONNXMAP_WARNINGS_AS_ERRORS "Fail the build on a warning" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -21,6 +23,9 @@ endif()
 
 include(cmake/targets.cmake)
 add_subdirectory(src)
+if(ONNXMAP_INSTALL)
+  include(cmake/install.cmake)
+endif()
 
 if(ONNXMAP_BUILD_TESTS OR ONNXMAP_BUILD_BENCHMARKS)
   include(cmake/reference.cmake)

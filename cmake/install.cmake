@@ -1,0 +1,53 @@
+# find_package(onnxmap) gives the core. Every other library is a component with files of its own,
+# so that only those who ask for it need its dependencies.
+include(CMakePackageConfigHelpers)
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/onnxmap)
+set(staging_dir ${PROJECT_BINARY_DIR}/package)
+
+# Writes the file that finds what a library links to, and then defines its target.
+function(onnxmap_write_component target component)
+  set(finds "")
+  get_property(links TARGET ${target} PROPERTY INTERFACE_LINK_LIBRARIES)
+  list(TRANSFORM links REPLACE "^\\$<LINK_ONLY:(.*)>$" "\\1")
+  foreach(link IN LISTS links)
+    if(link MATCHES "^onnxmap(::|-|$)")
+      get_target_property(needed ${link} EXPORT_NAME)
+      set(link onnxmap::${needed})
+      set(find "include(\${CMAKE_CURRENT_LIST_DIR}/component-${needed}.cmake)")
+    elseif(link MATCHES "^Boost::(.+)$" AND NOT link STREQUAL "Boost::headers")
+      set(find "find_package(Boost QUIET CONFIG COMPONENTS ${CMAKE_MATCH_1})")
+    elseif(link MATCHES "^([A-Za-z0-9_]+)::")
+      set(find "find_package(${CMAKE_MATCH_1} QUIET)")
+    else()
+      continue()
+    endif()
+    string(APPEND finds "${find}\nif(NOT TARGET ${link})\n"
+      "  list(APPEND onnxmap_missing ${link})\n  return()\nendif()\n")
+  endforeach()
+  file(CONFIGURE OUTPUT ${staging_dir}/component-${component}.cmake @ONLY
+    CONTENT "@finds@include(\${CMAKE_CURRENT_LIST_DIR}/@component@Targets.cmake)\n")
+endfunction()
+
+get_property(libraries GLOBAL PROPERTY ONNXMAP_LIBRARIES)
+foreach(target IN LISTS libraries)
+  get_target_property(component ${target} EXPORT_NAME)
+  set_target_properties(${target} PROPERTIES INSTALL_RPATH $ORIGIN)
+  install(TARGETS ${target} EXPORT ${component}Targets)
+  install(EXPORT ${component}Targets NAMESPACE onnxmap:: DESTINATION ${package_dir})
+  onnxmap_write_component(${target} ${component})
+  install(FILES ${staging_dir}/component-${component}.cmake DESTINATION ${package_dir})
+endforeach()
+
+if(TARGET onnxmap-cli)
+  if(BUILD_SHARED_LIBS)
+    file(RELATIVE_PATH to_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+    set_target_properties(onnxmap-cli PROPERTIES INSTALL_RPATH $ORIGIN/${to_libraries})
+  endif()
+  install(TARGETS onnxmap-cli)
+endif()
+
+write_basic_package_version_file(${staging_dir}/onnxmapConfigVersion.cmake
+  COMPATIBILITY SameMajorVersion)
+install(FILES ${CMAKE_CURRENT_LIST_DIR}/onnxmapConfig.cmake ${staging_dir}/onnxmapConfigVersion.cmake
+  DESTINATION ${package_dir})
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/ TYPE INCLUDE)

@@ -1,0 +1,16 @@
+# Defines onnxmap::onnxmap, and onnxmap::<name> for each component that is asked for.
+include(${CMAKE_CURRENT_LIST_DIR}/component-onnxmap.cmake)
+
+foreach(onnxmap_component IN LISTS onnxmap_FIND_COMPONENTS)
+  set(onnxmap_missing "")
+  include(${CMAKE_CURRENT_LIST_DIR}/component-${onnxmap_component}.cmake OPTIONAL)
+  if(TARGET onnxmap::${onnxmap_component})
+    set(onnxmap_${onnxmap_component}_FOUND TRUE)
+  elseif(onnxmap_FIND_REQUIRED_${onnxmap_component})
+    list(APPEND onnxmap_missing onnxmap::${onnxmap_component})
+    list(JOIN onnxmap_missing ", and so " onnxmap_missing)
+    set(onnxmap_NOT_FOUND_MESSAGE "Not installed: ${onnxmap_missing}")
+    set(onnxmap_FOUND FALSE)
+  endif()
+endforeach()
+unset(onnxmap_missing)

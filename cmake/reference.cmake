@@ -4,7 +4,7 @@ if(DEFINED ENV{ONNXMAP_PYTHON})
 else()
   set(default_python ${PROJECT_SOURCE_DIR}/build/venv/bin/python)
 endif()
-set(ONNXMAP_PYTHON ${default_python} CACHE FILEPATH "A Python that has scripts/requirements.txt installed")
+set(ONNXMAP_PYTHON ${default_python} CACHE FILEPATH "A Python with what scripts/packages/test/*.pip list")
 
 execute_process(
   COMMAND ${ONNXMAP_PYTHON} -c "import importlib.util as u; print(u.find_spec('onnx').submodule_search_locations[0])"
@@ -27,6 +27,8 @@ endforeach()
 add_custom_command(OUTPUT ${reference_sources}
   COMMAND protobuf::protoc --proto_path=${reference_dir} --cpp_out=${reference_dir} ${reference_schemas}
   DEPENDS ${reference_schemas})
+add_custom_target(onnx_reference_sources DEPENDS ${reference_sources})
 add_library(onnx_reference STATIC EXCLUDE_FROM_ALL ${reference_sources})
+add_dependencies(onnx_reference onnx_reference_sources)
 target_include_directories(onnx_reference SYSTEM PUBLIC ${reference_dir})
 target_link_libraries(onnx_reference PUBLIC protobuf::libprotobuf)

@@ -28,7 +28,7 @@ class List {
 
   List() noexcept = default;
   List(const detail::Extent& parent, detail::FieldRef field, detail::Slot slot) noexcept
-      : parent_(parent), slot_(slot), field_(field) {}
+      : parent_(parent.spill()), slot_(slot), field_(field) {}
 
   [[gnu::always_inline]] iterator begin() const noexcept {
     return {*this, {slot_.data, slot_.data}, count(detail::Reuse::unlikely)};
@@ -42,9 +42,13 @@ class List {
   /// The default value if out of range. Constant time, except that the first call far into a long
   /// list indexes it, at one byte an element. Range-for is faster, and needs no index.
   T operator[](std::size_t index) const noexcept {
-    if (index >= size()) return *iterator(*this, {}, 0);
-    if (index == 0) return *iterator(*this, {slot_.data, slot_.data}, 1);
-    return *iterator(*this, detail::seek_element(parent_, field_.index, slot_, index), 1);
+    detail::Slot value{};
+    if (index < size()) value = iterator(*this, seek(index), 1).value_;
+    if constexpr (detail::Scalar<T>) {
+      return detail::decode<T>(value);
+    } else {
+      return value.data != nullptr ? T(parent_.child(field_.child, value)) : T();
+    }
   }
   T front() const noexcept { return (*this)[0]; }
   T back() const noexcept { return (*this)[size() - 1]; }
@@ -52,13 +56,18 @@ class List {
  private:
   friend struct detail::Access;
 
-  std::size_t count(detail::Reuse reuse) const noexcept {
+  [[gnu::always_inline]] std::size_t count(detail::Reuse reuse) const noexcept {
     if constexpr (std::is_arithmetic_v<T>) {
       if ((slot_.size & detail::irregular) != 0) [[unlikely]] {
-        return detail::count_elements(parent_, field_.index, slot_, reuse);
+        return detail::count_elements(parent_.spill(), field_.index, slot_, reuse);
       }
     }
     return static_cast<std::size_t>(slot_.size);
+  }
+
+  detail::ListCursor seek(std::size_t index) const noexcept {
+    if (index == 0) return {slot_.data, slot_.data};
+    return detail::seek_element(parent_, field_.index, slot_, index);
   }
 
   detail::Extent parent_;
@@ -83,7 +92,7 @@ class List<T>::iterator {
     if constexpr (detail::Scalar<T>) {
       return detail::decode<T>(value_);
     } else {
-      return T(parent_.child(field_.child, value_));
+      return detail::make_view<T>(parent_.child(field_.child, value_));
     }
   }
 
@@ -106,7 +115,7 @@ class List<T>::iterator {
 
   [[gnu::always_inline]] iterator(const List& list, detail::ListCursor cursor,
                                   std::size_t count) noexcept
-      : parent_(list.parent_), cursor_(cursor), left_(count), field_(list.field_) {
+      : parent_(list.parent_.spill()), cursor_(cursor), left_(count), field_(list.field_) {
     if (left_ != 0) read();
   }
 
@@ -123,7 +132,7 @@ class List<T>::iterator {
       cursor_.next = after;
       return;
     }
-    const detail::ListStep step = detail::read_element(parent_, field_.index, cursor_);
+    const detail::ListStep step = detail::read_element(parent_.spill(), field_.index, cursor_);
     value_ = step.value;
     cursor_ = step.after;
   }

@@ -37,7 +37,7 @@ struct UnknownField {
 class ONNXMAP_API View {
  public:
   View() noexcept = default;
-  explicit View(const detail::Extent& extent) noexcept : extent_(extent) {}
+  explicit View(const detail::Extent& extent) noexcept : extent_(extent.spill()) {}
 
   MessageType message_type() const noexcept { return extent_.type; }
   /// False for the view that an absent field gives.
@@ -66,6 +66,7 @@ class ONNXMAP_API View {
 
  protected:
   const detail::Extent& extent() const noexcept { return extent_; }
+  void point_at(const detail::Extent& message) noexcept { extent_ = message.spill(); }
 
  private:
   friend struct detail::Access;

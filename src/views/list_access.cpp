@@ -201,14 +201,15 @@ std::optional<std::size_t> count_within(const ListSite& list, std::uint64_t budg
 
 }  // namespace
 
-ListStep read_element(Extent parent, std::size_t field, ListCursor cursor) noexcept {
+ListStep read_element(const Extent& parent, std::size_t field, ListCursor cursor) noexcept {
   ElementReader reader(parent, field, cursor);
   Slot value{};
   if (!reader.next(value)) value = {};
   return {value, reader.cursor()};
 }
 
-std::size_t count_elements(Extent parent, std::size_t field, Slot list, Reuse reuse) noexcept {
+std::size_t count_elements(const Extent& parent, std::size_t field, Slot list,
+                           Reuse reuse) noexcept {
   const ListSite site{parent, field, list};
   const auto count_all = [&] { return count_within(site, unlimited).value_or(0); };
   if (is_small(parent)) return count_all();
@@ -222,7 +223,8 @@ std::size_t count_elements(Extent parent, std::size_t field, Slot list, Reuse re
   return count != nullptr ? *count : count_all();
 }
 
-ListCursor seek_element(Extent parent, std::size_t field, Slot list, std::size_t index) noexcept {
+ListCursor seek_element(const Extent& parent, std::size_t field, Slot list,
+                        std::size_t index) noexcept {
   const ListSite site{parent, field, list};
   if (const std::optional<Bytes> run = single_fixed_run(site)) {
     const std::size_t offset = index * wire::fixed_size(site.spec().wire_type());

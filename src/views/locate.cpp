@@ -16,7 +16,7 @@ struct LookNoDeeper {
 
 }  // namespace
 
-void locate(Extent message, Slot* slots) noexcept {
+void locate(const Extent& message, Slot* slots) noexcept {
   const std::size_t field_count = spec_of(message.type).fields.size();
   if (message.begin == nullptr || message.depth_left < 0) {
     if (message.begin != nullptr) message.source->note({wire::Fault::too_deep, message.begin});

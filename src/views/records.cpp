@@ -16,7 +16,7 @@ std::span<const Bytes> pieces_of(const Extent& merged) noexcept {
   return pieces != nullptr ? std::span(*pieces) : std::span<const Bytes>();
 }
 
-Extent merge_child(Extent parent, std::size_t field, Slot first) noexcept {
+Extent merge_child(const Extent& parent, std::size_t field, Slot first) noexcept {
   const FieldSpec& spec = spec_of(parent.type).fields[field];
   Extent child = parent.child(spec.value.message, {first.data, 0});
   child.merged = true;

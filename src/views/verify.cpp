@@ -32,14 +32,18 @@ class Verifier {
   template <MessageType Type>
   static bool check(Verifier& self, const std::byte* begin, const std::byte* end,
                     std::int32_t depth_left) noexcept {
-    if (end - begin >= large_message || depth_left < 0) [[unlikely]] {
-      return self.check_any({self.source_, begin, end, depth_left, Type, false});
+    if (depth_left < 0) [[unlikely]]
+      return self.fail({wire::Fault::too_deep, begin});
+    if (end - begin < large_message) [[likely]] {
+      InOrderReader reader(begin, end);
+      constexpr auto fields = std::make_index_sequence<spec_of(Type).fields.size()>{};
+      if (!self.check_fields<Type>(reader, depth_left, fields)) [[unlikely]]
+        return false;
+      if (reader.finished()) [[likely]]
+        return true;
+      begin = reader.position();
     }
-    InOrderReader reader(begin, end);
-    constexpr auto fields = std::make_index_sequence<spec_of(Type).fields.size()>{};
-    if (!self.check_fields<Type>(reader, depth_left, fields)) return false;
-    return reader.finished() ||
-           self.check_any({self.source_, reader.position(), end, depth_left, Type, false});
+    return self.check_any({self.source_, begin, end, depth_left, Type, false});
   }
 
   template <MessageType Type, std::size_t... Index>
@@ -51,7 +55,7 @@ class Verifier {
   template <MessageType Type, std::size_t Index>
   [[gnu::always_inline]] bool check_field(InOrderReader& reader, std::int32_t depth_left) noexcept {
     constexpr FieldSpec field = spec_of(Type).fields[Index];
-    for (Slot value{}; reader.take<field.tag()>(value);) {
+    for (Slot value{}; reader.take<field.tag(), field.rare>(value);) {
       if constexpr (field.value.type == FieldType::message) {
         if (!check<field.value.message>(*this, value.data, value.data + value.size, depth_left - 1))
             [[unlikely]] {
@@ -63,7 +67,7 @@ class Verifier {
     if constexpr (field.label == Label::repeated && field.wire_type() == WireType::varint) {
       const std::byte* const record = reader.position();
       Slot run{};
-      if (reader.take<make_tag(field.number, WireType::delimited)>(run) &&
+      if (reader.take<make_tag(field.number, WireType::delimited), true>(run) &&
           wire::check_packed_varints({run.data, run.size}) != wire::Fault::none) {
         reader.stop_at(record);
       }
@@ -71,16 +75,17 @@ class Verifier {
     return true;
   }
 
+  bool fail(Damage damage) noexcept {
+    damage_ = damage;
+    return false;
+  }
+
   [[gnu::noinline]] bool check_any(const Extent& message) noexcept {
-    if (message.depth_left < 0) {
-      damage_ = {wire::Fault::too_deep, message.begin};
-      return false;
-    }
     AllSlots slots;
     Scan scan(message, slots.data(), pager_, *this);
-    damage_ = scan.add(message.begin, message.end);
-    if (!damage_) scan.remember_if_costly();
-    return !damage_;
+    if (const Damage damage = scan.add(message.begin, message.end)) return fail(damage);
+    scan.remember_if_costly();
+    return true;
   }
 
   template <std::size_t... Type>

@@ -70,6 +70,18 @@ struct FieldRef {
   MessageType child{};
 };
 
+/// `T(message)`, for hot loops: compilers will not force an inherited constructor inline.
+template <class T>
+[[gnu::always_inline]] inline T make_view(const Extent& message) noexcept {
+  T view;
+  if constexpr (requires { T::static_type; }) {
+    view.open(message);
+  } else {
+    view = T(message);
+  }
+  return view;
+}
+
 /// The value of a singular field, from its slot.
 template <class T>
 [[gnu::always_inline]] inline T singular_value(const Extent& parent, FieldRef field,
@@ -77,9 +89,9 @@ template <class T>
   if constexpr (Scalar<T>) {
     return decode<T>(slot);
   } else {
-    if ((slot.size & irregular) != 0) [[unlikely]]
-      return T(merge_child(parent, field.index, slot));
-    return T(parent.child(field.child, slot));
+    return make_view<T>((slot.size & irregular) != 0
+                            ? merge_child(parent.spill(), field.index, slot)
+                            : parent.child(field.child, slot));
   }
 }
 

@@ -24,6 +24,11 @@ struct Extent {
   /// The message occurs more than once. Its source remembers the pieces; `begin` starts the first.
   bool merged = false;
 
+  /// For a call on a slow path. Copying member by member lets the original stay in registers.
+  [[gnu::always_inline]] Extent spill() const noexcept {
+    return {source, begin, end, depth_left, type, merged};
+  }
+
   Extent child(MessageType child_type, Slot payload) const noexcept {
     return {source, payload.data, payload.data + payload.size, depth_left - 1, child_type, false};
   }
@@ -42,10 +47,10 @@ inline constexpr std::uint64_t irregular = std::uint64_t{1} << 63U;
 inline constexpr std::ptrdiff_t large_message = 1024;
 
 /// Fills the slots of any message, however it is written.
-ONNXMAP_API void locate(Extent message, Slot* slots) noexcept;
+ONNXMAP_API void locate(const Extent& message, Slot* slots) noexcept;
 
 /// The child that an irregular message slot stands for.
-ONNXMAP_API Extent merge_child(Extent parent, std::size_t field, Slot first) noexcept;
+ONNXMAP_API Extent merge_child(const Extent& parent, std::size_t field, Slot first) noexcept;
 
 /// The place just before an element of a list. It is inside a packed run if `next < run_end`.
 struct ListCursor {
@@ -59,17 +64,18 @@ struct ListStep {
 };
 
 /// Reads the element at the cursor, however it is written. If it is gone, gives a default one.
-ONNXMAP_API ListStep read_element(Extent parent, std::size_t field, ListCursor cursor) noexcept;
+ONNXMAP_API ListStep read_element(const Extent& parent, std::size_t field,
+                                  ListCursor cursor) noexcept;
 
 /// The place before element `index`, which must exist.
-ONNXMAP_API ListCursor seek_element(Extent parent, std::size_t field, Slot list,
+ONNXMAP_API ListCursor seek_element(const Extent& parent, std::size_t field, Slot list,
                                     std::size_t index) noexcept;
 
 /// Whether a count is likely to be asked for again, and so worth an allocation.
 enum class Reuse : std::uint8_t { unlikely, likely };
 
 /// The length of an irregular list.
-ONNXMAP_API std::size_t count_elements(Extent parent, std::size_t field, Slot list,
+ONNXMAP_API std::size_t count_elements(const Extent& parent, std::size_t field, Slot list,
                                        Reuse reuse) noexcept;
 
 }  // namespace onnxmap::detail

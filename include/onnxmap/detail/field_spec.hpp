@@ -35,6 +35,7 @@ struct FieldSpec {
   std::string_view name;
   ValueSpec value;
   Label label = Label::optional;
+  bool rare = false;  ///< Seldom set. Only a hint: inline code runs straight past it.
 
   constexpr bool is_list() const noexcept { return label >= Label::repeated; }
 

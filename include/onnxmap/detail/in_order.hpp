@@ -13,77 +13,100 @@
 // end, and the general scan takes over.
 namespace onnxmap::detail {
 
+/// Positions count up to zero at the end, so that one comparison bounds a record and the next tag.
 class InOrderReader {
  public:
-  InOrderReader(const std::byte* begin, const std::byte* end) noexcept : end_(end) {
-    move_to(begin);
+  InOrderReader(const std::byte* begin, const std::byte* end) noexcept
+      : end_(end), next_(begin - end) {
+    if (next_ <= -2) [[likely]]
+      lead_ = byte_at(begin);
   }
 
-  const std::byte* position() const noexcept { return next_; }
-  bool finished() const noexcept { return next_ == end_; }
+  const std::byte* position() const noexcept { return end_ + next_; }
+  bool finished() const noexcept { return next_ == 0; }
 
   /// Consumes the next record if it has this tag and is ordinary.
-  template <std::uint32_t Tag>
+  template <std::uint32_t Tag, bool Rare = false>
   [[gnu::always_inline]] bool take(Slot& value) noexcept {
     constexpr bool two_bytes = Tag >= varint_continues;
-    if (lead_ != (two_bytes ? (Tag & 0x7FU) | varint_continues : Tag)) return false;
-    if (two_bytes && (end_ - next_ < 3 || byte_at(next_ + 1) != Tag >> 7U)) return false;
-    const std::byte* after =
-        read_value<static_cast<WireType>(Tag & 7U)>(next_ + (two_bytes ? 2 : 1), end_, value);
-    if (after == nullptr) [[unlikely]]
+    constexpr auto type = static_cast<WireType>(Tag & 7U);
+    constexpr unsigned lead = two_bytes ? (Tag & 0x7FU) | varint_continues : Tag;
+    if constexpr (Rare) {
+      if (lead_ != lead) [[likely]]
+        return false;
+    } else {
+      if (lead_ != lead) return false;
+    }
+    if (two_bytes && (next_ > -3 || byte_at(end_ + next_ + 1) != Tag >> 7U)) [[unlikely]]
       return false;
-    move_to(after);
-    return true;
+
+    const std::ptrdiff_t body = next_ + (two_bytes ? 3 : 2);
+    const unsigned first = byte_at(end_ + body - 1);
+    if constexpr (type == WireType::delimited || type == WireType::varint) {
+      if (first < varint_continues) [[likely]] {
+        value = {end_ + body, first};
+        return move_to(type == WireType::delimited ? body + first : body);
+      }
+    }
+    const std::byte* after = read_value<type>(end_ + body - 1, end_, value);
+    return after != nullptr && move_to(after - end_);
   }
 
   /// Goes back to a record that proved unusual, and takes nothing more.
   void stop_at(const std::byte* record) noexcept {
-    next_ = record;
+    next_ = record - end_;
     lead_ = 0;
   }
 
  private:
-  [[gnu::always_inline]] void move_to(const std::byte* at) noexcept {
+  [[gnu::always_inline]] bool move_to(std::ptrdiff_t at) noexcept {
+    if (at <= -2) [[likely]] {  // No record is shorter.
+      lead_ = byte_at(end_ + at);
+    } else {
+      lead_ = 0;  // No tag is zero.
+      if (at > 0) [[unlikely]]
+        return false;
+    }
     next_ = at;
-    lead_ = end_ - at >= 2 ? byte_at(at) : 0;  // No record is shorter, and no tag is zero.
+    return true;
   }
 
-  const std::byte* next_ = nullptr;
   const std::byte* end_;
+  std::ptrdiff_t next_;
   unsigned lead_ = 0;
 };
 
+/// Sets the slot, which starts empty, if the field comes next.
 template <MessageType Type, std::size_t Index>
-[[gnu::always_inline]] inline Slot locate_field(InOrderReader& reader, bool& chosen) noexcept {
+[[gnu::always_inline]] inline void locate_field(InOrderReader& reader, Slot& slot,
+                                                bool& chosen) noexcept {
   constexpr FieldSpec field = spec_of(Type).fields[Index];
   const std::byte* const first = reader.position();
   Slot value{};
   if constexpr (field.is_list()) {
-    if (reader.take<field.tag()>(value)) {
+    if (reader.take<field.tag(), field.rare>(value)) {
       std::uint64_t count = 1;
       while (reader.take<field.tag()>(value)) ++count;
-      return {first, count};
-    }
-    if constexpr (field.wire_type() == WireType::varint) {
-      if (reader.take<make_tag(field.number, WireType::delimited)>(value)) {
-        return {first, 1 | irregular};
+      slot = {first, count};
+    } else if constexpr (field.wire_type() == WireType::varint) {
+      if (reader.take<make_tag(field.number, WireType::delimited), true>(value)) {
+        slot = {first, 1 | irregular};
       }
     }
-    return {};
-  } else {
-    if (!reader.take<field.tag()>(value)) return {};
+  } else if (reader.take<field.tag(), field.rare>(value)) {
+    slot = value;
     if constexpr (field.label == Label::oneof) {
       if (std::exchange(chosen, true)) [[unlikely]]
         reader.stop_at(first);
     } else if constexpr (field.value.type == FieldType::enumeration) {
-      if (value.size >= field.value.enum_names.size()) [[unlikely]]
+      constexpr std::size_t known_values = field.value.enum_names.size();
+      if (value.size >= known_values) [[unlikely]]
         reader.stop_at(first);
     }
-    return value;
   }
 }
 
-/// Fills the slots of a small, ordinary message. On false they hold nothing of use.
+/// Fills the slots, which start empty, of a small, ordinary message. On false they are of no use.
 template <MessageType Type, std::size_t... Index>
 [[gnu::always_inline]] inline bool locate_in_order(const Extent& message, Slot* slots,
                                                    std::index_sequence<Index...>) noexcept {
@@ -93,7 +116,7 @@ template <MessageType Type, std::size_t... Index>
   }
   InOrderReader reader(message.begin, message.end);
   bool chosen = false;
-  ((slots[Index] = locate_field<Type, Index>(reader, chosen)), ...);
+  (locate_field<Type, Index>(reader, slots[Index], chosen), ...);
   return reader.finished();
 }
 

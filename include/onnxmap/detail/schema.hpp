@@ -13,9 +13,11 @@ namespace table {
 
 using enum FieldType;
 using M = MessageType;
+inline constexpr Label single = Label::optional;
 inline constexpr Label oneof = Label::oneof;
 inline constexpr Label repeated = Label::repeated;
 inline constexpr Label packed = Label::packed;
+inline constexpr bool rare = true;
 
 inline constexpr std::string_view attribute_types[] = {
     "UNDEFINED",      "FLOAT",      "INT",        "STRING",  "TENSOR", "GRAPH",
@@ -56,48 +58,48 @@ inline constexpr FieldSpec node[] = {
     {3, "name", string},
     {4, "op_type", string},
     {5, "attribute", M::attribute, repeated},
-    {6, "doc_string", string},
-    {7, "domain", string},
-    {8, "overload", string},
+    {6, "doc_string", string, single, rare},
+    {7, "domain", string, single, rare},
+    {8, "overload", string, single, rare},
     {9, "metadata_props", M::string_string_entry, repeated},
-    {10, "device_configurations", M::node_device_configuration, repeated},
+    {10, "device_configurations", M::node_device_configuration, repeated, rare},
 };
 inline constexpr FieldSpec attribute[] = {
     {1, "name", string},
-    {2, "f", float32},
+    {2, "f", float32, single, rare},
     {3, "i", int64},
-    {4, "s", bytes},
-    {5, "t", M::tensor},
-    {6, "g", M::graph},
-    {7, "floats", float32, repeated},
+    {4, "s", bytes, single, rare},
+    {5, "t", M::tensor, single, rare},
+    {6, "g", M::graph, single, rare},
+    {7, "floats", float32, repeated, rare},
     {8, "ints", int64, repeated},
-    {9, "strings", bytes, repeated},
-    {10, "tensors", M::tensor, repeated},
-    {11, "graphs", M::graph, repeated},
-    {13, "doc_string", string},
-    {14, "tp", M::type},
-    {15, "type_protos", M::type, repeated},
+    {9, "strings", bytes, repeated, rare},
+    {10, "tensors", M::tensor, repeated, rare},
+    {11, "graphs", M::graph, repeated, rare},
+    {13, "doc_string", string, single, rare},
+    {14, "tp", M::type, single, rare},
+    {15, "type_protos", M::type, repeated, rare},
     {20, "type", attribute_types},
-    {21, "ref_attr_name", string},
-    {22, "sparse_tensor", M::sparse_tensor},
-    {23, "sparse_tensors", M::sparse_tensor, repeated},
+    {21, "ref_attr_name", string, single, rare},
+    {22, "sparse_tensor", M::sparse_tensor, single, rare},
+    {23, "sparse_tensors", M::sparse_tensor, repeated, rare},
 };
 inline constexpr FieldSpec tensor[] = {
     {1, "dims", int64, repeated},
     {2, "data_type", int32},
-    {3, "segment", M::segment},
-    {4, "float_data", float32, packed},
-    {5, "int32_data", int32, packed},
-    {6, "string_data", bytes, repeated},
-    {7, "int64_data", int64, packed},
+    {3, "segment", M::segment, single, rare},
+    {4, "float_data", float32, packed, rare},
+    {5, "int32_data", int32, packed, rare},
+    {6, "string_data", bytes, repeated, rare},
+    {7, "int64_data", int64, packed, rare},
     {8, "name", string},
     {9, "raw_data", bytes},
-    {10, "double_data", float64, packed},
-    {11, "uint64_data", uint64, packed},
-    {12, "doc_string", string},
+    {10, "double_data", float64, packed, rare},
+    {11, "uint64_data", uint64, packed, rare},
+    {12, "doc_string", string, single, rare},
     {13, "external_data", M::string_string_entry, repeated},
     {14, "data_location", data_locations},
-    {16, "metadata_props", M::string_string_entry, repeated},
+    {16, "metadata_props", M::string_string_entry, repeated, rare},
 };
 inline constexpr FieldSpec segment[] = {
     {1, "begin", int64},
@@ -111,17 +113,17 @@ inline constexpr FieldSpec sparse_tensor[] = {
 inline constexpr FieldSpec value_info[] = {
     {1, "name", string},
     {2, "type", M::type},
-    {3, "doc_string", string},
-    {4, "metadata_props", M::string_string_entry, repeated},
+    {3, "doc_string", string, single, rare},
+    {4, "metadata_props", M::string_string_entry, repeated, rare},
 };
 inline constexpr FieldSpec type[] = {
     {1, "tensor_type", M::tensor_type, oneof},
-    {4, "sequence_type", M::sequence_type, oneof},
-    {5, "map_type", M::map_type, oneof},
-    {6, "denotation", string},
-    {7, "opaque_type", M::opaque_type, oneof},
-    {8, "sparse_tensor_type", M::sparse_tensor_type, oneof},
-    {9, "optional_type", M::optional_type, oneof},
+    {4, "sequence_type", M::sequence_type, oneof, rare},
+    {5, "map_type", M::map_type, oneof, rare},
+    {6, "denotation", string, single, rare},
+    {7, "opaque_type", M::opaque_type, oneof, rare},
+    {8, "sparse_tensor_type", M::sparse_tensor_type, oneof, rare},
+    {9, "optional_type", M::optional_type, oneof, rare},
 };
 inline constexpr FieldSpec shaped_type[] = {
     {1, "elem_type", int32},
@@ -144,7 +146,7 @@ inline constexpr FieldSpec tensor_shape[] = {
 inline constexpr FieldSpec dimension[] = {
     {1, "dim_value", int64, oneof},
     {2, "dim_param", string, oneof},
-    {3, "denotation", string},
+    {3, "denotation", string, single, rare},
 };
 inline constexpr FieldSpec function[] = {
     {1, "name", string},

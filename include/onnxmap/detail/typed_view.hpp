@@ -25,18 +25,10 @@ class TypedView : public View {
  public:
   static constexpr MessageType static_type = Type;
 
-  TypedView() noexcept : View(Extent{.type = Type}), slots_{} {}
-
-  [[gnu::always_inline]] explicit TypedView(const Extent& message) noexcept : View(message) {
-    if (locate_in_order<Type>(message, slots_.data(), std::make_index_sequence<field_count>{}))
-        [[likely]] {
-      return;
-    }
-    // Through a copy, so that no address escapes and the slots can live in registers.
-    Slots located;
-    locate(message, located.data());
-    slots_ = located;
+  [[gnu::always_inline]] TypedView() noexcept : View(Extent{.type = Type}) {
+    clear(std::make_index_sequence<field_count>{});
   }
+  explicit TypedView(const Extent& message) noexcept : TypedView() { open(message); }
 
  protected:
   /// A field's name, looked up and checked against the accessor's type while compiling.
@@ -62,7 +54,8 @@ class TypedView : public View {
   }
 
   template <class T>
-  List<T> list(Name<T, true> field) const noexcept {
+  [[gnu::always_inline]] List<T> list(Name<T, true> field) const noexcept {
+    if (slots_[field.index].size == 0) return {};  // Spares the loads below.
     return {extent(), field, slots_[field.index]};
   }
 
@@ -79,8 +72,29 @@ class TypedView : public View {
   }
 
  private:
+  template <class T>
+  friend T make_view(const Extent& message) noexcept;
+
   static constexpr std::size_t field_count = spec_of(Type).fields.size();
   using Slots = std::array<Slot, field_count>;
+
+  // Slot by slot, since one fill of them all becomes a slow string instruction.
+  template <std::size_t... Index>
+  [[gnu::always_inline]] void clear(std::index_sequence<Index...> /*fields*/) noexcept {
+    ((slots_[Index] = {}), ...);
+  }
+
+  [[gnu::always_inline]] void open(const Extent& message) noexcept {
+    point_at(message);
+    if (locate_in_order<Type>(message, slots_.data(), std::make_index_sequence<field_count>{}))
+        [[likely]] {
+      return;
+    }
+    // Through a copy, so that no address escapes and the slots can live in registers.
+    Slots located;
+    locate(message.spill(), located.data());
+    slots_ = located;
+  }
 
   Slots slots_;
 };

@@ -46,18 +46,43 @@ Unsigned load_little_endian(const std::byte* at) noexcept {
   return value;
 }
 
-/// Takes up to ten bytes, and drops bits beyond 64. Needs `at < end`.
-inline const std::byte* read_varint(const std::byte* at, const std::byte* end,
-                                    std::uint64_t& value) noexcept {
-  std::uint64_t byte = byte_at(at++);
-  value = byte;
-  for (unsigned shift = 7; byte >= varint_continues; shift += 7) {
-    if (at == end || shift > 63) [[unlikely]]
-      return nullptr;
-    byte = byte_at(at++);
-    value += (byte - 1) << shift;  // The 1 cancels the previous byte's top bit.
+struct Varint {
+  const std::byte* after;
+  std::uint64_t value;
+};
+
+/// Any varint: up to ten bytes, with bits beyond 64 dropped.
+[[gnu::noinline]] inline Varint read_long_varint(const std::byte* at,
+                                                 const std::byte* end) noexcept {
+  // Nearly every long one in a graph is a small negative number, such as an axis.
+  if (end - at >= 10 && load_little_endian<std::uint64_t>(at + 2) == 0x01FF'FFFF'FFFF'FFFFU) {
+    const std::uint64_t low = load_little_endian<std::uint16_t>(at);
+    if ((low | 0x7FU) == 0xFFFFU) return {at + 10, low | ~std::uint64_t{0x7F}};
   }
-  return at;
+  std::uint64_t value = 0;
+  for (unsigned shift = 0; at != end && shift < 64; shift += 7) {
+    const std::uint64_t byte = byte_at(at++);
+    value |= (byte & 0x7FU) << shift;
+    if (byte < varint_continues) return {at, value};
+  }
+  return {nullptr, 0};
+}
+
+/// Needs `at < end`.
+[[gnu::always_inline]] inline const std::byte* read_varint(const std::byte* at,
+                                                           const std::byte* end,
+                                                           std::uint64_t& value) noexcept {
+  value = byte_at(at);
+  if (value < varint_continues) return at + 1;
+  if (end - at >= 2) [[likely]] {
+    if (const std::uint64_t high = byte_at(at + 1); high < varint_continues) [[likely]] {
+      value += (high - 1) << 7U;  // The 1 cancels the low byte's top bit.
+      return at + 2;
+    }
+  }
+  const Varint read = read_long_varint(at, end);
+  value = read.value;
+  return read.after;
 }
 
 /// Reads what follows a tag; of delimited records, only those under 16 KiB. Needs `at < end`.

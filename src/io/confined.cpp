@@ -1,0 +1,148 @@
+#include "io/confined.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <climits>
+#include <system_error>
+#include <utility>
+
+#include "base/text.hpp"
+#include "io/system_error.hpp"
+
+namespace onnxmap::io {
+
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Compares whole names, so `/data2` is not inside `/data`.
+const fs::path* root_holding(const std::vector<fs::path>& roots, const fs::path& path) {
+  const auto found = std::ranges::find_if(roots, [&](const fs::path& root) {
+    return std::mismatch(root.begin(), root.end(), path.begin(), path.end()).first == root.end();
+  });
+  return found != roots.end() ? &*found : nullptr;
+}
+
+bool starts_with_a_drive(std::string_view location) noexcept {
+  return location.substr(std::min<std::size_t>(1, location.size()), 2) == ":/";
+}
+
+Error absolute_location() {
+  return {ErrorCode::forbidden_location,
+          "the location is absolute, and not inside a folder that was added to the allowed roots"};
+}
+
+/// Meeting a link gives `forbidden_location`.
+Result<File> open_in(int folder, const fs::path& name, int flags) {
+  int descriptor = -1;
+  do {
+    descriptor = ::openat(folder, name.c_str(), flags | O_NOFOLLOW | O_CLOEXEC);
+  } while (descriptor < 0 && errno == EINTR);
+  if (descriptor >= 0) return File(descriptor);
+
+  const int number = errno;
+  struct stat status{};
+  if (::fstatat(folder, name.c_str(), &status, AT_SYMLINK_NOFOLLOW) == 0 &&
+      S_ISLNK(status.st_mode)) {
+    return Error(ErrorCode::forbidden_location,
+                 "the way to it has a symbolic link, and links are not allowed");
+  }
+  return system_error(number, "cannot open");
+}
+
+Result<File> open_without_links(const fs::path& root, const fs::path& path) {
+  constexpr int as_folder = O_PATH | O_DIRECTORY;
+  constexpr int as_file = O_RDONLY | O_NONBLOCK | O_NOCTTY;
+  Result<File> at = open_in(AT_FDCWD, root, as_folder);
+  auto part = std::next(path.begin(), std::distance(root.begin(), root.end()));
+  while (at && part != path.end()) {
+    const fs::path& name = *part++;
+    if (!name.empty())
+      at = open_in(at->descriptor(), name, part == path.end() ? as_file : as_folder);
+  }
+  return at;
+}
+
+}  // namespace
+
+Result<Confinement> Confinement::around(const fs::path& model_path,
+                                        const ExternalOptions& options) {
+  Confinement made;
+  made.links_ = options.links;
+  std::error_code failure;
+  const fs::path model_folder = model_path.parent_path();
+  const fs::path& base = options.base_folder.empty() ? model_folder : options.base_folder;
+  made.base_ = fs::canonical(base, failure);
+  if (failure) {
+    return system_error(failure.value(),
+                        detail::concat("cannot find the folder ", detail::quote(base.native())));
+  }
+  made.own_roots_.push_back(made.base_);
+
+  // In a Hugging Face cache, the model and its data are links into one other folder.
+  if (options.links == Links::confined && fs::equivalent(base, model_folder, failure)) {
+    const fs::path target = fs::canonical(model_path, failure);
+    if (!failure) made.own_roots_.push_back(target.parent_path());
+  }
+  for (const fs::path& root : options.allowed_roots) {
+    fs::path real = fs::canonical(root, failure);
+    if (!failure) made.allowed_roots_.push_back(std::move(real));
+  }
+  return made;
+}
+
+Result<ConfinedFile> Confinement::open(std::string_view location) const {
+  if (location.size() >= PATH_MAX) return system_error(ENAMETOOLONG, "cannot open");
+  std::string with_slashes(location);
+  std::ranges::replace(with_slashes, '\\', '/');
+  if (starts_with_a_drive(with_slashes)) return absolute_location();
+  if (with_slashes != location) {
+    if (Result<ConfinedFile> literal = open_as_spelled(location)) return literal;
+  }
+  return open_as_spelled(with_slashes);
+}
+
+Result<ConfinedFile> Confinement::open_as_spelled(const fs::path& location) const {
+  const fs::path joined = base_ / location;
+  // Most locations have no link to resolve. After one, `..` could not be taken by its spelling.
+  if (links_ == Links::none || std::ranges::find(location, "..") == location.end()) {
+    Result<ConfinedFile> direct = open_resolved(joined.lexically_normal(), location.is_absolute());
+    if (direct || links_ == Links::none || direct.error().code() != ErrorCode::forbidden_location) {
+      return direct;
+    }
+  }
+  std::error_code failure;
+  const fs::path resolved = fs::weakly_canonical(joined, failure);
+  if (failure) return system_error(failure.value(), "cannot follow the path");
+  if (fs::is_symlink(resolved, failure) && !fs::exists(resolved, failure) &&
+      root_holding(own_roots_, resolved) != nullptr) {
+    return Error(ErrorCode::not_found, "it is a symbolic link whose target is missing");
+  }
+  return open_resolved(resolved, location.is_absolute());
+}
+
+Result<ConfinedFile> Confinement::open_resolved(const fs::path& path, bool was_absolute) const {
+  const fs::path* root = was_absolute ? nullptr : root_holding(own_roots_, path);
+  if (root == nullptr) root = root_holding(allowed_roots_, path);
+  if (root == nullptr && was_absolute) return absolute_location();
+  if (root == nullptr) {
+    return Error(ErrorCode::forbidden_location,
+                 detail::concat("it leads to ", detail::quote(path.native()), ", outside ",
+                                detail::quote(base_.native()),
+                                "; add its folder to the allowed roots if you trust the model"));
+  }
+  Result<File> file = open_without_links(*root, path);
+  if (!file) return file.error();
+  const Result<FileStatus> status = regular_file_status(file->descriptor());
+  if (!status) return status.error();
+  if (links_ == Links::none && status->hard_links > 1) {
+    return Error(ErrorCode::forbidden_location,
+                 "the file has several hard links, and links are not allowed");
+  }
+  return ConfinedFile{*std::move(file), *status, path.native()};
+}
+
+}  // namespace onnxmap::io

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "io/file.hpp"
+#include "onnxmap/options.hpp"
+#include "onnxmap/result.hpp"
+
+namespace onnxmap::io {
+
+struct ConfinedFile {
+  File file;
+  FileStatus status;
+  std::string path;  ///< Absolute, with no link in it.
+};
+
+/// Opens the files that a model names, but only regular ones inside the allowed folders.
+///
+/// A name is first resolved to a path without links, and that path is then opened one part at a
+/// time, following none. So the descriptor is of the file that was judged, whatever changes
+/// between.
+class Confinement {
+ public:
+  /// `model_path` is absolute, or empty if the model has none. It and the base are not both empty.
+  static Result<Confinement> around(const std::filesystem::path& model_path,
+                                    const ExternalOptions& options);
+
+  /// A backslash is a separator, unless some file has it in its name.
+  Result<ConfinedFile> open(std::string_view location) const;
+
+ private:
+  Confinement() = default;
+
+  Result<ConfinedFile> open_as_spelled(const std::filesystem::path& location) const;
+  Result<ConfinedFile> open_resolved(const std::filesystem::path& path, bool was_absolute) const;
+
+  std::filesystem::path base_;
+  std::vector<std::filesystem::path> own_roots_;
+  std::vector<std::filesystem::path> allowed_roots_;
+  Links links_ = Links::confined;
+};
+
+}  // namespace onnxmap::io

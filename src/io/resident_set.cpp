@@ -1,0 +1,54 @@
+#include "io/resident_set.hpp"
+
+#include <algorithm>
+#include <cstdint>
+#include <span>
+
+namespace onnxmap::io {
+
+namespace {
+
+/// A fault maps the neighbours of its page too, but none beyond its own page table.
+constexpr std::size_t fault_reach = std::size_t{2} << 20U;
+/// What even a tiny file costs.
+constexpr std::size_t least_cost = 4096;
+/// A reader alternates between few places: some structure, and a payload.
+constexpr std::size_t recent_stretches = 4;
+
+std::size_t into_reach(const std::byte* at) noexcept {
+  return reinterpret_cast<std::uintptr_t>(at) % fault_reach;
+}
+
+}  // namespace
+
+void ResidentSet::touch(const Region& region, Bytes part) {
+  if (!region.is_mapping() || part.empty()) return;
+  const Bytes whole = region.bytes();
+  const auto before = static_cast<std::size_t>(part.data() - whole.data());
+  const std::size_t after = whole.size() - before - part.size();
+  const Stretch reach{
+      &region, part.data() - std::min(before, into_reach(part.data())),
+      part.data() + part.size() + std::min(after, fault_reach - 1 - into_reach(&part.back()))};
+
+  for (Stretch& known : std::span(stretches_).last(std::min(stretches_.size(), recent_stretches))) {
+    if (known.region != &region || reach.begin < known.begin || reach.begin > known.end) continue;
+    if (reach.end <= known.end) return;
+    const auto growth = static_cast<std::size_t>(reach.end - known.end);
+    if (total_ + growth > budget_) break;
+    total_ += growth;
+    known.end = reach.end;
+    return;
+  }
+  const std::size_t cost = std::max(static_cast<std::size_t>(reach.end - reach.begin), least_cost);
+  if (total_ + cost > budget_) release();
+  stretches_.push_back(reach);
+  total_ += cost;
+}
+
+void ResidentSet::release() noexcept {
+  for (const Stretch& stretch : stretches_) stretch.region->release({stretch.begin, stretch.end});
+  stretches_.clear();
+  total_ = 0;
+}
+
+}  // namespace onnxmap::io

@@ -1,0 +1,178 @@
+#include "onnxmap/weights.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "io/resident_set.hpp"
+#include "onnxmap/all_tensors.hpp"
+#include "tensor/place.hpp"
+#include "tensor/typed_reader.hpp"
+#include "tensor/weight_plan.hpp"
+#include "views/access.hpp"
+
+namespace onnxmap {
+
+class Weights::Reader {
+ public:
+  explicit Reader(const WeightOptions& options)
+      : options_(options),
+        chunk_size_(std::max(options.window / 8 / detail::whole_elements, std::size_t{1}) *
+                    detail::whole_elements),
+        resident_(std::max(options.window, least_budget)) {}
+
+  void add(const TensorView& tensor, std::string_view name) {
+    touch_structure(tensor);
+    plan_.add(tensor, name);
+  }
+
+  void add_all_below(const View& root) {
+    const std::byte* walked = detail::stretch_of(root).data();
+    for (const FoundTensor& found : AllTensors(root)) {
+      const Bytes message = detail::stretch_of(found.tensor);
+      if (walked < message.data()) resident_.touch(region_of(root), {walked, message.data()});
+      walked = message.data() + message.size();
+      add(found.tensor, found.name);
+    }
+    const Bytes all = detail::stretch_of(root);
+    if (walked < all.data() + all.size()) {
+      resident_.touch(region_of(root), {walked, all.data() + all.size()});
+    }
+  }
+
+  void start() {
+    if (options_.order == WeightOrder::file) plan_.sort_by_file();
+  }
+
+  /// False at the end.
+  bool next(Result<WeightChunk>& out, std::size_t& position) {
+    if (stop_ == plan_.stops().size()) {
+      resident_.release();
+      return false;
+    }
+    position = plan_.stops()[stop_].position;
+    const Result<void> read = read_chunk();
+    out = read ? Result<WeightChunk>(chunk_) : read.error();
+    if (!read || chunk_.last) {
+      ++stop_;
+      inside_tensor_ = false;
+    }
+    return true;
+  }
+
+ private:
+  /// Less would release pages that the next chunk maps again.
+  static constexpr std::size_t least_budget = std::size_t{8} << 20U;
+  /// Its input may be ten times as long.
+  static constexpr std::size_t decoding_step = detail::whole_elements << 12U;
+
+  static const io::Region& region_of(const View& view) noexcept {
+    return detail::Access::extent(view).source->region();
+  }
+
+  /// Locating a tensor reads both its ends, and all of it if its list is not packed.
+  void touch_structure(const TensorView& tensor) {
+    const Bytes message = detail::stretch_of(tensor);
+    if (message.empty()) return;
+    if (tensor.storage() == Storage::typed) return resident_.touch(region_of(tensor), message);
+    resident_.touch(region_of(tensor), message.first(1));
+    resident_.touch(region_of(tensor), message.last(1));
+  }
+
+  Result<void> enter_tensor() {
+    const detail::WeightPlan::Stop& stop = plan_.stops()[stop_];
+    plan_.read_ahead(stop_, 0, options_.window);
+    chunk_ = {stop.tensor.as<TensorView>().value_or(TensorView()), stop.name, stop.position};
+    touch_structure(chunk_.tensor);
+    const Result<detail::Place> place = detail::place_of(chunk_.tensor);
+    if (!place) return place.error();
+    place_ = *place;
+    typed_.reset();
+    if (!place_.in_place) typed_.emplace(chunk_.tensor, place_.layout);
+    decoded_to_ = place_.bytes.data();
+    inside_tensor_ = true;
+    return {};
+  }
+
+  Result<void> read_chunk() {
+    if (!inside_tensor_) {
+      if (Result<void> entered = enter_tensor(); !entered) return entered;
+    }
+    chunk_.offset += chunk_.bytes.size();
+    const std::uint64_t left = place_.layout.size - chunk_.offset;
+    const auto size = static_cast<std::size_t>(std::min<std::uint64_t>(left, chunk_size_));
+    chunk_.last = size == left;
+    if (typed_) return decode_chunk(*typed_, size);
+
+    chunk_.bytes = place_.bytes.subspan(chunk_.offset, size);
+    plan_.read_ahead(stop_, chunk_.offset, options_.window);
+    resident_.touch(*place_.region, chunk_.bytes);
+    return {};
+  }
+
+  Result<void> decode_chunk(detail::TypedReader& typed, std::size_t size) {
+    if (buffer_.size() < size) buffer_.resize(size);
+    chunk_.bytes = Bytes(buffer_).first(size);
+    for (std::size_t done = 0; done < size; done += decoding_step) {
+      plan_.read_ahead(stop_, static_cast<std::uint64_t>(decoded_to_ - place_.bytes.data()),
+                       options_.window);
+      Result<void> read =
+          typed.read(std::span(buffer_).subspan(done, std::min(decoding_step, size - done)));
+      if (!read) {
+        place_.region->release(place_.bytes);  // Explaining the failure has read it all.
+        return read;
+      }
+      const std::byte* const from = std::exchange(decoded_to_, typed.position());
+      if (from < decoded_to_) resident_.touch(*place_.region, {from, decoded_to_});
+    }
+    return {};
+  }
+
+  WeightOptions options_;
+  std::size_t chunk_size_;
+  detail::WeightPlan plan_;
+  io::ResidentSet resident_;
+  std::vector<std::byte> buffer_;
+
+  std::size_t stop_ = 0;
+  bool inside_tensor_ = false;
+  WeightChunk chunk_;
+  detail::Place place_;
+  std::optional<detail::TypedReader> typed_;
+  const std::byte* decoded_to_ = nullptr;
+};
+
+Weights::Weights(const View& root, const WeightOptions& options)
+    : reader_(std::make_unique<Reader>(options)) {
+  reader_->add_all_below(root);
+}
+
+Weights::Weights(std::span<const TensorView> tensors, const WeightOptions& options)
+    : reader_(std::make_unique<Reader>(options)) {
+  for (const TensorView& tensor : tensors) reader_->add(tensor, tensor.name());
+}
+
+Weights::Weights(std::span<const View> tensors, const WeightOptions& options)
+    : reader_(std::make_unique<Reader>(options)) {
+  for (const View& view : tensors) {
+    const TensorView tensor = view.as<TensorView>().value_or(TensorView());
+    reader_->add(tensor, tensor.name());
+  }
+}
+
+Weights::Weights(Weights&& other) noexcept = default;
+Weights& Weights::operator=(Weights&& other) noexcept = default;
+Weights::~Weights() = default;
+
+Weights::iterator Weights::begin() {
+  if (!std::exchange(started_, true)) {
+    reader_->start();
+    advance();
+  }
+  return iterator(this);
+}
+
+void Weights::advance() { ended_ = !reader_->next(current_, position_); }
+
+}  // namespace onnxmap

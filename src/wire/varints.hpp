@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+#include "onnxmap/bytes.hpp"
+#include "onnxmap/detail/api.hpp"
+
+// Bulk decoding of varints.
+namespace onnxmap::wire {
+
+inline constexpr std::size_t max_varint_size = 10;
+
+struct Decoded {
+  std::size_t consumed = 0;  ///< Bytes of input.
+  std::size_t count = 0;     ///< Numbers written.
+};
+
+/// Writes the low `width` bytes (1, 2, 4 or 8) of each varint, little-endian. Stops when `out` is
+/// full, or before a varint that is cut or overlong. May scribble on the rest of `out`.
+ONNXMAP_API Decoded decode_varints(Bytes in, std::span<std::byte> out, std::size_t width) noexcept;
+
+/// The same, without vector instructions.
+ONNXMAP_API Decoded decode_varints_portably(Bytes in, std::span<std::byte> out,
+                                            std::size_t width) noexcept;
+
+}  // namespace onnxmap::wire

@@ -1,0 +1,81 @@
+#include <algorithm>
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "base/text.hpp"
+#include "digest/hasher.hpp"
+#include "io/resident_set.hpp"
+#include "onnxmap/all_tensors.hpp"
+#include "onnxmap/digest.hpp"
+#include "tensor/data_files.hpp"
+#include "tensor/shape.hpp"
+#include "views/access.hpp"
+
+namespace onnxmap {
+
+namespace {
+
+using FileDigests = std::map<const detail::DataFile*, Result<std::string>>;
+
+Result<std::string> sha1_of(const io::Region& region) {
+  constexpr std::size_t step = std::size_t{4} << 20U;
+  io::ResidentSet resident(4 * step);
+  detail::Hasher hasher(EVP_sha1());
+  for (Bytes rest = region.bytes(); !rest.empty();) {
+    const Bytes part = rest.first(std::min(step, rest.size()));
+    rest = rest.subspan(part.size());
+    resident.touch(region, part);
+    hasher.update(part);
+  }
+  return hasher.finish();
+}
+
+bool is_same_hex(std::string_view stated, std::string_view lower_case) {
+  return std::ranges::equal(stated, lower_case, {}, [](char digit) {
+    return digit >= 'A' && digit <= 'F' ? static_cast<char>(digit - 'A' + 'a') : digit;
+  });
+}
+
+Result<void> verify_checksum(const TensorView& tensor, FileDigests& digests) {
+  const Result<ExternalData> data = tensor.external();
+  if (!data) return data.error();
+  const auto failure = [&](ErrorCode code, std::string_view cause) {
+    return detail::tensor_error(
+        tensor, code, detail::concat("data file ", detail::quote(data->location), ": ", cause));
+  };
+  const Result<const detail::DataFile*> file =
+      detail::data_file(*detail::Access::extent(tensor).source, data->location);
+  if (!file) return failure(file.error().code(), file.error().reason());
+
+  if (!digests.contains(*file)) digests.emplace(*file, sha1_of((*file)->region));
+  const Result<std::string>& found = digests.at(*file);
+  if (!found) return failure(found.error().code(), found.error().reason());
+  if (is_same_hex(data->checksum, *found)) return {};
+  return failure(ErrorCode::checksum_mismatch,
+                 detail::concat("its SHA-1 is ", *found, ", but the checksum says ",
+                                detail::quote(data->checksum)));
+}
+
+bool states_a_checksum(const TensorView& tensor) {
+  std::string_view checksum;
+  for (const StringStringEntryView entry : tensor.external_data()) {
+    if (entry.key() == "checksum") checksum = entry.value();
+  }
+  return tensor.storage() == Storage::external && !checksum.empty();
+}
+
+}  // namespace
+
+std::vector<ChecksumFinding> verify_checksums(const View& root) {
+  std::vector<ChecksumFinding> findings;
+  FileDigests digests;
+  for (const FoundTensor& found : AllTensors(root)) {
+    if (states_a_checksum(found.tensor)) {
+      findings.push_back({found.tensor, verify_checksum(found.tensor, digests)});
+    }
+  }
+  return findings;
+}
+
+}  // namespace onnxmap

@@ -1,0 +1,12 @@
+if(NOT ONNXMAP_BUILD_TOOLS)
+  return()
+endif()
+
+find_package(CLI11 2 REQUIRED)
+
+add_executable(onnxmap-cli)
+onnxmap_configure(onnxmap-cli)
+onnxmap_add_folders(onnxmap-cli . verbs parser)
+set_target_properties(onnxmap-cli PROPERTIES OUTPUT_NAME onnxmap)
+target_include_directories(onnxmap-cli PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(onnxmap-cli PRIVATE onnxmap::report CLI11::CLI11)

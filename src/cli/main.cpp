@@ -1,0 +1,44 @@
+#include <csignal>
+#include <iostream>
+#include <new>
+#include <variant>
+
+#include "cli/parser/parser.hpp"
+#include "cli/verb.hpp"
+
+namespace onnxmap::cli {
+
+namespace {
+
+Exit run(int argc, const char* const* argv) {
+  const Program program = describe_program();
+  const std::variant<Invocation, Exit> parsed = parse_command_line(program, argc, argv);
+  const Invocation* invocation = std::get_if<Invocation>(&parsed);
+  if (invocation == nullptr) return std::get<Exit>(parsed);
+
+  const Result<Exit> outcome = invocation->verb->run(invocation->arguments);
+  if (outcome) return *outcome;
+  std::cerr << "onnxmap: " << outcome.error().message() << '\n';
+  return outcome.error().code() == ErrorCode::invalid_argument ? Exit::usage : Exit::failure;
+}
+
+Exit run_and_flush(int argc, const char* const* argv) {
+  try {
+    const Exit exit = run(argc, argv);
+    if (exit != Exit::success || std::cout.flush()) return exit;
+    std::cerr << "onnxmap: cannot write the output\n";
+  } catch (const std::bad_alloc&) {
+    std::cerr << "onnxmap: out of memory\n";
+  }
+  return Exit::failure;
+}
+
+}  // namespace
+
+}  // namespace onnxmap::cli
+
+int main(int argc, char** argv) {
+  // A closed pipe ends the command quietly, even under a parent that ignores the signal.
+  (void)std::signal(SIGPIPE, SIG_DFL);
+  return static_cast<int>(onnxmap::cli::run_and_flush(argc, argv));
+}

@@ -1,0 +1,106 @@
+// The only file that includes CLI11, which is slow to compile.
+#include "cli/parser/parser.hpp"
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <filesystem>
+#include <iostream>
+#include <string>
+#include <system_error>
+
+#include "onnxmap/escape.hpp"
+
+namespace onnxmap::cli {
+
+namespace {
+
+/// What is wrong with a value, or nothing.
+std::string objection(const Parameter& parameter, const std::string& value) {
+  const std::string quoted = "'" + value + "'";
+  if (!parameter.choices.empty() && std::ranges::count(parameter.choices, value) == 0) {
+    return quoted + " is not one of " + CLI::detail::join(parameter.choices, ", ");
+  }
+  if (parameter.kind == ValueKind::number && !parse_number(value)) {
+    return quoted + " is not a whole number";
+  }
+  std::error_code unreadable;
+  if (parameter.kind == ValueKind::folder && !std::filesystem::is_directory(value, unreadable)) {
+    return quoted + " is not a folder";
+  }
+  return {};
+}
+
+void declare(CLI::App& command, const Parameter& parameter) {
+  const std::string name(parameter.name);
+  const std::string help(parameter.help);
+  if (parameter.kind == ValueKind::none) {
+    command.add_flag(name, help)->disable_flag_override();
+    return;
+  }
+  CLI::Option* option = command.add_option(name, CLI::callback_t(), help);
+  option->required(parameter.is_operand());
+  option->option_text(parameter.is_operand() ? " " : std::string(parameter.value_name));
+  option->check([&parameter](const std::string& value) { return objection(parameter, value); });
+  if (parameter.repeatable) option->take_all();
+}
+
+void declare(CLI::App& app, const Verb& verb) {
+  CLI::App* command = app.add_subcommand(std::string(verb.name), std::string(verb.summary));
+  command->group("Verbs");
+  for (const Parameter& parameter : verb.parameters) declare(*command, parameter);
+  std::string footer = "Examples:";
+  for (const std::string_view example : verb.examples) footer.append("\n  ").append(example);
+  command->footer(footer);
+}
+
+Invocation invocation_of(const Verb& verb, const CLI::App& command) {
+  Invocation invocation{&verb};
+  for (const Parameter& parameter : verb.parameters) {
+    invocation.arguments.set(parameter, command.get_option(std::string(parameter.name))->results());
+  }
+  return invocation;
+}
+
+Exit refuse(const CLI::App& app, const CLI::ParseError& error) {
+  std::string command = app.get_name();
+  std::string reason = error.what();
+  if (!app.get_subcommands().empty()) {
+    command += " " + app.get_subcommands().front()->get_name();
+  } else if (!app.remaining().empty()) {
+    reason = "'" + app.remaining().front() + "' is not a verb";
+  }
+  std::cerr << command << ": " << escape(reason) << "\nTry '" << command << " --help'.\n";
+  return Exit::usage;
+}
+
+}  // namespace
+
+std::variant<Invocation, Exit> parse_command_line(const Program& program, int argc,
+                                                  const char* const* argv) {
+  const std::string name(program.name);
+  CLI::App app(std::string(program.summary), name);
+  app.set_version_flag("--version", name + " " + std::string(program.version));
+  app.require_subcommand(0, 1);
+  app.get_formatter()->label("SUBCOMMAND", "VERB");
+  app.get_formatter()->label("Positionals", "Operands");
+  app.get_formatter()->column_width(26);
+  for (const Verb& verb : program.verbs) declare(app, verb);
+  app.footer("'" + name + " VERB --help' has each verb's options, and examples.");
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& answered) {
+    app.exit(answered);
+    return Exit::success;
+  } catch (const CLI::ParseError& error) {
+    return refuse(app, error);
+  }
+  for (const Verb& verb : program.verbs) {
+    const CLI::App& command = *app.get_subcommand(std::string(verb.name));
+    if (command.parsed()) return invocation_of(verb, command);
+  }
+  std::cerr << app.help();
+  return Exit::usage;
+}
+
+}  // namespace onnxmap::cli

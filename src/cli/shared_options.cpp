@@ -1,0 +1,96 @@
+#include "cli/shared_options.hpp"
+
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <limits>
+#include <string>
+#include <utility>
+
+#include "onnxmap/escape.hpp"
+#include "onnxmap/reflection.hpp"
+
+namespace onnxmap::cli {
+
+namespace {
+
+const Parameter max_nesting_option{"--max-nesting", "Refuse deeper messages (100; at most 1000)",
+                                   ValueKind::number, "N"};
+const Parameter no_map_option{"--no-map", "Read files into memory instead of mapping them"};
+const Parameter base_folder_option{
+    "--base-folder", "Look for data files here, not beside the model", ValueKind::folder, "DIR"};
+const Parameter allow_root_option{.name = "--allow-root",
+                                  .help = "Let data files lie in this folder too (repeatable)",
+                                  .kind = ValueKind::folder,
+                                  .value_name = "DIR",
+                                  .repeatable = true};
+const Parameter strict_links_option{"--strict-links", "Refuse data files behind any kind of link"};
+const Parameter max_mappings_option{"--max-mappings", "Map at most this many data files at once",
+                                    ValueKind::number, "N"};
+
+std::vector<std::string> message_names() {
+  std::vector<std::string> names;
+  for (const MessageType type : message_types()) names.emplace_back(name_of(type));
+  return names;
+}
+
+}  // namespace
+
+const Parameter file_operand{"FILE", "The model", ValueKind::file};
+const Parameter json_option{"--json", "Print JSON"};
+const Parameter type_option{"--type", "The message in FILE, such as TensorProto (ModelProto)",
+                            ValueKind::text, "NAME", message_names()};
+const Parameter match_option{.name = "--match",
+                             .help = "Only tensors whose name matches (repeatable)",
+                             .kind = ValueKind::text,
+                             .value_name = "GLOB",
+                             .repeatable = true};
+
+ReportFormat report_format(const Arguments& arguments) {
+  return arguments.has(json_option) ? ReportFormat::json : ReportFormat::text;
+}
+
+MessageType message_type(const Arguments& arguments) {
+  return find_message_type(arguments.text(type_option)).value_or(MessageType::model);
+}
+
+std::function<bool(std::string_view)> name_filter(const Arguments& arguments) {
+  return [globs = arguments.all(match_option)](std::string_view name) {
+    if (globs.empty()) return true;
+    // A NUL would end the name early, so such a name is matched as it is printed.
+    const std::string text = name.find('\0') == name.npos ? std::string(name) : escape(name);
+    return std::ranges::any_of(globs, [&](const std::string& glob) {
+      return fnmatch(glob.c_str(), text.c_str(), 0) == 0;
+    });
+  };
+}
+
+std::vector<Parameter> with_open_options(std::vector<Parameter> own) {
+  own.insert(own.end(), {max_nesting_option, no_map_option});
+  return own;
+}
+
+std::vector<Parameter> with_data_options(std::vector<Parameter> own) {
+  own.insert(own.end(),
+             {base_folder_option, allow_root_option, strict_links_option, max_mappings_option});
+  return with_open_options(std::move(own));
+}
+
+OpenOptions open_options(const Arguments& arguments) {
+  OpenOptions options;
+  if (arguments.has(no_map_option)) options.loading = Loading::read;
+  if (const auto levels = arguments.number(max_nesting_option)) {
+    options.limits.max_nesting = static_cast<std::uint32_t>(
+        std::min<std::uint64_t>(*levels, std::numeric_limits<std::uint32_t>::max()));
+  }
+  options.limits.max_mappings = arguments.number(max_mappings_option);
+  options.external.base_folder = arguments.text(base_folder_option);
+  for (const std::string& root : arguments.all(allow_root_option)) {
+    options.external.allowed_roots.emplace_back(root);
+  }
+  if (arguments.has(strict_links_option)) options.external.links = Links::none;
+  return options;
+}
+
+}  // namespace onnxmap::cli

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <functional>
+#include <string_view>
+#include <vector>
+
+#include "cli/verb.hpp"
+#include "onnxmap/message_type.hpp"
+#include "onnxmap/options.hpp"
+#include "onnxmap/report.hpp"
+
+// Parameters that several verbs take, each with the call that reads it.
+namespace onnxmap::cli {
+
+extern const Parameter file_operand;
+
+extern const Parameter json_option;
+ReportFormat report_format(const Arguments& arguments);
+
+extern const Parameter type_option;
+MessageType message_type(const Arguments& arguments);
+
+extern const Parameter match_option;
+/// Accepts every name if no pattern was given.
+std::function<bool(std::string_view)> name_filter(const Arguments& arguments);
+
+/// A verb's own parameters, then those of every verb that opens a file.
+std::vector<Parameter> with_open_options(std::vector<Parameter> own);
+/// The same, then those of every verb that reads data files.
+std::vector<Parameter> with_data_options(std::vector<Parameter> own);
+OpenOptions open_options(const Arguments& arguments);
+
+}  // namespace onnxmap::cli

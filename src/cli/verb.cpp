@@ -1,0 +1,35 @@
+#include "cli/verb.hpp"
+
+#include <charconv>
+#include <system_error>
+#include <utility>
+
+namespace onnxmap::cli {
+
+std::optional<std::uint64_t> parse_number(std::string_view text) {
+  std::uint64_t number = 0;
+  const char* const end = text.data() + text.size();
+  const std::from_chars_result parsed = std::from_chars(text.data(), end, number);
+  if (parsed.ec != std::errc() || parsed.ptr != end) return std::nullopt;
+  return number;
+}
+
+void Arguments::set(const Parameter& parameter, std::vector<std::string> values) {
+  values_[parameter.name] = std::move(values);
+}
+
+std::span<const std::string> Arguments::all(const Parameter& parameter) const {
+  const auto found = values_.find(parameter.name);
+  if (found == values_.end()) return {};
+  return found->second;
+}
+
+std::string Arguments::text(const Parameter& parameter) const {
+  return has(parameter) ? all(parameter).back() : std::string();
+}
+
+std::optional<std::uint64_t> Arguments::number(const Parameter& parameter) const {
+  return parse_number(text(parameter));
+}
+
+}  // namespace onnxmap::cli

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "onnxmap/result.hpp"
+
+// The command line as plain data, for the parser and for whatever else describes it.
+namespace onnxmap::cli {
+
+enum class Exit : std::uint8_t { success = 0, failure = 1, usage = 2 };
+
+enum class ValueKind : std::uint8_t {
+  none,  ///< A flag.
+  text,
+  number,  ///< Decimal digits.
+  file,
+  folder,  ///< One that exists.
+};
+
+/// An option such as `--format`, or without dashes, a required operand such as `FILE`.
+struct Parameter {
+  std::string_view name{};
+  std::string_view help{};
+  ValueKind kind = ValueKind::none;
+  /// What the help calls an option's value.
+  std::string_view value_name{};
+  /// If there are any, the value must be one of them.
+  std::vector<std::string> choices{};
+  bool repeatable = false;
+
+  bool is_operand() const noexcept { return !name.starts_with('-'); }
+};
+
+/// Nothing unless the text is all decimal digits, and fits.
+std::optional<std::uint64_t> parse_number(std::string_view text);
+
+/// The values that a user gave, already held to their parameters' kinds and choices.
+class Arguments {
+ public:
+  void set(const Parameter& parameter, std::vector<std::string> values);
+
+  bool has(const Parameter& parameter) const { return !all(parameter).empty(); }
+  std::span<const std::string> all(const Parameter& parameter) const;
+  /// Empty if it was not given.
+  std::string text(const Parameter& parameter) const;
+  std::optional<std::uint64_t> number(const Parameter& parameter) const;
+
+ private:
+  std::map<std::string_view, std::vector<std::string>> values_;
+};
+
+struct Verb {
+  std::string_view name{};
+  std::string_view summary{};
+  /// Whole command lines.
+  std::vector<std::string_view> examples{};
+  std::vector<Parameter> parameters{};
+  /// An error is printed, and means `Exit::usage` if it is an `invalid_argument`.
+  Result<Exit> (*run)(const Arguments& arguments) = nullptr;
+};
+
+/// For a verb whose only answer is that it finished.
+inline Result<Exit> exit_for(const Result<void>& outcome) {
+  if (!outcome) return outcome.error();
+  return Exit::success;
+}
+
+struct Program {
+  std::string_view name{};
+  std::string_view summary{};
+  std::string_view version{};
+  std::vector<Verb> verbs{};
+};
+
+Program describe_program();
+
+}  // namespace onnxmap::cli

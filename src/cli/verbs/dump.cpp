@@ -1,0 +1,38 @@
+#include <iostream>
+
+#include "cli/shared_options.hpp"
+#include "cli/verb.hpp"
+#include "onnxmap/report.hpp"
+
+namespace onnxmap::cli {
+
+namespace {
+
+const Parameter format_option{
+    "--format", "Which form to print (text)", ValueKind::text, "text|json", {"text", "json"}};
+const Parameter data_option{"--data", "Include the tensor data that lies in FILE"};
+
+Result<Exit> run_dump(const Arguments& arguments) {
+  const bool as_json = arguments.text(format_option) == "json";
+  const DumpOptions report{.format = as_json ? ReportFormat::json : ReportFormat::text,
+                           .data = arguments.has(data_option)};
+  OpenOptions options = open_options(arguments);
+  options.release_pages = report.data;
+  const Result<Document> document =
+      Document::open(arguments.text(file_operand), message_type(arguments), options);
+  if (!document) return document.error();
+  return exit_for(dump(*document, std::cout, report));
+}
+
+}  // namespace
+
+Verb dump_verb() {
+  return {.name = "dump",
+          .summary = "Print every field, in protobuf's text or JSON form",
+          .examples = {"onnxmap dump model.onnx",
+                       "onnxmap dump input_0.pb --type TensorProto --format json --data"},
+          .parameters = with_open_options({file_operand, format_option, data_option, type_option}),
+          .run = run_dump};
+}
+
+}  // namespace onnxmap::cli

@@ -1,0 +1,40 @@
+#include <iostream>
+
+#include "cli/shared_options.hpp"
+#include "cli/verb.hpp"
+#include "onnxmap/report.hpp"
+
+namespace onnxmap::cli {
+
+namespace {
+
+const Parameter hash_option{"--hash", "Add the SHA-256 of the elements, however stored"};
+const Parameter checksums_option{"--checksums", "Verify data files against their checksum entries"};
+
+Result<Exit> run_tensors(const Arguments& arguments) {
+  const TensorReportOptions report{.format = report_format(arguments),
+                                   .select = name_filter(arguments),
+                                   .hash = arguments.has(hash_option),
+                                   .verify_checksums = arguments.has(checksums_option)};
+  OpenOptions options = open_options(arguments);
+  options.release_pages = report.hash || report.verify_checksums;
+  const Result<Document> document =
+      Document::open(arguments.text(file_operand), message_type(arguments), options);
+  if (!document) return document.error();
+  return exit_for(print_tensors(*document, std::cout, report));
+}
+
+}  // namespace
+
+Verb tensors_verb() {
+  return {.name = "tensors",
+          .summary = "List every tensor, wherever it lives, in file order",
+          .examples = {"onnxmap tensors model.onnx --match '*.weight'",
+                       "onnxmap tensors model.onnx --hash --json",
+                       "onnxmap tensors input_0.pb --type TensorProto"},
+          .parameters = with_data_options({file_operand, json_option, hash_option, match_option,
+                                           type_option, checksums_option}),
+          .run = run_tensors};
+}
+
+}  // namespace onnxmap::cli

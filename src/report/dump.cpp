@@ -1,0 +1,26 @@
+#include "report/dump.hpp"
+
+#include <cstdint>
+#include <optional>
+
+#include "onnxmap/report.hpp"
+#include "onnxmap/tensor.hpp"
+
+namespace onnxmap {
+
+void report::release_payload(const View& message) {
+  constexpr std::uint64_t worth_releasing = std::uint64_t{256} << 10U;
+  const std::optional<TensorView> tensor = message.as<TensorView>();
+  if (!tensor || tensor->storage() == Storage::external) return;
+  // Only advice: a failure changes nothing that is printed.
+  if (tensor->byte_size().value_or(0) >= worth_releasing) (void)tensor->release();
+}
+
+Result<void> dump(const Document& document, std::ostream& out, const DumpOptions& options) {
+  report::Output output(out);
+  const auto write = options.format == ReportFormat::json ? report::dump_json : report::dump_text;
+  write(document.view(), options.data, output);
+  return output.finish(document.damage());
+}
+
+}  // namespace onnxmap

@@ -1,0 +1,105 @@
+#include <openssl/evp.h>
+
+#include <array>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "report/dump.hpp"
+#include "report/json.hpp"
+
+namespace onnxmap::report {
+
+namespace {
+
+/// Protobuf's JSON name for a field: `opType` for `op_type`.
+std::string camel_case(std::string_view name) {
+  std::string camel;
+  char previous = 0;
+  for (const char letter : name) {
+    if (letter != '_') camel += previous == '_' ? static_cast<char>(letter - 'a' + 'A') : letter;
+    previous = letter;
+  }
+  return camel;
+}
+
+/// Writes protobuf's JSON mapping.
+class JsonDump {
+ public:
+  JsonDump(bool with_data, Output& out) : with_data_(with_data), out_(out), json_(out) {}
+
+  void write_message(const MessageView& message) {
+    json_.StartObject();
+    for (const Field field : fields_of(message.message_type())) {
+      if ((!with_data_ && is_payload(field)) || !message.has(field)) continue;
+      json_.key(camel_case(field.name()));
+      message.visit(field, [&](const auto& content) { write(field, content); });
+    }
+    json_.EndObject();
+    if (with_data_) release_payload(message);
+  }
+
+ private:
+  template <class T>
+  void write(Field field, const List<T>& values) {
+    json_.StartArray();
+    if (field.type() != FieldType::message)
+      json_.SetFormatOptions(rapidjson::kFormatSingleLineArray);
+    for (const T& value : values) {
+      if (out_.failed()) break;
+      write(field, value);
+    }
+    json_.EndArray();
+    json_.SetFormatOptions(rapidjson::kFormatDefault);
+  }
+
+  void write(Field /*field*/, const MessageView& message) { write_message(message); }
+  void write(Field /*field*/, std::floating_point auto number) { json_.value(number); }
+
+  void write(Field field, std::int32_t number) {
+    const auto position = static_cast<std::size_t>(number);
+    if (position < field.enum_names().size()) return json_.value(field.enum_names()[position]);
+    json_.value(number);
+  }
+
+  /// A 64-bit integer is a string, since many readers keep numbers as doubles.
+  void write(Field /*field*/, std::integral auto number) {
+    const fmt::format_int digits(number);
+    json_.value(std::string_view(digits.data(), digits.size()));
+  }
+
+  void write(Field field, std::string_view text) {
+    field.type() == FieldType::bytes ? write_base64(text) : json_.value(text);
+  }
+
+  /// The writer opens the string, and the rest goes past it in pieces, whatever its size.
+  void write_base64(std::string_view bytes) {
+    constexpr std::size_t groups = 1024;
+    std::array<char, 4 * groups + 1> encoded;
+    json_.RawValue("\"", 1, rapidjson::kStringType);
+    while (!bytes.empty() && !out_.failed()) {
+      const std::string_view piece = bytes.substr(0, 3 * groups);
+      const int size = EVP_EncodeBlock(reinterpret_cast<unsigned char*>(encoded.data()),
+                                       reinterpret_cast<const unsigned char*>(piece.data()),
+                                       static_cast<int>(piece.size()));
+      out_.write({encoded.data(), static_cast<std::size_t>(size)});
+      bytes.remove_prefix(piece.size());
+    }
+    out_.put('"');
+  }
+
+  bool with_data_;
+  Output& out_;
+  Json<IndentedWriter> json_;
+};
+
+}  // namespace
+
+void dump_json(const MessageView& root, bool with_data, Output& out) {
+  JsonDump(with_data, out).write_message(root);
+  out.put('\n');
+}
+
+}  // namespace onnxmap::report

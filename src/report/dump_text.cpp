@@ -1,0 +1,118 @@
+#include <algorithm>
+#include <concepts>
+#include <cstddef>
+#include <optional>
+#include <string_view>
+
+#include "onnxmap/escape.hpp"
+#include "onnxmap/tensor.hpp"
+#include "report/dump.hpp"
+#include "report/wording.hpp"
+
+namespace onnxmap::report {
+
+namespace {
+
+/// Writes protobuf's text format.
+class TextDump {
+ public:
+  TextDump(bool with_data, Output& out) : with_data_(with_data), out_(out) {}
+
+  void write_fields(const MessageView& message) {
+    for (const Field field : fields_of(message.message_type())) {
+      if ((!with_data_ && is_payload(field)) || !message.has(field)) continue;
+      message.visit(field, [&](const auto& content) { write_field(field, content); });
+    }
+    with_data_ ? release_payload(message) : note_omitted_data(message);
+    for (const UnknownField& unknown : message.unknown_fields()) {
+      out_.indent(depth_);
+      out_.print("# unknown field {} omitted\n", unknown.number);
+    }
+  }
+
+ private:
+  void note_omitted_data(const View& message) {
+    const std::optional<TensorView> tensor = message.as<TensorView>();
+    if (!tensor || tensor->storage() == Storage::external) return;
+    if (tensor->element_count().value_or(1) == 0) return;
+    out_.indent(depth_);
+    out_.write("# data omitted\n");
+  }
+
+  template <class T>
+  void write_field(Field field, const List<T>& values) {
+    for (const T& value : values) {
+      if (out_.failed()) return;
+      write_field(field, value);
+    }
+  }
+
+  void write_field(Field field, const MessageView& message) {
+    out_.indent(depth_++);
+    out_.write(field.name());
+    out_.write(" {\n");
+    write_fields(message);
+    out_.indent(--depth_);
+    out_.write("}\n");
+  }
+
+  void write_field(Field field, const auto& scalar) {
+    out_.indent(depth_);
+    out_.write(field.name());
+    out_.write(": ");
+    write_scalar(field, scalar);
+    out_.put('\n');
+  }
+
+  void write_scalar(Field field, std::integral auto number) {
+    const auto position = static_cast<std::size_t>(number);
+    if (position < field.enum_names().size()) return out_.write(field.enum_names()[position]);
+    const fmt::format_int digits(number);
+    out_.write({digits.data(), digits.size()});
+  }
+
+  void write_scalar(Field /*field*/, std::floating_point auto number) {
+    out_.write(real_text(number));
+  }
+
+  void write_scalar(Field field, std::string_view text) {
+    const auto beyond_ascii = [](char byte) { return static_cast<unsigned char>(byte) >= 0x80; };
+    const bool legible = field.type() == FieldType::string &&
+                         std::ranges::any_of(text, beyond_ascii) && escape(text) == text;
+    out_.put('"');
+    for (const char byte : text) {
+      if (out_.failed()) return;
+      legible&& beyond_ascii(byte) ? out_.put(byte) : write_escaped(byte);
+    }
+    out_.put('"');
+  }
+
+  void write_escaped(char character) {
+    switch (character) {
+      case '\n': return out_.write("\\n");
+      case '\r': return out_.write("\\r");
+      case '\t': return out_.write("\\t");
+      case '"': return out_.write("\\\"");
+      case '\'': return out_.write("\\'");
+      case '\\': return out_.write("\\\\");
+      default: break;
+    }
+    const auto byte = static_cast<unsigned char>(character);
+    if (byte >= 0x20 && byte < 0x7F) return out_.put(character);
+    out_.put('\\');
+    for (const unsigned shift : {6U, 3U, 0U})
+      out_.put(static_cast<char>('0' + (byte >> shift & 7U)));
+  }
+
+  bool with_data_;
+  Output& out_;
+  std::size_t depth_ = 0;
+};
+
+}  // namespace
+
+void dump_text(const MessageView& root, bool with_data, Output& out) {
+  TextDump(with_data, out).write_fields(root);
+}
+
+}  // namespace onnxmap::report

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "report/node_walk.hpp"
+
+namespace onnxmap::report {
+
+using AttributeItem = std::variant<std::int64_t, float, std::string>;
+
+struct AttributeRow {
+  /// A longer list is for `dump` to show.
+  static constexpr std::size_t most_items = 64;
+
+  std::string name{};
+  AttributeType type{};
+  /// The length, if the value is a list.
+  std::optional<std::uint64_t> size{};
+  /// The number or string, or the first of a list of them.
+  std::vector<AttributeItem> items{};
+  /// Stands in for any other value: `FLOAT[2, 3]` for a tensor, `@alpha` for a reference.
+  std::string description{};
+};
+
+/// What is kept of a node. Nothing is escaped yet.
+struct NodeRow {
+  std::string path{};
+  /// How many nodes it lies inside.
+  std::uint64_t depth = 0;
+  /// The attribute, function or training graph that it belongs to. Empty in the main graph.
+  std::string scope{};
+  std::string name{};
+  std::string op_type{};
+  std::string domain{};
+  std::string overload{};
+  std::vector<std::string> inputs{};
+  std::vector<std::string> outputs{};
+  std::vector<AttributeRow> attributes{};
+};
+
+class NodePrinter {
+ public:
+  virtual ~NodePrinter() = default;
+  virtual void print(const NodeRow& row) = 0;
+  virtual void close() = 0;
+};
+
+/// Puts each node before those inside it. It holds rows only until their outermost node or function
+/// closes, then hands them to the printer.
+class NodeListing final : public NodeSink {
+ public:
+  explicit NodeListing(NodePrinter& printer) : printer_(printer) {}
+
+  void add_node(const NodeView& node, std::string_view path) override;
+  void add_function(const FunctionView& function, std::string_view path) override;
+
+ private:
+  void flush();
+
+  NodePrinter& printer_;
+  std::vector<NodeRow> held_;
+};
+
+}  // namespace onnxmap::report

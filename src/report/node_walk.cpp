@@ -1,0 +1,93 @@
+#include "report/node_walk.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace onnxmap::report {
+
+namespace {
+
+class NodeWalk {
+ public:
+  explicit NodeWalk(NodeSink& sink) : sink_(sink) {}
+
+  void visit_part(const View& part, std::string_view path) {
+    path_ = path;
+    if (const auto graph = part.as<GraphView>()) visit(*graph);
+    if (const auto function = part.as<FunctionView>()) visit(*function);
+  }
+
+ private:
+  void visit(const GraphView& graph) { visit_each(".node[", graph.node()); }
+
+  void visit(const FunctionView& function) {
+    visit_each(".node[", function.node());
+    visit_each(".attribute_proto[", function.attribute_proto());
+    sink_.add_function(function, path_);
+  }
+
+  void visit(const NodeView& node) {
+    visit_each(".attribute[", node.attribute());
+    sink_.add_node(node, path_);
+  }
+
+  void visit(const AttributeView& attribute) {
+    visit_each(".graphs[", attribute.graphs());
+    if (!attribute.has_g()) return;
+    path_ += ".g";
+    visit(attribute.g());
+  }
+
+  /// Each item's visit may lengthen the path; this puts it back.
+  template <class T>
+  void visit_each(std::string_view opening, const List<T>& items) {
+    const std::size_t parent_size = path_.size();
+    std::size_t index = 0;
+    for (const T& item : items) {
+      const fmt::format_int digits(index++);
+      path_.append(opening).append(digits.data(), digits.size()).push_back(']');
+      visit(item);
+      path_.resize(parent_size);
+    }
+  }
+
+  NodeSink& sink_;
+  std::string path_;
+};
+
+/// A graph or function that lies inside no node.
+struct ModelPart {
+  View view;
+  std::string path;
+};
+
+std::vector<ModelPart> parts_in_file_order(const ModelView& model) {
+  std::vector<ModelPart> parts{{model.graph(), "graph"}};
+  std::size_t index = 0;
+  for (const TrainingInfoView stage : model.training_info()) {
+    parts.push_back(
+        {stage.initialization(), fmt::format("training_info[{}].initialization", index)});
+    parts.push_back({stage.algorithm(), fmt::format("training_info[{}].algorithm", index++)});
+  }
+  index = 0;
+  for (const FunctionView function : model.functions()) {
+    parts.push_back({function, fmt::format("functions[{}]", index++)});
+  }
+  std::ranges::sort(parts, {}, [](const ModelPart& part) { return part.view.offset(); });
+  return parts;
+}
+
+}  // namespace
+
+void walk_nodes(const ModelView& model, NodeSink& sink) {
+  NodeWalk walk(sink);
+  for (const ModelPart& part : parts_in_file_order(model)) walk.visit_part(part.view, part.path);
+}
+
+}  // namespace onnxmap::report

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string_view>
+
+#include "onnxmap/model_view.hpp"
+
+namespace onnxmap::report {
+
+/// Takes nodes and functions as they close: each after every node inside it, which is the order of
+/// a forward-only stream. A view and its field path last only for the call.
+class NodeSink {
+ public:
+  virtual void add_node(const NodeView& node, std::string_view path) = 0;
+  virtual void add_function(const FunctionView& function, std::string_view path) = 0;
+
+ protected:
+  ~NodeSink() = default;
+};
+
+/// Feeds every node and function of a model, in file order.
+void walk_nodes(const ModelView& model, NodeSink& sink);
+
+}  // namespace onnxmap::report

@@ -1,0 +1,101 @@
+#include "onnxmap/report.hpp"
+
+#include <memory>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "onnxmap/all_tensors.hpp"
+#include "onnxmap/digest.hpp"
+#include "onnxmap/weights.hpp"
+#include "report/node_printers.hpp"
+#include "report/node_walk.hpp"
+#include "report/output.hpp"
+#include "report/summary.hpp"
+#include "report/tensor_printers.hpp"
+#include "report/tensor_row.hpp"
+
+// Feeds the accumulators from an open document.
+namespace onnxmap {
+
+namespace {
+
+std::string file_name_of(const Document& document) { return document.path().filename().string(); }
+
+report::Summary summarize_model(const Model& model) {
+  report::SummaryBuilder builder;
+  const GraphView graph = model.graph();
+  builder.set_header(model.view());
+  for (const ValueInfoView input : graph.input()) builder.add_input(input);
+  for (const ValueInfoView output : graph.output()) builder.add_output(output);
+  for (const TensorView dense : graph.initializer()) builder.add_initializer_name(dense.name());
+  for (const SparseTensorView sparse : graph.sparse_initializer()) {
+    builder.add_initializer_name(sparse.values().name());
+  }
+  for (const FoundTensor& found : model.all_tensors()) builder.add_tensor(found.tensor);
+  report::walk_nodes(model.view(), builder);
+  return std::move(builder).finish(file_name_of(model), model.bytes().size());
+}
+
+/// `rows` and `tensors` run in step.
+Result<void> add_hashes(std::span<report::TensorRow> rows, std::span<const View> tensors) {
+  Sha256 hasher;
+  for (const Result<WeightChunk>& chunk : Weights(tensors)) {
+    if (!chunk) return chunk.error();
+    hasher.update(chunk->bytes);
+    if (!chunk->last) continue;
+    Result<std::string> digest = hasher.finish();
+    if (!digest) return digest.error();
+    rows[chunk->position].sha256 = *std::move(digest);
+  }
+  return {};
+}
+
+Result<void> require_checksums(const View& root) {
+  for (const ChecksumFinding& finding : verify_checksums(root)) {
+    if (!finding.outcome) return finding.outcome;
+  }
+  return {};
+}
+
+}  // namespace
+
+Result<void> print_summary(const Model& model, std::ostream& out, const ReportOptions& options) {
+  const report::Summary summary = summarize_model(model);
+  report::Output output(out);
+  const bool as_json = options.format == ReportFormat::json;
+  (as_json ? report::print_summary_json : report::print_summary_text)(summary, output);
+  return output.finish(model.damage());
+}
+
+Result<void> print_nodes(const Model& model, std::ostream& out, const ReportOptions& options) {
+  report::Output output(out);
+  const std::unique_ptr<report::NodePrinter> printer = make_node_printer(options.format, output);
+  report::NodeListing listing(*printer);
+  report::walk_nodes(model.view(), listing);
+  printer->close();
+  return output.finish(model.damage());
+}
+
+Result<void> print_tensors(const Document& document, std::ostream& out,
+                           const TensorReportOptions& options) {
+  if (options.verify_checksums) {
+    if (Result<void> sound = require_checksums(document.view()); !sound) return sound;
+  }
+  const std::string file = file_name_of(document);
+  std::vector<report::TensorRow> rows;
+  std::vector<View> to_hash;
+  for (const FoundTensor& found : AllTensors(document.view())) {
+    if (options.select && !options.select(found.name)) continue;
+    rows.push_back(report::describe_tensor(found.tensor, found.name, found.field_path(), file));
+    if (options.hash) to_hash.push_back(found.tensor);
+  }
+  if (Result<void> hashed = add_hashes(rows, to_hash); !hashed) return hashed;
+
+  report::Output output(out);
+  print_tensor_rows(rows, options, output);
+  return output.finish(document.damage());
+}
+
+}  // namespace onnxmap

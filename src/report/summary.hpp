@@ -1,0 +1,93 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "onnxmap/model_view.hpp"
+#include "report/node_walk.hpp"
+#include "report/output.hpp"
+
+namespace onnxmap::report {
+
+/// Sums over some tensors. They stop at the largest number instead of wrapping.
+struct TensorTotals {
+  std::uint64_t tensors = 0;
+  std::uint64_t elements = 0;
+  std::uint64_t bytes = 0;
+
+  TensorTotals& operator+=(const TensorTotals& more);
+};
+
+struct ValueSummary {
+  std::string name;
+  std::string type;
+};
+
+/// A model at a glance. Nothing is escaped yet.
+struct Summary {
+  std::string file;
+  std::uint64_t file_bytes = 0;
+
+  std::int64_t ir_version = 0;
+  std::string producer_name;
+  std::string producer_version;
+  std::string domain;
+  std::int64_t model_version = 0;
+  std::string doc_string;
+  std::string graph_name;
+  std::vector<std::pair<std::string, std::int64_t>> opsets;
+  std::vector<std::pair<std::string, std::string>> metadata;
+
+  /// Those that a caller must feed.
+  std::vector<ValueSummary> inputs;
+  std::uint64_t initialized_inputs = 0;
+  std::vector<ValueSummary> outputs;
+
+  std::uint64_t nodes = 0;
+  std::uint64_t main_graph_nodes = 0;
+  std::uint64_t functions = 0;
+  /// The most frequent first.
+  std::vector<std::pair<std::string, std::uint64_t>> operators;
+
+  TensorTotals total;
+  /// Tensors whose shape gives no size, or whose `external_data` makes no sense.
+  std::uint64_t bad_tensors = 0;
+  /// The largest first.
+  std::vector<std::pair<DataType, TensorTotals>> types;
+  std::vector<std::pair<std::string, TensorTotals>> data_files;
+};
+
+/// Takes a model's parts one at a time, in any order, and keeps no view.
+class SummaryBuilder final : public NodeSink {
+ public:
+  /// The model's own fields and its graph's name. Nothing else of the graph is read.
+  void set_header(const ModelView& model);
+  void add_input(const ValueInfoView& input);
+  void add_output(const ValueInfoView& output);
+  /// Of the main graph, dense or sparse.
+  void add_initializer_name(std::string_view name);
+  /// Wherever it lives.
+  void add_tensor(const TensorView& tensor);
+  void add_node(const NodeView& node, std::string_view path) override;
+  void add_function(const FunctionView& function, std::string_view path) override;
+
+  Summary finish(std::string file, std::uint64_t file_bytes) &&;
+
+ private:
+  Summary summary_;
+  std::vector<std::string> initializer_names_;
+  std::map<std::string, std::uint64_t> operators_;
+  std::map<DataType, TensorTotals> types_;
+  std::map<std::string, TensorTotals> data_files_;
+};
+
+/// Long lists are cut short.
+void print_summary_text(const Summary& summary, Output& out);
+void print_summary_json(const Summary& summary, Output& out);
+
+}  // namespace onnxmap::report

@@ -1,0 +1,44 @@
+#include "report/tensor_row.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace onnxmap::report {
+
+namespace {
+
+std::optional<Placement> placement_of(const TensorView& tensor, std::string_view model_file) {
+  if (tensor.storage() == Storage::external) {
+    const Result<ExternalData> data = tensor.external();
+    if (!data) return std::nullopt;
+    return Placement{std::string(data->location), data->offset};
+  }
+  const Result<FileRange> range = tensor.file_range();
+  if (!range || range->length == 0) return std::nullopt;
+  return Placement{std::string(model_file), range->offset};
+}
+
+}  // namespace
+
+std::vector<std::int64_t> copy_dims(const List<std::int64_t>& dims) {
+  return {dims.begin(), dims.end()};
+}
+
+TensorRow describe_tensor(const TensorView& tensor, std::string_view name, std::string path,
+                          std::string_view model_file) {
+  const Result<std::uint64_t> bytes = tensor.byte_size();
+  return {.name = std::string(name),
+          .path = std::move(path),
+          .type = tensor.data_type(),
+          .shape = copy_dims(tensor.dims()),
+          .bytes = bytes ? std::optional(*bytes) : std::nullopt,
+          .storage = tensor.storage(),
+          .placement = placement_of(tensor, model_file)};
+}
+
+bool is_aligned(DataType type, std::uint64_t offset) {
+  const bool has_two_parts = type == DataType::complex64 || type == DataType::complex128;
+  return offset % std::max(1U, bit_width(type) / (has_two_parts ? 16 : 8)) == 0;
+}
+
+}  // namespace onnxmap::report

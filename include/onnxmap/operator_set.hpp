@@ -58,7 +58,7 @@ class OperatorSetView : public detail::TypedView<MessageType::operator_set> {
 
   List<OperatorView> operator_() const noexcept { return list<OperatorView>("operator"); }
   OperatorView operator_(std::size_t i) const noexcept { return operator_()[i]; }
-  std::size_t operator_size() const noexcept { return operator_().size(); }
+  std::size_t operator__size() const noexcept { return operator_().size(); }
 
   List<FunctionView> functions() const noexcept { return list<FunctionView>("functions"); }
   FunctionView functions(std::size_t i) const noexcept { return functions()[i]; }

@@ -9,6 +9,7 @@
 #include "schema/match.hpp"
 #include "views/access.hpp"
 #include "views/field_path.hpp"
+#include "views/records.hpp"
 
 namespace onnxmap::detail {
 
@@ -34,8 +35,8 @@ std::string_view encoding_fault(Fault fault) noexcept {
 }
 
 /// Adds the field that a damaged record was meant to set, if its tag says.
-void name_damaged_field(Enclosure& enclosure, const wire::Head& head) {
-  const FieldSpec* field = schema::field_numbered(enclosure.message.type, head.number);
+void name_damaged_field(Enclosure& enclosure, std::uint32_t number) {
+  const FieldSpec* field = schema::field_numbered(enclosure.message.type, number);
   if (field == nullptr) return;
   std::optional<std::size_t> index;
   if (field->is_list() && field->wire_type() == WireType::delimited) {
@@ -43,6 +44,16 @@ void name_damaged_field(Enclosure& enclosure, const wire::Head& head) {
     index = Access::slot(MessageView(enclosure.message), position).size;
   }
   extend_path(enclosure.path, field->name, index);
+}
+
+/// The record that holds damage to which no view leads: a packed run, or a replaced member of a
+/// oneof.
+std::optional<wire::Record> record_around(const Extent& message, const std::byte* at) noexcept {
+  Records records(message);
+  for (wire::Record record; records.next(record) && record.begin < at;) {
+    if (at < record.end) return record;
+  }
+  return std::nullopt;
 }
 
 std::string explain_truncation(const Source& source, Fault fault, const wire::Head& head) {
@@ -82,13 +93,12 @@ Error error_for(const Source& source, Damage damage) {
   // The record's second byte, since its first is also the end of the message before it.
   Enclosure enclosure = innermost_message(source, damage.record + 1);
   wire::Head head;
-  const Fault head_fault = wire::read_head(damage.record, root.end, head);
-  // A bad number inside a packed run has no tag of its own.
-  const bool in_a_run = damage.fault == Fault::overlong_varint && head_fault == Fault::overlong_tag;
-  if (!in_a_run) name_damaged_field(enclosure, head);
+  (void)wire::read_head(damage.record, root.end, head);
+  const std::optional<wire::Record> around = record_around(enclosure.message, damage.record);
+  name_damaged_field(enclosure, around ? around->number : head.number);
   site.field_path = std::move(enclosure.path);
 
-  const bool at_top = enclosure.message.begin == root.begin;
+  const bool at_top = !around && enclosure.message.begin == root.begin;
   if (at_top && (damage.fault == Fault::cut || damage.fault == Fault::overrun)) {
     return {ErrorCode::truncated, explain_truncation(source, damage.fault, head), site};
   }

@@ -41,7 +41,7 @@ class Output {
 
   /// Writes the rest, unless there is damage. The end of a report is always still in the buffer, so
   /// a failed one never looks whole.
-  Result<void> finish(std::optional<Error> damage);
+  Result<void> finish(std::optional<Error> damage = {});
 
  private:
   static constexpr std::size_t full_size = std::size_t{64} << 10U;

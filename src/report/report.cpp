@@ -1,6 +1,7 @@
 #include "onnxmap/report.hpp"
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <utility>
@@ -63,10 +64,11 @@ Result<void> require_checksums(const View& root) {
 
 Result<void> print_summary(const Model& model, std::ostream& out, const ReportOptions& options) {
   const report::Summary summary = summarize_model(model);
+  if (const std::optional<Error> damage = model.damage()) return *damage;
   report::Output output(out);
   const bool as_json = options.format == ReportFormat::json;
   (as_json ? report::print_summary_json : report::print_summary_text)(summary, output);
-  return output.finish(model.damage());
+  return output.finish();
 }
 
 Result<void> print_nodes(const Model& model, std::ostream& out, const ReportOptions& options) {
@@ -92,10 +94,11 @@ Result<void> print_tensors(const Document& document, std::ostream& out,
     if (options.hash) to_hash.push_back(found.tensor);
   }
   if (Result<void> hashed = add_hashes(rows, to_hash); !hashed) return hashed;
+  if (const std::optional<Error> damage = document.damage()) return *damage;
 
   report::Output output(out);
   print_tensor_rows(rows, options, output);
-  return output.finish(document.damage());
+  return output.finish();
 }
 
 }  // namespace onnxmap

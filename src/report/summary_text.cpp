@@ -71,28 +71,39 @@ void print_values(Output& out, const std::vector<ValueSummary>& values) {
   });
 }
 
-/// Down the columns, as many of them as fit a narrow terminal.
+/// The width of the table that has `entries` down columns of that height.
+std::size_t folded_width(const TableRows& entries, std::size_t height) {
+  std::size_t total = 0;
+  for (std::size_t top = 0; top < entries.size(); top += height) {
+    std::size_t widest = 0;
+    for (std::size_t index = top; index < std::min(top + height, entries.size()); ++index) {
+      widest = std::max(widest, entries[index][1].size());
+    }
+    total += entries[top][0].size() + widest + 6;
+  }
+  return total;
+}
+
+/// Down as many columns as fit a narrow terminal. A short list stays in one.
 void print_operators(Output& out, const Summary& summary) {
-  constexpr std::size_t line_width = 78;
-  constexpr std::string_view alignments = "><><><><";
-  if (summary.operators.empty()) return;
-  TableRows entries(rows_to_list(summary.operators.size(), 3 * most_rows));
-  std::size_t widest = 0;
+  constexpr std::size_t line_width = 80;
+  constexpr std::size_t most_columns = 4;
+  TableRows entries(rows_to_list(summary.operators.size(), 5 * most_rows));
   for (std::size_t index = 0; index < entries.size(); ++index) {
     const auto& [name, count] = summary.operators[index];
     entries[index] = {grouped(count), clipped(name, 60)};
-    widest = std::max(widest, entries.front()[0].size() + entries[index][1].size() + 6);
   }
-  const std::size_t fitting =
-      std::clamp<std::size_t>(line_width / widest, 1, alignments.size() / 2);
-  TableRows rows(
-      std::max((entries.size() + fitting - 1) / fitting, std::min<std::size_t>(entries.size(), 4)));
+  std::size_t height = entries.size();
+  if (height > most_rows / 2) height = (height + most_columns - 1) / most_columns;
+  while (height < entries.size() && folded_width(entries, height) > line_width) ++height;
+
+  TableRows rows(height);
   for (std::size_t index = 0; index < entries.size(); ++index) {
     Cells& row = rows[index % rows.size()];
     row.push_back((row.empty() ? "" : "  ") + entries[index][0]);
     row.push_back(entries[index][1]);
   }
-  print_table(out, alignments, rows, 1);
+  print_table(out, "><><><><", rows, 1);
   print_remainder(out, summary.operators.size(), entries.size());
 }
 

@@ -6,7 +6,7 @@ namespace onnxmap::report {
 
 namespace {
 
-constexpr std::size_t widest_column = 72;
+constexpr std::size_t widest_column = 120;
 
 std::size_t character_count(std::string_view utf8) {
   return static_cast<std::size_t>(std::ranges::count_if(

@@ -49,6 +49,25 @@ def test_bad_input(command, save, nested_model, tmp_path, verb):
 
 
 @every_verb
+def test_the_deepest_model_that_may_be_allowed(command, save, verb):
+    def record(tag, content):
+        size = len(content)
+        return bytes([tag, size & 0x7F | 0x80, size >> 7]) + content
+
+    graph = record(0x2A, b"\x42\x04last")
+    for _ in range(332):
+        graph = record(0x0A, record(0x2A, record(0x32, graph)))
+    text = command(verb, save(record(0x3A, graph)), "--max-nesting", 1000)
+    mark, count = {
+        "info": ("Nodes: 332 ", 1),
+        "nodes": ("()", 332),
+        "tensors": ("node[0]", 332),
+        "dump": ("node {", 332),
+    }[verb]
+    assert text.count(mark) == count
+
+
+@every_verb
 def test_reading_into_memory_changes_nothing(command, save, nested_model, verb):
     path = save(nested_model)
     assert command(verb, path, "--no-map") == command(verb, path)

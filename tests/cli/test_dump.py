@@ -87,3 +87,18 @@ def test_damage_inside_a_payload_is_an_error(command, save, form):
     path = save(b"\x08\x02\x10\x07\x3a\x0c\x01" + b"\x80" * 10 + b"\x01")
     message = command.error("dump", path, "--type", "TensorProto", "--data", "--format", form)
     assert "damaged" in message
+
+
+@both_forms
+def test_damage_met_late_leaves_a_dump_that_does_not_parse(command, save, make_model, form):
+    sound = numpy_helper.from_array(np.zeros(200_000, np.uint8))
+    last = helper.make_tensor("last", TensorProto.INT64, [2], [1, -1])
+    content = make_model(initializer=[sound, last]).SerializeToString()
+    path = save(content.replace(b"\x01" + b"\xff" * 9, b"\xff" * 10))
+    done = command.run("dump", path, "--data", "--format", form)
+    assert done.returncode == 1
+    assert b"initializer[1]" in done.stderr
+    assert len(done.stdout) > 200_000
+    reader = json_format if form == "json" else text_format
+    with pytest.raises(reader.ParseError):
+        reader.Parse(done.stdout.decode(), onnx.ModelProto())

@@ -71,6 +71,15 @@ def test_a_huge_model_stays_short_as_text_alone(command, save, make_model, make_
     assert [len(info[key]) for key in ("inputs", "operators", "data_files")] == [500] * 3
 
 
+def test_operators_fold_into_columns_that_fit(command, save, make_model):
+    names = [f"Op{i}" for i in range(40)] + ["Z" * 30]
+    path = save(make_model([helper.make_node(name, [], []) for name in names]))
+    lines = command("info", path).split("41 operators\n")[1].split("\n\n")[0].splitlines()
+    assert sorted(" ".join(lines).split()[1::2]) == sorted(names)
+    assert len(lines) < 20
+    assert max(map(len, lines)) <= 80
+
+
 def test_bad_shapes_are_counted_and_totals_do_not_wrap(command, save, make_model):
     shapes = [[-1], [2**62, 2**62], *[[2**60]] * 17]
     tensors = [TensorProto(data_type=TensorProto.UINT8, dims=dims) for dims in shapes]

@@ -10,6 +10,7 @@
 #include "onnxmap/model_view.hpp"
 #include "onnxmap/reflection.hpp"
 #include "views/errors.hpp"
+#include "views/identify.hpp"
 #include "views/source.hpp"
 #include "views/verify.hpp"
 
@@ -59,22 +60,48 @@ Result<Loaded> load_input(const Descriptor& part, Loading loading) {
   return Loaded{*std::move(region), {.is_file = true, .file_offset = part.offset}};
 }
 
+std::string_view cure_for(const Error& error, const std::filesystem::path& path) {
+  if (error.code() == ErrorCode::permission_denied) {
+    return "; check the permissions of the file and of the folders above it";
+  }
+  std::error_code ignored;
+  return std::filesystem::is_directory(path, ignored) ? "; name the .onnx file inside it" : "";
+}
+
 Result<Loaded> load_input(const std::filesystem::path& path, Loading loading) {
   const Result<io::File> file = io::File::open_for_reading(path);
   Result<Loaded> loaded = file ? load_input(Descriptor{file->descriptor()}, loading) : file.error();
-  if (!loaded) return Error(loaded.error().code(), loaded.error().reason(), {path.string()});
+  if (!loaded) {
+    const Error& error = loaded.error();
+    return Error(error.code(), concat(error.reason(), cure_for(error, path)), {path.string()});
+  }
   loaded->origin.given_path = path.string();
   loaded->origin.absolute_path = path.is_absolute() ? path.string() : anchored(path).string();
   return loaded;
 }
 
-Result<void> require_a_model(const detail::Source& source) {
-  if (ModelView(source.root()).has_graph()) return {};
+/// Fails unless the source is worth handing out. What the file is instead, if that can be told,
+/// says more than where reading it went wrong.
+Result<void> require_content(const detail::Source& source) {
+  const MessageType type = source.root().type;
+  const Bytes bytes = source.region().bytes();
+  bool usable = !source.damage();
+  bool suspect = false;
+  if (usable && type == MessageType::model) {
+    const ModelView model(source.root());
+    usable = model.has_graph();
+    suspect = source.damage() || (!model.has_producer_name() && detail::starts_as_a_tensor(bytes));
+  }
+  if (usable && !suspect) return {};
+
+  const std::string& file = source.origin().given_path;
+  if (const std::optional<Error> other = detail::identify(bytes, type, file)) return *other;
+  if (usable) return {};
   if (const detail::Damage damage = source.damage()) return detail::error_for(source, damage);
-  const ErrorSite site{source.origin().given_path};
-  if (source.region().bytes().empty())
-    return Error(ErrorCode::empty_file, "the file is empty", site);
-  return Error(ErrorCode::no_graph, "this is not an ONNX model: it has no graph", site);
+  return Error(ErrorCode::no_graph,
+               "this is not an ONNX model: it has no graph; it may be another kind of protobuf "
+               "message, or cut short",
+               {file});
 }
 
 }  // namespace
@@ -91,12 +118,11 @@ Result<Document> Document::open(const Input& input, MessageType type, const Open
 
   Document document(std::make_shared<const detail::Source>(
       std::move(loaded->region), type, std::move(loaded->origin), with_anchored_folders(options)));
+  const detail::Source& source = *document.source_;
   if (options.verify == Verify::eager) {
-    if (const Result<void> sound = document.verify(); !sound) return sound.error();
+    if (const detail::Damage damage = detail::find_damage(source.root())) source.note(damage);
   }
-  if (type == MessageType::model) {
-    if (const Result<void> model = require_a_model(*document.source_); !model) return model.error();
-  }
+  if (const Result<void> content = require_content(source); !content) return content.error();
   return document;
 }
 

@@ -1,5 +1,6 @@
 #include "views/errors.hpp"
 
+#include <algorithm>
 #include <limits>
 #include <optional>
 #include <utility>
@@ -66,7 +67,22 @@ std::string explain_truncation(const Source& source, Fault fault, const wire::He
   return concat("the file is cut short: ", sizes, "; download or copy it again");
 }
 
+/// Looks at both ends alone, so that refusing a huge file stays quick. The far end tells padding
+/// from a wrong length that led into weights of zero.
+bool is_zero_padding(Bytes rest) noexcept {
+  const std::size_t sample = std::min<std::size_t>(rest.size(), 4096);
+  const auto is_zero = [](std::byte each) { return each == std::byte{0}; };
+  return std::ranges::all_of(rest.first(sample), is_zero) &&
+         std::ranges::all_of(rest.last(sample), is_zero);
+}
+
 }  // namespace
+
+std::string explain_zero_padding(std::uint64_t offset) {
+  return concat(
+      "the file turns to zeros after ", offset,
+      " bytes, as an unfinished download or a padded copy does; download or copy it again");
+}
 
 Error error_at(const View& view, ErrorCode code, std::string reason) {
   if (!view.exists()) return {code, std::move(reason)};
@@ -98,6 +114,9 @@ Error error_for(const Source& source, Damage damage) {
   name_damaged_field(enclosure, around ? around->number : head.number);
   site.field_path = std::move(enclosure.path);
 
+  if (damage.fault == Fault::field_zero && is_zero_padding({damage.record, root.end})) {
+    return {ErrorCode::zero_padded, explain_zero_padding(source.offset_of(damage.record)), site};
+  }
   const bool at_top = !around && enclosure.message.begin == root.begin;
   if (at_top && (damage.fault == Fault::cut || damage.fault == Fault::overrun)) {
     return {ErrorCode::truncated, explain_truncation(source, damage.fault, head), site};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 
 #include "onnxmap/detail/api.hpp"
@@ -15,6 +16,9 @@ ONNXMAP_API Error error_at(const View& view, ErrorCode code, std::string reason)
 
 /// What a fault means, as the reason of an error.
 ONNXMAP_API std::string explain(wire::Fault fault, const Limits& limits);
+
+/// The reason for a file that holds only zeros from a record at `offset` on.
+ONNXMAP_API std::string explain_zero_padding(std::uint64_t offset);
 
 ONNXMAP_API Error error_for(const Source& source, Damage damage);
 

@@ -1,0 +1,248 @@
+#include "views/identify.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <cstdint>
+#include <string_view>
+
+#include "base/text.hpp"
+#include "schema/element_types.hpp"
+#include "schema/match.hpp"
+#include "wire/record.hpp"
+
+namespace onnxmap::detail {
+
+namespace {
+
+using namespace std::string_view_literals;
+
+std::string_view characters_of(Bytes bytes) noexcept {
+  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+
+bool has_at(std::string_view start, std::size_t offset, std::string_view mark) noexcept {
+  return start.size() >= offset && start.substr(offset).starts_with(mark);
+}
+
+// Binary formats. A short mark could be part of a model's own text, as ORTM is of a producer called
+// "ORTModule", so each test also asks for something that a model cannot have there.
+
+/// The mark follows the offset of the root table, which is small.
+bool is_flatbuffer(std::string_view start, std::string_view mark) noexcept {
+  return has_at(start, 2, "\0\0"sv) && has_at(start, 4, mark);
+}
+
+bool is_safetensors(std::string_view start) noexcept {
+  return has_at(start, 4, "\0\0\0\0{"sv) && start.find_first_of("\"} \n", 9) == 9;
+}
+
+/// The protocol, then one of the opcodes that a pickle of an object can open with.
+bool is_pickle(std::string_view start) noexcept {
+  return start.starts_with('\x80') && start.find_first_of("\2\3\4\5") == 1 &&
+         start.find_first_of("\x95\x8A}](c", 2) == 2;
+}
+
+/// The header's sum is in octal, and counts its own field as spaces.
+bool is_tar(std::string_view start) noexcept {
+  constexpr std::size_t header_size = 512;
+  constexpr std::size_t sum_begin = 148;
+  constexpr std::size_t sum_end = 156;
+  if (start.size() < header_size || !has_at(start, 257, "ustar")) return false;
+  unsigned sum = 0;
+  for (std::size_t i = 0; i < header_size; ++i) {
+    sum += i >= sum_begin && i < sum_end ? unsigned{' '} : static_cast<unsigned char>(start[i]);
+  }
+  unsigned stated = 0;
+  std::from_chars(&start[sum_begin], &start[sum_end], stated, 8);
+  return stated == sum;
+}
+
+std::string_view binary_format(std::string_view start) noexcept {
+  struct Signature {
+    bool matches;
+    std::string_view verdict;
+  };
+  const Signature signatures[] = {
+      {is_tar(start), "a tar archive; unpack it first"},
+      {start.starts_with("\x1F\x8B"), "compressed with gzip; decompress it first"},
+      {start.starts_with("\x28\xB5\x2F\xFD"), "compressed with zstd; decompress it first"},
+      {start.starts_with("\xFD\x37zXZ\0"sv), "compressed with xz; decompress it first"},
+      {start.starts_with("BZh") && has_at(start, 4, "1AY&SY"),
+       "compressed with bzip2; decompress it first"},
+      {start.starts_with("PK\3\4"),
+       "a zip archive, as PyTorch's .pt, .npz and .keras files are; unpack it, or export the model "
+       "to ONNX"},
+      {is_pickle(start), "a Python pickle, such as a PyTorch checkpoint; export the model to ONNX"},
+      {is_flatbuffer(start, "ORTM"),
+       "an ONNX Runtime .ort model; use the .onnx file that it was made from"},
+      {is_flatbuffer(start, "TFL3"), "a TensorFlow Lite model; convert it to ONNX"},
+      {is_safetensors(start),
+       "a safetensors file, which holds weights but no graph; export the model to ONNX"},
+      {start.starts_with("GGUF"), "a GGUF model; look for an ONNX export of it"},
+      {start.starts_with("\x89HDF\r\n\x1A\n"),
+       "an HDF5 file, such as a Keras model; convert it to ONNX"},
+      {start.starts_with("\x93NUMPY"), "a NumPy .npy array; read it with numpy.load"},
+  };
+  const auto* found = std::ranges::find_if(signatures, &Signature::matches);
+  return found != std::end(signatures) ? found->verdict : "";
+}
+
+// Text.
+
+bool is_text(std::string_view start) noexcept {
+  return std::ranges::all_of(start, [](unsigned char each) {
+    return each >= ' ' || each == '\n' || each == '\r' || each == '\t';
+  });
+}
+
+std::string_view without_space(std::string_view text) noexcept {
+  return text.substr(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
+}
+
+/// Without a byte order mark, white space and comment lines.
+std::string_view first_words(std::string_view text) noexcept {
+  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+  text = without_space(text);
+  while (text.starts_with('#'))
+    text = without_space(text.substr(std::min(text.find('\n'), text.size())));
+  return text;
+}
+
+std::string_view text_format(std::string_view start) {
+  std::string text(first_words(start));
+  for (char& each : text) {
+    if (each >= 'A' && each <= 'Z') each = static_cast<char>(each - 'A' + 'a');
+  }
+  const auto holds = [&](std::string_view part) { return text.find(part) != std::string::npos; };
+  if (text.starts_with("ir_version:")) {
+    return "a model in protobuf's text form; convert it with onnx.load and onnx.save";
+  }
+  if (text.starts_with('{')) {
+    return holds("\"ir_version\"") || holds("\"irversion\"")
+               ? "a model in ONNX's JSON form; convert it with onnx.load and onnx.save"
+               : "JSON, perhaps a server's error message; check the address and download it again";
+  }
+  if (!text.starts_with('<')) return {};
+  if (without_space(std::string_view(text).substr(1)).starts_with("ir_version")) {
+    return "a model in ONNX's text syntax; convert it with onnx.load and onnx.save";
+  }
+  if (holds("<html") || text.starts_with("<!doctype")) {
+    return "an HTML page, probably an error or a login form; download the raw file again";
+  }
+  if (holds("<net ")) return "an OpenVINO model; use the .onnx file that it was made from";
+  if (!text.starts_with("<?xml")) return {};
+  return "XML, perhaps a server's error message; check the address and download it again";
+}
+
+std::string explain_lfs_pointer(std::string_view text) {
+  constexpr std::string_view key = "\nsize ";
+  std::uint64_t size = 0;
+  if (const std::size_t at = text.find(key); at != std::string_view::npos) {
+    std::from_chars(text.data() + at + key.size(), text.data() + text.size(), size);
+  }
+  return concat("this is a Git LFS pointer, not the ", size != 0 ? concat(size, "-byte ") : "",
+                "file that it stands for; run 'git lfs pull'");
+}
+
+// Other protobuf messages.
+
+/// Reads a record's head and moves past it, into the payload if it has one.
+bool take_head(Bytes& rest, wire::Head& head) noexcept {
+  const std::byte* const end = rest.data() + rest.size();
+  if (wire::read_head(rest.data(), end, head) != wire::Fault::none) return false;
+  rest = {head.body, end};
+  return true;
+}
+
+/// Whether the next record is a delimited one, with a number from `least` to `most`.
+bool enter_field(Bytes& rest, std::uint32_t least, std::uint32_t most, wire::Head& head) noexcept {
+  return take_head(rest, head) && head.type == WireType::delimited && head.value != 0 &&
+         head.number >= least && head.number <= most;
+}
+
+/// A first node that starts with two strings: its name and operator, or its inputs and outputs.
+bool starts_as_a_bare_graph(Bytes rest) noexcept {
+  wire::Head head;
+  if (!enter_field(rest, 1, 1, head) || !enter_field(rest, 1, 1, head)) return false;
+  if (head.value > rest.size() || !is_text(characters_of(rest.first(head.value)))) return false;
+  rest = rest.subspan(head.value);
+  return enter_field(rest, 1, 2, head);
+}
+
+/// Version 1, then a message where a model has its producer's name.
+bool starts_as_a_saved_model(Bytes rest) noexcept {
+  if (!characters_of(rest).starts_with("\x08\x01")) return false;
+  rest = rest.subspan(2);
+  wire::Head head;
+  return enter_field(rest, 2, 2, head) && enter_field(rest, 1, 2, head);
+}
+
+std::string_view other_message(Bytes start) noexcept {
+  if (starts_as_a_tensor(start)) {
+    return "a single tensor, such as a test input; open it as a TensorProto";
+  }
+  if (starts_as_a_bare_graph(start)) {
+    return "a TensorFlow GraphDef, or some other bare graph; convert it to an ONNX model";
+  }
+  return starts_as_a_saved_model(start) ? "a TensorFlow SavedModel; convert it to ONNX" : "";
+}
+
+bool starts_with_a_field_of(MessageType type, Bytes start) noexcept {
+  wire::Head head;
+  return take_head(start, head) && schema::field_of(type, head) != nullptr;
+}
+
+}  // namespace
+
+bool starts_as_a_tensor(Bytes start) noexcept {
+  Bytes rest = start.first(std::min(start.size(), identifying_size));
+  const schema::ElementSpec* type = nullptr;
+  for (wire::Head head; take_head(rest, head);) {
+    const FieldSpec* field = schema::field_of(MessageType::tensor, head);
+    if (field == nullptr) return false;
+    if (field->name == "data_type") {
+      type = schema::find_element_spec(static_cast<DataType>(head.value));
+    } else if (field->name != "dims") {
+      const bool holds_values = field->label == Label::packed || field->name == "string_data";
+      if (type == nullptr || (holds_values && field->name != type->typed_field)) return false;
+    }
+    if (head.type != WireType::delimited) continue;
+    rest = rest.subspan(std::min<std::uint64_t>(head.value, rest.size()));
+  }
+  return type != nullptr && rest.size() < wire::max_head_size;
+}
+
+std::optional<Error> identify(Bytes start, MessageType wanted, const std::string& file) {
+  start = start.first(std::min(start.size(), identifying_size));
+  const std::string_view text = characters_of(start);
+  if (text.empty()) {
+    return Error(ErrorCode::empty_file, "the file is empty; download or export it again", {file});
+  }
+  if (text.find_first_not_of('\0') == std::string_view::npos) {
+    return Error(ErrorCode::zero_padded,
+                 "the file has zeros in place of its content; download or copy it again", {file});
+  }
+  if (text.starts_with("version https://git-lfs.github.com/spec/")) {
+    return Error(ErrorCode::lfs_pointer, explain_lfs_pointer(text), {file});
+  }
+
+  std::string verdict(binary_format(text));
+  if (verdict.empty() && wanted == MessageType::model) verdict = other_message(start);
+  if (verdict.empty() && is_text(text)) {
+    verdict = text_format(text);
+    // A few bytes of anything can pass for text.
+    if (verdict.empty() && text.size() >= 8 && !starts_with_a_field_of(wanted, start)) {
+      const std::string_view words = without_space(text);
+      verdict =
+          concat("text that starts ",
+                 quote(words.substr(0, std::min<std::size_t>(words.find_first_of("\r\n"), 60))),
+                 "; check where it came from");
+    }
+  }
+  if (verdict.empty()) return std::nullopt;
+  const char* const expected = wanted == MessageType::model ? "model" : "message";
+  return Error(ErrorCode::wrong_format,
+               concat("this is not a binary ONNX ", expected, ": it is ", verdict), {file});
+}
+
+}  // namespace onnxmap::detail

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <new>
 #include <numeric>
+#include <ranges>
 
 namespace onnxmap::detail {
 
@@ -24,9 +25,9 @@ NameIndex NameIndex::Builder::finish() && {
   // A counting sort: each bucket's count becomes its end, and filling backward makes it its start.
   for (const Pending& each : pending_) ++index.starts_[index.bucket_of(each.hash)];
   std::partial_sum(index.starts_.begin(), index.starts_.end(), index.starts_.begin());
-  for (auto each = pending_.rbegin(); each != pending_.rend(); ++each) {
-    index.entries_[--index.starts_[index.bucket_of(each->hash)]] = {each->name, each->size,
-                                                                    each->position};
+  for (const Pending& each : std::views::reverse(pending_)) {
+    index.entries_[--index.starts_[index.bucket_of(each.hash)]] = {each.name, each.size,
+                                                                   each.position};
   }
   return index;
 }

@@ -40,7 +40,7 @@ inline std::string attribute_record(std::string_view name, std::string_view valu
 }
 
 template <class Views>
-Names names_of(Views views) {
+Names names_of(Views&& views) {
   Names names;
   for (const auto& view : views) names.push_back(view.name());
   return names;

@@ -18,11 +18,13 @@ namespace onnxmap::test {
 namespace {
 
 // What would dangle does not compile, and the same call on a named object does.
+// NOLINTBEGIN(bugprone-macro-parentheses): `call` is the rest of an expression.
 #define ONLY_WHEN_NAMED(Type, call)                                                                \
   static_assert([]<class T = Type>() {                                                             \
     return requires { std::declval<const T&>() call; } && !requires { std::declval<T>() call; } && \
            !requires { std::declval<const T>() call; };                                            \
   }())
+// NOLINTEND(bugprone-macro-parentheses)
 // clang-format off
 ONLY_WHEN_NAMED(Result<Model>, ->graph());
 ONLY_WHEN_NAMED(Result<Model>, .value().graph());

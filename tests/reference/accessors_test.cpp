@@ -43,7 +43,7 @@ void try_accessors(MessageType type, void (*compare)(const std::string& bytes, T
   }
 }
 
-const Model& accessors_of(const Model& model) { return model; }
+Model accessors_of(const Model& model) { return model; }
 template <class Root>
 const Root& accessors_of(const DocumentOf<Root>& document) {
   return document.view();

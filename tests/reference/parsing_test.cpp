@@ -23,6 +23,7 @@ void expect_agreement(const std::string& bytes, MessageType type) {
 }
 
 TEST(Parsing, LibprotobufReadsTheWireCasesAlike) {
+  const pb::LogSilencer about_utf8;
   for (const std::string& pad : {std::string(), padding()}) {
     for (const WireCase& each : wire_cases(pad)) {
       SCOPED_TRACE(each.rule);

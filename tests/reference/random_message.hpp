@@ -12,7 +12,7 @@ inline void fill_randomly(pb::Message& message, std::mt19937_64& random, int dep
   const pb::Reflection& r = *message.GetReflection();
   for (int index = 0; index < message.GetDescriptor()->field_count(); ++index) {
     const pb::FieldDescriptor* field = message.GetDescriptor()->field(index);
-    const auto put = [&](auto set, auto add, auto value) {
+    const auto put = [&](auto set, auto add, const auto& value) {
       (r.*(field->is_repeated() ? add : set))(&message, field, value);
     };
     for (auto count = random() % 3; count != 0; --count) {

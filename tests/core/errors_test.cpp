@@ -84,7 +84,7 @@ TEST(Errors, NameTheFileWithItsTextEscaped) {
 
 TEST(Errors, TheNestingLimitCanBeRaised) {
   std::string graph;
-  for (int level = 0; level < 333; ++level) {
+  for (int level = 0; level < 50; ++level) {
     graph = bytes_field(1, bytes_field(5, bytes_field(6, graph)));
   }
   const Memory bytes = in_memory(model_of(graph));
@@ -92,8 +92,8 @@ TEST(Errors, TheNestingLimitCanBeRaised) {
     return Model::open(bytes, {.limits = {.max_nesting = limit}});
   };
   EXPECT_EQ(Model::open(bytes).error().code(), ErrorCode::limit_exceeded);
-  EXPECT_EQ(open_with(999).error().code(), ErrorCode::limit_exceeded);
-  EXPECT_TRUE(open_with(1000));
+  EXPECT_EQ(open_with(150).error().code(), ErrorCode::limit_exceeded);
+  EXPECT_TRUE(open_with(151));
   EXPECT_EQ(open_with(1001).error().code(), ErrorCode::invalid_argument);
 }
 

@@ -7,5 +7,8 @@
 #include "onnxmap/model.hpp"
 #include "onnxmap/operator_set.hpp"
 #include "onnxmap/reflection.hpp"
+#include "onnxmap/segments.hpp"
+#include "onnxmap/slice.hpp"
 #include "onnxmap/version.hpp"
+#include "onnxmap/weights.hpp"
 // IWYU pragma: end_exports

@@ -155,6 +155,9 @@ class TensorView : public detail::TypedView<MessageType::tensor> {
 
   /// Writes the elements in `raw_data` layout.
   ONNXMAP_API Result<void> copy_bytes(std::span<std::byte> out) const;
+  /// The same, except that each sub-byte element gets a byte of its own, with its bit pattern in
+  /// the low bits, as ml_dtypes holds it.
+  ONNXMAP_API Result<void> unpack_bytes(std::span<std::byte> out) const;
   /// Converts any real type to `float` or `double`, rounding to nearest, and bool or an integer
   /// type to any integer type that holds all its values.
   template <ConversionTarget T>

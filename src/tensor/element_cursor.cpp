@@ -1,0 +1,71 @@
+#include "tensor/element_cursor.hpp"
+
+#include <algorithm>
+
+#include "onnxmap/elements.hpp"
+
+namespace onnxmap::detail {
+
+namespace {
+
+/// Small enough to stay in the cache between decoding and use.
+constexpr std::size_t cursor_block_size = whole_elements << 9U;
+
+void store_bits(std::byte* data, std::uint64_t index, unsigned width, unsigned bits) noexcept {
+  std::byte* const at = data + index * width / 8;
+  const auto shift = static_cast<unsigned>(index * width % 8);
+  const unsigned kept = ~(((1U << width) - 1) << shift);
+  at[0] = static_cast<std::byte>((byte_at(at) & kept) | bits << shift);
+  if (shift + width > 8) {
+    at[1] = static_cast<std::byte>((byte_at(at + 1) & kept >> 8U) | bits >> (8 - shift));
+  }
+}
+
+void copy_elements(const std::byte* in, std::uint64_t from, std::byte* out, std::uint64_t to,
+                   std::uint64_t count, unsigned width) noexcept {
+  std::uint64_t done = 0;
+  if (from * width % 8 == 0 && to * width % 8 == 0) {
+    done = width < 8 ? count - count % 4 : count;  // Any four elements fill whole bytes.
+    std::copy_n(in + from * width / 8, done * width / 8, out + to * width / 8);
+  }
+  for (; done < count; ++done) store_bits(out, to + done, width, load_bits(in, from + done, width));
+}
+
+}  // namespace
+
+ElementCursor::ElementCursor(const TensorView& tensor, const Place& place) : layout_(place.layout) {
+  if (place.in_place) {
+    block_ = {place.bytes.data(), 0, layout_.count};
+  } else {
+    typed_.emplace(tensor, layout_);
+  }
+}
+
+Result<ElementCursor::Block> ElementCursor::block_at(std::uint64_t element) {
+  while (typed_ && element >= block_.first + block_.count) {
+    buffer_.resize(std::min<std::uint64_t>(cursor_block_size, layout_.size - decoded_));
+    if (const Result<void> read = typed_->read(buffer_); !read) return read.error();
+    decoded_ += buffer_.size();
+    const std::uint64_t first = block_.first + block_.count;
+    const std::uint64_t held = buffer_.size() * 8 / layout_.spec->bits;
+    block_ = {buffer_.data(), first, std::min(held, layout_.count - first)};
+  }
+  return block_;
+}
+
+Result<void> ElementCursor::copy(std::uint64_t from, std::uint64_t count, std::span<std::byte> out,
+                                 std::uint64_t to) {
+  while (count != 0) {
+    const Result<Block> block = block_at(from);
+    if (!block) return block.error();
+    const std::uint64_t inside = from - block->first;
+    const std::uint64_t taken = std::min(count, block->count - inside);
+    copy_elements(block->data, inside, out.data(), to, taken, layout_.spec->bits);
+    from += taken;
+    to += taken;
+    count -= taken;
+  }
+  return {};
+}
+
+}  // namespace onnxmap::detail

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "onnxmap/result.hpp"
+#include "onnxmap/tensor.hpp"
+#include "tensor/place.hpp"
+#include "tensor/typed_reader.hpp"
+
+namespace onnxmap::detail {
+
+/// Reaches a tensor's elements in `raw_data` layout, from any storage form, going only forward.
+class ElementCursor {
+ public:
+  /// Elements [first, first + count), of which the first starts `data`.
+  struct Block {
+    const std::byte* data = nullptr;
+    std::uint64_t first = 0;
+    std::uint64_t count = 0;
+  };
+
+  ElementCursor(const TensorView& tensor, const Place& place);
+
+  /// The block that holds an element, which must exist. Valid until the next call.
+  Result<Block> block_at(std::uint64_t element);
+  /// Copies elements into `out`, from its element `to` on. Other bits of `out` stay as they are.
+  Result<void> copy(std::uint64_t from, std::uint64_t count, std::span<std::byte> out,
+                    std::uint64_t to);
+
+ private:
+  Layout layout_;
+  Block block_;
+  std::optional<TypedReader> typed_;
+  std::vector<std::byte> buffer_;
+  std::uint64_t decoded_ = 0;
+};
+
+}  // namespace onnxmap::detail

@@ -1,0 +1,141 @@
+#include "tensor/small_floats.hpp"
+
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <limits>
+
+#include "onnxmap/element.hpp"
+#include "onnxmap/elements.hpp"
+
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
+
+namespace onnxmap::detail {
+
+namespace {
+
+using FloatTable = std::array<float, 256>;
+
+/// Which bit patterns are not numbers.
+enum class Specials : std::uint8_t { none, ieee, all_ones, negative_zero };
+
+constexpr float not_a_number = std::numeric_limits<float>::quiet_NaN();
+
+constexpr float power_of_two(int exponent) noexcept {
+  return std::bit_cast<float>(static_cast<std::uint32_t>(exponent + 127) << 23U);
+}
+
+constexpr FloatTable make_float_table(unsigned exponent_bits, unsigned mantissa_bits, int bias,
+                                      Specials specials) noexcept {
+  const unsigned sign = 1U << (exponent_bits + mantissa_bits);
+  const unsigned one = 1U << mantissa_bits;
+  FloatTable table{};
+  for (unsigned bits = 0; bits < sign; ++bits) {
+    const unsigned exponent = bits / one;
+    const unsigned mantissa = bits % one;
+    const int scale =
+        static_cast<int>(exponent == 0 ? 1 : exponent) - bias - static_cast<int>(mantissa_bits);
+    float value =
+        static_cast<float>(exponent == 0 ? mantissa : one + mantissa) * power_of_two(scale);
+    if (specials == Specials::ieee && bits >= sign - one) {
+      value = mantissa == 0 ? std::numeric_limits<float>::infinity() : not_a_number;
+    }
+    if (specials == Specials::all_ones && bits == sign - 1) value = not_a_number;
+    table[bits] = value;
+    table[sign | bits] = std::bit_cast<float>(std::bit_cast<std::uint32_t>(value) | 1U << 31U);
+  }
+  if (specials == Specials::negative_zero) table[sign] = not_a_number;
+  return table;
+}
+
+constexpr FloatTable e4m3fn_values = make_float_table(4, 3, 7, Specials::all_ones);
+constexpr FloatTable e4m3fnuz_values = make_float_table(4, 3, 8, Specials::negative_zero);
+constexpr FloatTable e5m2_values = make_float_table(5, 2, 15, Specials::ieee);
+constexpr FloatTable e5m2fnuz_values = make_float_table(5, 2, 16, Specials::negative_zero);
+constexpr FloatTable e2m3_values = make_float_table(2, 3, 1, Specials::none);
+constexpr FloatTable e3m2_values = make_float_table(3, 2, 3, Specials::none);
+constexpr FloatTable e2m1_values = make_float_table(2, 1, 1, Specials::none);
+constexpr FloatTable e8m0_values = [] {
+  FloatTable table{0x1p-127F};
+  for (int bits = 1; bits < 255; ++bits) table[bits] = power_of_two(bits - 127);
+  table[255] = not_a_number;
+  return table;
+}();
+
+const FloatTable& float_table_of(DataType type) noexcept {
+  switch (type) {
+    case DataType::float8e4m3fn: return e4m3fn_values;
+    case DataType::float8e4m3fnuz: return e4m3fnuz_values;
+    case DataType::float8e5m2: return e5m2_values;
+    case DataType::float8e5m2fnuz: return e5m2fnuz_values;
+    case DataType::float8e8m0: return e8m0_values;
+    case DataType::float6e2m3: return e2m3_values;
+    case DataType::float6e3m2: return e3m2_values;
+    default: return e2m1_values;
+  }
+}
+
+/// A NaN keeps its payload and becomes quiet, as it does in hardware.
+float float16_value(std::uint32_t bits) noexcept {
+  const std::uint32_t magnitude = bits & 0x7FFFU;
+  std::uint32_t wide = (magnitude << 13U) + ((127U - 15U) << 23U);
+  if (magnitude < 0x400U)
+    wide = std::bit_cast<std::uint32_t>(static_cast<float>(magnitude) * 0x1p-24F);
+  if (magnitude >= 0x7C00U) wide |= 0x7F800000U;
+  if (magnitude > 0x7C00U) wide |= 0x00400000U;
+  return std::bit_cast<float>(wide | (bits & 0x8000U) << 16U);
+}
+
+float bfloat16_value(std::uint32_t bits) noexcept { return std::bit_cast<float>(bits << 16U); }
+
+#ifdef __x86_64__
+/// Gives how many it did: all but the last few.
+[[gnu::target("avx,f16c")]] std::size_t widen_float16_by_eights(const std::byte* in,
+                                                                std::span<float> out) noexcept {
+  std::size_t done = 0;
+  for (; out.size() - done >= 8; done += 8) {
+    const __m128i halves = _mm_loadu_si128(reinterpret_cast<const __m128i*>(in + 2 * done));
+    _mm256_storeu_ps(out.data() + done, _mm256_cvtph_ps(halves));
+  }
+  return done;
+}
+#endif
+
+}  // namespace
+
+float small_float_value(DataType type, unsigned bits) noexcept {
+  if (type == DataType::float16) return float16_value(bits);
+  if (type == DataType::bfloat16) return bfloat16_value(bits);
+  return float_table_of(type)[bits & 0xFFU];
+}
+
+void widen_float16_portably(const std::byte* in, std::span<float> out) noexcept {
+  for (std::size_t i = 0; i < out.size(); ++i) {
+    out[i] = float16_value(load_element<std::uint16_t>(in, i));
+  }
+}
+
+void widen_floats(DataType type, const std::byte* in, std::span<float> out) noexcept {
+  if (type == DataType::float16) {
+    std::size_t done = 0;
+#ifdef __x86_64__
+    // Every processor with AVX2 has F16C, which older compilers cannot ask about.
+    if (__builtin_cpu_supports("avx2")) done = widen_float16_by_eights(in, out);
+#endif
+    widen_float16_portably(in + 2 * done, out.subspan(done));
+  } else if (type == DataType::bfloat16) {
+    for (std::size_t i = 0; i < out.size(); ++i) {
+      out[i] = bfloat16_value(load_element<std::uint16_t>(in, i));
+    }
+  } else {
+    const FloatTable& table = float_table_of(type);
+    const unsigned width = bit_width(type);
+    for (std::size_t i = 0; i < out.size(); ++i) {
+      out[i] = table[width == 8 ? byte_at(in + i) : load_bits(in, i, width)];
+    }
+  }
+}
+
+}  // namespace onnxmap::detail

@@ -15,6 +15,8 @@ namespace onnxmap::detail {
 
 namespace {
 
+using wire::with_wire_type;
+
 /// Records that one call may read before an index is the better way.
 constexpr std::uint64_t walking_budget = 64;
 constexpr std::uint64_t unlimited = std::numeric_limits<std::uint64_t>::max();
@@ -63,12 +65,8 @@ class ElementReader {
 
  private:
   const std::byte* read(const std::byte* at, const std::byte* end, Slot& value) const noexcept {
-    switch (wire_type_) {
-      case WireType::varint: return read_value<WireType::varint>(at, end, value);
-      case WireType::fixed32: return read_value<WireType::fixed32>(at, end, value);
-      case WireType::fixed64: return read_value<WireType::fixed64>(at, end, value);
-      default: return read_value<WireType::delimited>(at, end, value);
-    }
+    return with_wire_type(wire_type_,
+                          [&](auto type) { return read_value<type()>(at, end, value); });
   }
 
   bool next_ordinary(Slot& value) noexcept {
@@ -122,16 +120,19 @@ std::size_t length_of(const ListSite& list) noexcept {
   return count_elements(list.parent, list.field, list.slot, Reuse::likely);
 }
 
-/// The place before every `stride`-th element.
+/// The place before every `stride()`-th element.
 struct Checkpoints {
-  std::size_t stride = 1;
+  std::size_t stride() const noexcept { return std::size_t{1} << shift; }
+
+  unsigned shift = 0;
   std::vector<ListCursor> places;
 };
 
 /// Nothing if a walk between two checkpoints would be long, as other fields can make it.
-std::optional<Checkpoints> mark_every(const ListSite& list, std::size_t stride) {
+std::optional<Checkpoints> mark_places(const ListSite& list, unsigned shift) {
   const std::size_t length = length_of(list);
-  Checkpoints checkpoints{stride, {}};
+  Checkpoints checkpoints{shift, {}};
+  const std::size_t stride = checkpoints.stride();
   checkpoints.places.reserve(length / stride + 1);
   ElementReader reader(list.parent, list.field, start_of(list));
   std::uint64_t effort_at_mark = 0;
@@ -150,15 +151,35 @@ std::optional<Checkpoints> mark_every(const ListSite& list, std::size_t stride) 
 const Checkpoints* checkpoints_of(const ListSite& list) noexcept {
   return list.parent.source->memo().find_or_build<Checkpoints>(
       {list.parent, Topic::checkpoints, list.field}, [&] {
-        if (std::optional<Checkpoints> sparse = mark_every(list, 16)) return *std::move(sparse);
-        return mark_every(list, 1).value_or(Checkpoints{});
+        if (std::optional<Checkpoints> sparse = mark_places(list, 4)) return *std::move(sparse);
+        return mark_places(list, 0).value_or(Checkpoints{});
       });
+}
+
+/// Moves past as many of `count` elements as are ordinary and adjacent, and returns the rest.
+template <WireType Type>
+std::size_t skip_adjacent(const ListSite& list, ListCursor& cursor, std::size_t count) noexcept {
+  const unsigned tag = list.spec().tag();
+  const bool packed = cursor.next < cursor.run_end;
+  if (!packed && tag >= varint_continues) return count;
+  const std::byte* const end = packed ? cursor.run_end : list.parent.end;
+  const std::byte* at = cursor.next;
+  for (Slot value{}; count != 0 && end - at >= 2 && (packed || byte_at(at) == tag); --count) {
+    const std::byte* after = read_value<Type>(packed ? at : at + 1, end, value);
+    if (after == nullptr) break;
+    at = after;
+  }
+  cursor.next = at;
+  return count;
 }
 
 /// Nothing if that takes more than `budget`.
 std::optional<ListCursor> skip_elements(const ListSite& list, ListCursor from, std::size_t count,
                                         std::uint64_t budget) noexcept {
   if (count >= budget) return std::nullopt;
+  count = with_wire_type(list.spec().wire_type(),
+                         [&](auto type) { return skip_adjacent<type()>(list, from, count); });
+  if (count == 0) return from;
   ElementReader reader(list.parent, list.field, from);
   Slot value{};
   for (std::size_t skipped = 0; skipped <= count; ++skipped) {
@@ -233,18 +254,18 @@ ListCursor seek_element(const Extent& parent, std::size_t field, Slot list,
 
   ListCursor from = start_of(site);
   if (!is_small(parent)) {
-    const auto* index_so_far =
+    const auto* marks =
         parent.source->memo().find<Checkpoints>({parent, Topic::checkpoints, field});
-    if (index_so_far == nullptr) {
+    if (marks == nullptr) {
       if (const auto near = skip_elements(site, from, index, walking_budget)) return *near;
-      index_so_far = checkpoints_of(site);
+      marks = checkpoints_of(site);
     }
-    if (index_so_far != nullptr && index / index_so_far->stride < index_so_far->places.size()) {
-      from = index_so_far->places[index / index_so_far->stride];
-      index %= index_so_far->stride;
+    if (marks != nullptr && index >> marks->shift < marks->places.size()) {
+      from = marks->places[index >> marks->shift];
+      index &= marks->stride() - 1;
     }
   }
-  return index == 0 ? from : skip_elements(site, from, index, unlimited).value_or(from);
+  return skip_elements(site, from, index, unlimited).value_or(from);
 }
 
 std::optional<ListElement> last_element_from(const ListSite& list, const std::byte* at) noexcept {
@@ -257,8 +278,8 @@ std::optional<ListElement> last_element_from(const ListSite& list, const std::by
     const auto after = std::ranges::upper_bound(marks->places, at - 1, {}, &ListCursor::next);
     if (after == marks->places.begin()) return std::nullopt;
     from = after[-1];
-    index = static_cast<std::size_t>(after - marks->places.begin() - 1) * marks->stride;
-    stop = std::min(stop, index + marks->stride);
+    index = static_cast<std::size_t>(after - marks->places.begin() - 1) * marks->stride();
+    stop = std::min(stop, index + marks->stride());
   }
 
   std::optional<ListElement> last;

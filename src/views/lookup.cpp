@@ -31,13 +31,14 @@ const NameIndex* index_for(const List<T>& list, Topic topic, Names names) noexce
 
   return site.parent.source->memo().template find_or_build<NameIndex>(
       {site.parent, topic, site.field}, [&] {
-        NameIndex::Builder builder;
+        NameIndex index(list.size());
         std::size_t position = 0;
         for (const T element : list) {
-          names(element, [&](std::string_view name) { builder.add(name, position); });
+          names(element, [&](std::string_view name) { index.add(name, position); });
           ++position;
         }
-        return std::move(builder).finish();
+        index.seal();
+        return index;
       });
 }
 
@@ -51,18 +52,21 @@ bool goes_by(const T& element, std::string_view wanted, Names names) {
 template <class T, class Names>
 std::optional<T> find_last(const List<T>& list, Topic topic, std::string_view wanted,
                            Names names) noexcept {
-  std::optional<T> found;
+  std::optional<std::size_t> found;
   if (const NameIndex* index = index_for(list, topic, names)) {
     index->visit(wanted, [&](std::size_t position) {
-      found = list[position];
+      found = position;
       return false;
     });
-    return found;
+  } else {
+    std::size_t position = 0;
+    for (const T element : list) {
+      if (goes_by(element, wanted, names)) found = position;
+      ++position;
+    }
   }
-  for (const T element : list) {
-    if (goes_by(element, wanted, names)) found = element;
-  }
-  return found;
+  if (!found) return std::nullopt;
+  return list[*found];
 }
 
 constexpr auto own_name = [](const auto& element, auto report) { report(element.name()); };

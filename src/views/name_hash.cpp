@@ -1,10 +1,13 @@
 #include "views/name_hash.hpp"
 
+#include <algorithm>
 #include <array>
 #include <chrono>
-#include <cstring>
 #include <exception>
 #include <random>
+
+#include "onnxmap/bytes.hpp"
+#include "onnxmap/detail/wire.hpp"
 
 namespace onnxmap::detail {
 
@@ -36,14 +39,22 @@ std::uint64_t fold_product(std::uint64_t a, std::uint64_t b) noexcept {
 std::uint64_t NameHash::operator()(std::string_view name) const noexcept {
   static const Secret secret = draw_secret();
   std::uint64_t state = fold_product(secret[0] ^ name.size(), secret[2]);
-  std::array<std::uint64_t, 2> words{};
-  for (; name.size() >= sizeof words; name.remove_prefix(sizeof words)) {
-    std::memcpy(words.data(), name.data(), sizeof words);
-    state = fold_product(words[0] ^ secret[1], words[1] ^ state);
+  const auto absorb = [&](std::uint64_t first, std::uint64_t second) {
+    state = fold_product(first ^ secret[1], second ^ state);
+  };
+  // Reads overlap near the end, which is harmless since the length went in first.
+  const Bytes bytes = std::as_bytes(std::span(name));
+  const auto word = [&](std::size_t at) { return load_little_endian<std::uint64_t>(&bytes[at]); };
+  if (bytes.size() >= 8) {
+    std::size_t at = 0;
+    for (; bytes.size() - at > 16; at += 16) absorb(word(at), word(at + 8));
+    absorb(word(std::min(at, bytes.size() - 8)), word(bytes.size() - 8));
+  } else {
+    std::uint64_t all = 0;
+    for (const std::byte byte : bytes) all = all << 8U | std::to_integer<std::uint64_t>(byte);
+    absorb(all, 0);
   }
-  words = {};
-  name.copy(reinterpret_cast<char*>(words.data()), sizeof words);
-  return fold_product(fold_product(words[0] ^ secret[1], words[1] ^ state), secret[2]);
+  return fold_product(state, secret[2]);
 }
 
 }  // namespace onnxmap::detail

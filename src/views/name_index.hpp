@@ -2,8 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <limits>
-#include <span>
 #include <string_view>
 #include <vector>
 
@@ -14,31 +12,19 @@ namespace onnxmap::detail {
 /// From names to the positions that have them. The names stay where they are, in the model.
 class NameIndex {
  public:
-  /// Gathers the entries, in the order that look-ups will report them.
-  class Builder {
-   public:
-    /// Throws `std::bad_alloc` for what an index cannot hold, so that the caller scans instead.
-    void add(std::string_view name, std::size_t position);
-    NameIndex finish() &&;
+  explicit NameIndex(std::size_t expected_entries);
 
-   private:
-    struct Pending {
-      const char* name;
-      std::uint32_t size;
-      std::uint32_t position;
-      std::uint32_t hash;
-    };
-    std::vector<Pending> pending_;
-  };
+  /// Throws `std::bad_alloc` for what an index cannot hold, so that the caller scans instead.
+  void add(std::string_view name, std::size_t position);
+  /// Ends the adding, and makes look-ups possible.
+  void seal();
 
   /// Calls `visit(position)` for each entry of that name, last first, until it returns false.
   template <class Visit>
   void visit(std::string_view name, Visit visit) const {
-    const std::size_t bucket = bucket_of(static_cast<std::uint32_t>(NameHash()(name)));
-    for (std::uint32_t at = starts_[bucket + 1]; at != starts_[bucket];) {
-      const Entry& entry = entries_[--at];
-      if (std::string_view(entry.name, entry.size) == name && !visit(entry.position)) return;
-    }
+    const auto hash = static_cast<std::uint32_t>(NameHash()(name));
+    std::uint32_t number = cells_[cell_for(name, hash)] & number_mask_;
+    while (number != 0 && visit(entries_[number - 1].position)) number = links_[number - 1];
   }
 
  private:
@@ -48,13 +34,17 @@ class NameIndex {
     std::uint32_t position;
   };
 
-  std::size_t bucket_of(std::uint32_t hash) const noexcept {
-    return static_cast<std::size_t>(std::uint64_t{hash} * (starts_.size() - 1) >> 32U);
-  }
+  /// The cell that has this name, or the empty one that would.
+  std::size_t cell_for(std::string_view name, std::uint32_t hash) const noexcept;
 
-  // Entries lie bucket by bucket, so a name that a million nodes read costs no probing.
+  // Entries are numbered from 1 in the order of adding, so look-ups that follow the graph's order
+  // read them in sequence, and only the small table of cells is read at random.
   std::vector<Entry> entries_;
-  std::vector<std::uint32_t> starts_;
+  /// By entry: the number of the previous one of the same name. Until sealed, its hash.
+  std::vector<std::uint32_t> links_;
+  /// Open addressing, one cell a name: its last entry's number, with hash bits above that.
+  std::vector<std::uint32_t> cells_;
+  std::uint32_t number_mask_ = 0;
 };
 
 }  // namespace onnxmap::detail

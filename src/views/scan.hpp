@@ -105,12 +105,9 @@ class Scan {
   Damage add_repeats(const FieldSpec& field, Slot& slot, const std::byte*& at,
                      const std::byte* end) noexcept {
     if (field.tag() >= varint_continues) return {};
-    switch (field.wire_type()) {
-      case WireType::varint: return add_repeats_of<WireType::varint>(field, slot, at, end);
-      case WireType::fixed32: return add_repeats_of<WireType::fixed32>(field, slot, at, end);
-      case WireType::fixed64: return add_repeats_of<WireType::fixed64>(field, slot, at, end);
-      default: return add_repeats_of<WireType::delimited>(field, slot, at, end);
-    }
+    return wire::with_wire_type(field.wire_type(), [&](auto type) {
+      return this->template add_repeats_of<type()>(field, slot, at, end);
+    });
   }
 
   template <WireType Type>

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 
 #include "onnxmap/bytes.hpp"
 #include "onnxmap/detail/api.hpp"
@@ -42,6 +43,18 @@ struct Record : Head {
 
   const std::byte* end = nullptr;
 };
+
+/// Calls `work` with a value's wire type as a constant, so that a loop can be compiled for each.
+template <class Work>
+[[gnu::always_inline]] inline auto with_wire_type(WireType type, Work work) {
+  using enum WireType;
+  switch (type) {
+    case varint: return work(std::integral_constant<WireType, varint>{});
+    case fixed32: return work(std::integral_constant<WireType, fixed32>{});
+    case fixed64: return work(std::integral_constant<WireType, fixed64>{});
+    default: return work(std::integral_constant<WireType, delimited>{});
+  }
+}
 
 /// No head is longer: five bytes of tag and ten of number.
 inline constexpr std::size_t max_head_size = 15;

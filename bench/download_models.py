@@ -1,0 +1,27 @@
+#!/usr/bin/env python3
+"""Download two real models to the Hugging Face cache, and link them into a folder."""
+
+import argparse
+from pathlib import Path
+
+from huggingface_hub import hf_hub_download
+
+REPOSITORIES = {
+    "minilm": "Xenova/all-MiniLM-L6-v2",
+    "kokoro": "onnx-community/Kokoro-82M-v1.0-ONNX",
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    folder = parser.parse_args().folder
+    for name, repository in REPOSITORIES.items():
+        link = folder / f"{name}.onnx"
+        if not link.exists():
+            link.unlink(missing_ok=True)
+            link.symlink_to(hf_hub_download(repository, "onnx/model.onnx"))
+
+
+if __name__ == "__main__":
+    main()

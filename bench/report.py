@@ -1,0 +1,79 @@
+#!/usr/bin/env python3
+"""Print one benchmark run as Markdown, and draw its chart. Exits with 1 if a target is missed."""
+
+import argparse
+import json
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from chart import draw_chart
+from results import Results
+from targets import Row, target_rows
+
+
+def figure(value: float) -> str:
+    return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
+
+
+def print_table(heading: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    for cells in (heading, ["---"] * len(heading), *rows):
+        print("|", " | ".join(cells), "|")
+    print()
+
+
+def target_cells(row: Row) -> list[str]:
+    bound = f"≥ {row.at_least:g}" if row.at_least is not None else f"≤ {row.at_most:g}"
+    measured = f"{figure(row.measured)} {row.unit}"
+    return [row.work, row.workload, measured, bound if row.holds() else f"{bound}, **missed**"]
+
+
+def print_times(results: Results) -> None:
+    def cells(workload: str) -> list[str]:
+        names = ("onnxmap", "onnxmap_lazy", "protozero", "libprotobuf")
+        times = (results.milliseconds(f"warm/fields/{workload}/{name}") for name in names)
+        return [workload, *map(figure, times)]
+
+    heading = ["Every field, in ms", "Verified", "Lazy", "protozero", "libprotobuf"]
+    print_table(heading, map(cells, ("graph", "external", "trees", "minilm", "kokoro")))
+
+
+def print_costs(results: Results) -> None:
+    kept = {
+        "Position index, an element": "positions/graph",
+        "Name index with its position index, a name": "names/graph",
+        "A mapped data file": "data_files/shards",
+    }
+    print_table(
+        ["Kept on first use", "Bytes"],
+        (
+            [label, figure(results.median(f"heap/{name}/onnxmap", "bytes_per_entry"))]
+            for label, name in kept.items()
+        ),
+    )
+    footprint = json.loads((results.folder / "footprint.json").read_text())
+    print_table(
+        ["Embedding", "Stripped, in kB", "To compile its header, in s"],
+        (
+            [name, figure(cost["bytes"] / 1e3), figure(cost["seconds"])]
+            for name, cost in footprint.items()
+        ),
+    )
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("results", type=Path, help="the folder that scripts/bench filled")
+    parser.add_argument("chart", type=Path, help="the image to write")
+    options = parser.parse_args()
+    results = Results(options.results)
+    rows = target_rows(results)
+    print_table(["Work", "Workload", "Measured", "Target"], map(target_cells, rows))
+    print_times(results)
+    print_costs(results)
+    draw_chart(results, options.chart)
+    return 0 if all(row.holds() for row in rows) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

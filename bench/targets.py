@@ -1,0 +1,80 @@
+"""The figures that the project must reach, each computed from one run's results."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from results import Results
+
+WORKLOADS = ("embedded", "external", "graph", "trees", "varint", "shards")
+
+
+@dataclass
+class Row:
+    work: str
+    workload: str
+    unit: str
+    measured: float
+    at_least: float | None = None
+    at_most: float | None = None
+
+    def holds(self) -> bool:
+        high_enough = self.at_least is None or self.measured >= self.at_least
+        return high_enough and (self.at_most is None or self.measured <= self.at_most)
+
+
+def warm_rows(results: Results) -> Iterator[Row]:
+    def faster(work: str, job: str, workload: str, peer: str, times: float) -> Row:
+        ratio = results.ratio(f"warm/{job}/{workload}", peer, "onnxmap")
+        return Row(work, workload, f"x {peer}'s speed", ratio, at_least=times)
+
+    work = "Verified open, every tensor's name, shape and bytes"
+    yield faster(work, "tensors", "embedded", "libprotobuf", 100)
+    ratio = results.ratio("warm/tensors/embedded", "onnxmap", "protozero")
+    yield Row(work, "embedded", "x protozero's time", ratio, at_most=1.25)
+    for workload in ("graph", "external"):
+        yield faster("Verified open, every field", "fields", workload, "libprotobuf", 8)
+    ratio = results.ratio("warm/fields/graph", "onnxmap_lazy", "protozero")
+    yield Row("Lazy open, every field", "graph", "x protozero's time", ratio, at_most=1.25)
+    ratio = max(
+        results.ratio("warm", f"versions/{name}/onnxmap_lazy", f"first_touch/{name}/mmap")
+        for name in WORKLOADS
+    )
+    work = "Lazy open, versions and opsets"
+    yield Row(work, "worst of all", "x a bare mapping's time", ratio, at_most=2)
+    yield faster("Verified open, every attribute list", "fields", "trees", "libprotobuf", 1.5)
+    yield faster("Decode to float16", "halves", "varint", "protozero", 4)
+
+
+def cold_rows(results: Results) -> Iterator[Row]:
+    work = "Cold: verified open, list tensors"
+    megabytes = results.median("cold/tensors/embedded/onnxmap", "disk_bytes") / 1e6
+    yield Row(work, "embedded", "MB from disk", megabytes, at_most=8)
+    ratio = results.ratio("cold/tensors/graph", "onnxmap", "default_readahead")
+    yield Row(work, "graph", "x the time with default readahead", ratio, at_most=1.5)
+    ratio = results.ratio("cold/weights/embedded", "read", "onnxmap")
+    yield Row("Cold: list, then read all weights", "embedded", "x `read`'s speed", ratio, 0.9)
+
+
+def growth_rows(results: Results) -> Iterator[Row]:
+    for work, job, workload in (
+        ("`graph().node(i)` in a loop", "node_loop", "graph"),
+        ("`ints(i)` in a loop", "ints_loop", "trees"),
+        ("Look-ups by name", "look_ups", "graph"),
+    ):
+        ratio = results.ratio(f"warm/{job}", f"{workload}/onnxmap", f"{workload}_tenth/onnxmap")
+        yield Row(work, workload, "x the time on a tenth", ratio, at_most=15)
+
+
+def heap_rows(results: Results) -> Iterator[Row]:
+    def worst(figure: str) -> float:
+        return max(results.median(f"heap/fields/{name}/onnxmap", figure) for name in WORKLOADS)
+
+    work = "Heap to open and iterate"
+    yield Row(work, "worst of all", "kB", worst("peak_bytes") / 1e3, at_most=2000)
+    # The smallest workload with many nodes or tensors has 288 tensors.
+    yield Row(work, "worst of all", "allocations", worst("allocations"), at_most=100)
+
+
+def target_rows(results: Results) -> list[Row]:
+    groups = (warm_rows, cold_rows, growth_rows, heap_rows)
+    return [row for group in groups for row in group(results)]

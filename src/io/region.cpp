@@ -76,7 +76,11 @@ Result<Region> Region::load(int descriptor, std::uint64_t offset, std::uint64_t 
 }
 
 void Region::set_readahead(Readahead readahead) const noexcept {
-  advise(bytes(), readahead == Readahead::none ? MADV_RANDOM : MADV_NORMAL);
+  switch (readahead) {
+    case Readahead::normal: return advise(bytes(), MADV_NORMAL);
+    case Readahead::none: return advise(bytes(), MADV_RANDOM);
+    case Readahead::sequential: return advise(bytes(), MADV_SEQUENTIAL);
+  }
 }
 
 void Region::prefetch(Bytes part) const noexcept {

@@ -23,6 +23,7 @@ std::size_t into_reach(const std::byte* at) noexcept {
 
 void ResidentSet::touch(const Region& region, Bytes part) {
   if (!region.is_mapping() || part.empty()) return;
+  if (total_ > budget_) release();  // One part alone was too large.
   const Bytes whole = region.bytes();
   const auto before = static_cast<std::size_t>(part.data() - whole.data());
   const std::size_t after = whole.size() - before - part.size();

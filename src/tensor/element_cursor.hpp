@@ -25,7 +25,7 @@ class ElementCursor {
 
   ElementCursor(const TensorView& tensor, const Place& place);
 
-  /// The block that holds an element, which must exist. Valid until the next call.
+  /// The block that holds an element. Valid until the next call.
   Result<Block> block_at(std::uint64_t element);
   /// Copies elements into `out`, from its element `to` on. Other bits of `out` stay as they are.
   Result<void> copy(std::uint64_t from, std::uint64_t count, std::span<std::byte> out,

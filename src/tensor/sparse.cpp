@@ -48,7 +48,7 @@ Result<void> for_each_position(const SparseTensorView& sparse, std::uint64_t den
       }
       position = position * bound + static_cast<std::uint64_t>(index);
     }
-    if (position < least) {
+    if (position < least || position >= dense_count) {
       return sparse_error(sparse, ErrorCode::bad_sparse_index,
                           detail::concat("the indices stop ascending at value ", value));
     }

@@ -1,0 +1,1 @@
+onnxmap_add_gtest(digest_test onnxmap::digest)

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "io/file.hpp"
+#include "onnxmap/bytes.hpp"
+#include "onnxmap/result.hpp"
+
+namespace onnxmap::io {
+
+/// A file that appears at its path whole, or not at all. Until then it has no name, where the file
+/// system allows that, so that even a kill leaves nothing behind. Errors name the path.
+class PendingFile {
+ public:
+  /// Only a regular file may be at the path. Its permissions carry over; a link is replaced, and
+  /// its target left alone.
+  static Result<PendingFile> create(const std::filesystem::path& path);
+
+  PendingFile(PendingFile&& other) noexcept;
+  PendingFile& operator=(PendingFile&& other) = delete;
+  ~PendingFile();
+
+  Result<void> write(Bytes bytes);
+  /// Waits until all that was written is on disk.
+  Result<void> flush();
+  /// After `flush`: gives the file its path, and waits until that is on disk too.
+  Result<void> publish();
+
+ private:
+  explicit PendingFile(std::filesystem::path path) noexcept : path_(std::move(path)) {}
+
+  Result<void> open();
+  bool link_as(const std::string& name) const;
+  /// For the current `errno`.
+  Error failure(std::string_view attempt) const;
+
+  std::filesystem::path path_;
+  File folder_{-1};
+  File file_{-1};
+  std::string temporary_name_;  ///< Empty while the file has none.
+  std::uint64_t written_ = 0;
+  std::uint64_t sent_to_disk_ = 0;
+};
+
+}  // namespace onnxmap::io

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "onnxmap/bytes.hpp"
+#include "onnxmap/detail/schema.hpp"
+#include "onnxmap/document.hpp"
+#include "onnxmap/view.hpp"
+
+namespace onnxmap::write {
+
+using detail::FieldSpec;
+
+/// The elements of a tensor, wherever they lie now.
+struct TensorData {
+  View tensor;
+  std::uint64_t size;
+};
+
+/// A message as it lies in some document.
+struct CopiedMessage {
+  View view;
+  Owner source;
+};
+
+/// A whole encoded record, or the payload of a delimited one. `raw_data` is always a payload.
+using NewValue = std::variant<std::string, Memory, TensorData, CopiedMessage>;
+
+struct FieldEdit {
+  bool cleared = false;  ///< The original's records are left out.
+  std::vector<NewValue> added;
+};
+
+struct MessageEdit {
+  std::map<std::uint32_t, FieldEdit> fields;  ///< By number.
+  /// For a tensor: what its padding is replaced with. Zero stands for none.
+  std::optional<std::uint64_t> alignment;
+  bool dropped = false;
+};
+
+/// By where each message's content starts, which no two share.
+using EditMap = std::map<const std::byte*, MessageEdit>;
+
+/// A field that is known to exist.
+constexpr const FieldSpec& field_named(MessageType type, std::string_view name) noexcept {
+  return detail::spec_of(type).fields[detail::index_of(type, name)];
+}
+
+/// The edits to one document. The caller has checked each.
+class Edits {
+ public:
+  explicit Edits(Document document) noexcept : document_(std::move(document)) {}
+
+  const Document& document() const noexcept { return document_; }
+  const EditMap& messages() const noexcept { return messages_; }
+
+  void clear(const View& message, const FieldSpec& field);
+  /// Sets a singular field, or appends to a list.
+  void add(const View& message, const FieldSpec& field, NewValue value);
+  void drop(const View& message) { of(message).dropped = true; }
+  void align(const View& tensor, std::uint64_t alignment) { of(tensor).alignment = alignment; }
+
+  void clear(const View& message, std::string_view field) {
+    clear(message, field_named(message.message_type(), field));
+  }
+  void add_number(const View& message, std::string_view field, std::int64_t number);
+  void set_text(const View& message, std::string_view field, std::string_view text);
+  /// Appends to a list of keys and values.
+  void add_entry(const View& message, std::string_view field, std::string_view key,
+                 std::string_view value);
+
+ private:
+  MessageEdit& of(const View& message);
+
+  Document document_;
+  EditMap messages_;
+};
+
+}  // namespace onnxmap::write

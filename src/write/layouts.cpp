@@ -1,0 +1,198 @@
+#include "write/layouts.hpp"
+
+#include <algorithm>
+#include <map>
+#include <string>
+#include <system_error>
+#include <utility>
+#include <vector>
+
+#include "base/text.hpp"
+#include "io/system_error.hpp"
+#include "schema/element_types.hpp"
+#include "tensor/shape.hpp"
+#include "views/access.hpp"
+#include "write/locations.hpp"
+#include "write/padding.hpp"
+#include "write/placement.hpp"
+
+namespace onnxmap::write {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+TensorView tensor_of(const Placement& placement) {
+  return TensorView(detail::Access::extent(placement.tensor));
+}
+
+/// Data in any other field was never read, and is not ours to remove.
+void clear_storage(Edits& edits, const TensorView& tensor) {
+  edits.clear(tensor, "external_data");
+  edits.clear(tensor, "data_location");
+  if (tensor.storage() == Storage::raw) edits.clear(tensor, "raw_data");
+  if (tensor.storage() == Storage::typed) {
+    edits.clear(tensor, schema::find_element_spec(tensor.data_type())->typed_field);
+  }
+}
+
+void store_raw(Edits& edits, const TensorView& tensor, std::uint64_t size) {
+  clear_storage(edits, tensor);
+  edits.add(tensor, field_named(MessageType::tensor, "raw_data"), TensorData{tensor, size});
+}
+
+void store_external(Edits& edits, const TensorView& tensor, const FileRange& range) {
+  clear_storage(edits, tensor);
+  edits.add_entry(tensor, "external_data", "location", range.path);
+  edits.add_entry(tensor, "external_data", "offset", std::to_string(range.offset));
+  edits.add_entry(tensor, "external_data", "length", std::to_string(range.length));
+  edits.add_number(tensor, "data_location", static_cast<std::int64_t>(DataLocation::external));
+}
+
+void remove_padding(Edits& edits, const TensorView& tensor) {
+  if (has_padding(tensor)) edits.align(tensor, 0);
+}
+
+/// The data stays where it is, so its checksum and other entries still hold.
+void relocate(Edits& edits, const TensorView& tensor, std::string_view location) {
+  for (const StringStringEntryView entry : tensor.external_data()) {
+    if (entry.key() == "location" && entry.value() != location) {
+      edits.set_text(entry, "value", location);
+    }
+  }
+}
+
+/// By the path that a file was opened with: its path without links.
+using RealPaths = std::map<std::string_view, fs::path>;
+
+Result<void> add_real_path(RealPaths& paths, std::string_view path) {
+  if (paths.contains(path)) return {};
+  if (path.empty()) {
+    return Error(ErrorCode::unsupported, "a skeleton needs a model that was opened by its path");
+  }
+  std::error_code failure;
+  paths[path] = fs::canonical(path, failure);
+  if (!failure) return {};
+  return io::system_error(failure.value(), detail::concat("cannot find ", detail::quote(path)));
+}
+
+bool lies_under(const fs::path& folder, const fs::path& file) {
+  return std::ranges::mismatch(folder, file).in1 == folder.end();
+}
+
+/// The model's real folder if that holds every file, and else the deepest one that does.
+fs::path folder_holding(const Model& model, const RealPaths& files) {
+  const auto holds_all = [&](const fs::path& folder) {
+    return std::ranges::all_of(files,
+                               [&](const auto& file) { return lies_under(folder, file.second); });
+  };
+  std::error_code pathless;
+  fs::path folder =
+      fs::canonical(detail::Access::source(model).origin().absolute_path, pathless).parent_path();
+  if (files.empty() || (!folder.empty() && holds_all(folder))) return folder;
+  folder = files.begin()->second.parent_path();
+  while (!holds_all(folder)) folder = folder.parent_path();
+  return folder;
+}
+
+Result<fs::path> skeleton_folder(const Model& model, const RealPaths& files,
+                                 const fs::path& output) {
+  Result<fs::path> folder = real_folder_of(output);
+  if (!folder) return folder;
+  for (const auto& [opened_as, file] : files) {
+    if (is_same_file(file, output)) {
+      return Error(ErrorCode::unsupported,
+                   "the skeleton would point into the file that it replaces; choose another name",
+                   {output.string()});
+    }
+    if (lies_under(*folder, file)) continue;
+    return Error(ErrorCode::bad_external_data,
+                 detail::concat(detail::quote(file.native()),
+                                " would not resolve from this folder; write the skeleton into ",
+                                detail::quote(folder_holding(model, files).native()),
+                                ", or repack with the external or inline layout"),
+                 {output.string()});
+  }
+  return folder;
+}
+
+}  // namespace
+
+Result<void> lay_out_in_model(const Model& model, Edits& edits, std::uint64_t alignment) {
+  const Result<std::vector<Placement>> placements = survey_tensors(model, true);
+  if (!placements) return placements.error();
+  for (const Placement& placement : *placements) {
+    const TensorView tensor = tensor_of(placement);
+    const bool has_typed_data = tensor.storage() == Storage::typed && placement.size != 0;
+    const bool moves =
+        placement.readable && (has_typed_data || tensor.storage() == Storage::external);
+    if (moves) store_raw(edits, tensor, placement.size);
+    if (moves || !tensor.raw_data().empty() || has_padding(tensor)) edits.align(tensor, alignment);
+  }
+  return {};
+}
+
+Result<Plan> lay_out_external(const Model& model, Edits& edits, std::string_view location,
+                              std::uint64_t alignment) {
+  const Result<std::vector<Placement>> placements = survey_tensors(model, true);
+  if (!placements) return placements.error();
+  Plan data;
+  // Tied weights share their bytes, and go on doing so.
+  std::map<std::pair<const std::byte*, std::uint64_t>, std::uint64_t> offsets;
+  for (const Placement& placement : *placements) {
+    const TensorView tensor = tensor_of(placement);
+    remove_padding(edits, tensor);
+    if (!placement.may_be_external) {
+      if (tensor.storage() == Storage::external) store_raw(edits, tensor, placement.size);
+      continue;
+    }
+    const std::byte* const start = placement.in_place ? tensor.bytes().value_or({}).data()
+                                                      : detail::Access::extent(tensor).begin;
+    const std::uint64_t gap = gap_to(alignment, data.size());
+    const auto [known, is_new] = offsets.try_emplace({start, placement.size}, data.size() + gap);
+    if (is_new) {
+      data.add_zeros(gap);
+      data.add_tensor(tensor, placement.size);
+    }
+    store_external(edits, tensor, {location, known->second, placement.size});
+  }
+  return data;
+}
+
+Result<fs::path> lay_out_skeleton(const Model& model, Edits& edits,
+                                  const std::optional<fs::path>& output) {
+  const Result<std::vector<Placement>> placements = survey_tensors(model, false);
+  if (!placements) return placements.error();
+  std::vector<std::pair<const Placement*, FileRange>> pointers;
+  RealPaths files;
+  for (const Placement& placement : *placements) {
+    const TensorView tensor = tensor_of(placement);
+    const bool is_external = tensor.storage() == Storage::external;
+    remove_padding(edits, tensor);
+    if (is_external && placement.size < least_external_size) {
+      store_raw(edits, tensor, placement.size);
+    } else if (is_external || (placement.may_be_external && placement.in_place)) {
+      const Result<FileRange> range = tensor.file_range();
+      if (!range) return range.error();
+      if (Result<void> found = add_real_path(files, range->path); !found) return found.error();
+      pointers.emplace_back(&placement, *range);
+    }
+  }
+
+  Result<fs::path> folder =
+      output ? skeleton_folder(model, files, *output) : folder_holding(model, files);
+  if (!folder) return folder;
+  for (auto& [opened_as, file] : files) file = file.lexically_relative(*folder);
+  for (const auto& [placement, range] : pointers) {
+    const TensorView tensor = tensor_of(*placement);
+    const std::string& location = files[range.path].native();
+    if (tensor.storage() == Storage::external) {
+      relocate(edits, tensor, location);
+    } else {
+      store_external(edits, tensor, {location, range.offset, range.length});
+    }
+  }
+  return folder;
+}
+
+}  // namespace onnxmap::write

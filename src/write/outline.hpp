@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <variant>
+#include <vector>
+
+#include "io/region.hpp"
+#include "onnxmap/bytes.hpp"
+#include "onnxmap/result.hpp"
+#include "wire/record.hpp"
+#include "write/edits.hpp"
+#include "write/plan.hpp"
+
+namespace onnxmap::write {
+
+/// Nested records whose lengths and padding are not yet known.
+///
+/// Padding depends on the widths of the lengths before it, and they on the padding. So a length
+/// takes the width that it would need if all padding inside were at its longest.
+class Outline {
+ public:
+  void add_bytes(Bytes bytes, const io::Region* region = nullptr);
+  void add_tensor(const TensorData& data);
+  /// Aligns what follows a head of `head_size` bytes.
+  void add_padding(std::uint64_t alignment, std::size_t head_size);
+
+  /// Starts a delimited record.
+  void open(std::uint32_t number);
+  /// Ends it. The head of the record that it stands for, if any, is kept where it is still right.
+  void close(const wire::Head* original = nullptr);
+
+  Result<Plan> place() const;
+
+ private:
+  struct Copy {
+    Bytes bytes;
+    const io::Region* region;
+  };
+  struct Padding {
+    std::uint64_t alignment;
+    std::size_t head_size;
+  };
+  struct Open {
+    std::uint32_t number;
+    std::size_t width = 0;
+    Bytes kept_head{};
+  };
+  struct Close {};
+
+  struct Level {
+    std::size_t step;
+    std::uint64_t most_size;
+    std::size_t paddings;
+  };
+  class Placer;
+
+  std::vector<std::variant<Copy, TensorData, Padding, Open, Close>> steps_;
+  std::vector<Level> levels_;  ///< The open records, each with the counts below as it began.
+  std::uint64_t most_size_ = 0;
+  std::size_t paddings_ = 0;
+};
+
+}  // namespace onnxmap::write

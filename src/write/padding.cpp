@@ -1,0 +1,44 @@
+#include "write/padding.hpp"
+
+#include <algorithm>
+#include <span>
+
+#include "onnxmap/all_tensors.hpp"
+#include "onnxmap/repack.hpp"
+#include "views/access.hpp"
+#include "wire/record.hpp"
+
+namespace onnxmap::write {
+
+bool is_padding(const UnknownField& field) noexcept {
+  return field.number == padding_field_number &&
+         field.wire_type == static_cast<std::uint8_t>(wire::WireType::delimited) &&
+         std::ranges::all_of(field.payload, [](std::byte byte) { return byte == std::byte{}; });
+}
+
+bool has_padding(const View& tensor) {
+  return std::ranges::any_of(tensor.unknown_fields(), is_padding);
+}
+
+PaddedTensors find_padded_tensors(const View& root) {
+  PaddedTensors padded;
+  for (const FoundTensor& found : AllTensors(root)) {
+    const Bytes payload = std::as_bytes(std::span(found.tensor.raw_data()));
+    const auto leads_to_payload = [&](const UnknownField& field) {
+      wire::Head next;
+      const std::byte* const after = field.record.data() + field.record.size();
+      return is_padding(field) && after < payload.data() &&
+             wire::read_head(after, payload.data(), next) == wire::Fault::none &&
+             next.body == payload.data();
+    };
+    if (payload.empty() || std::ranges::none_of(found.tensor.unknown_fields(), leads_to_payload)) {
+      continue;
+    }
+    const detail::Extent& tensor = detail::Access::extent(found.tensor);
+    padded.starts.insert(tensor.begin);
+    while (tensor.source->offset_of(payload.data()) % padded.alignment != 0) padded.alignment /= 2;
+  }
+  return padded;
+}
+
+}  // namespace onnxmap::write

@@ -1,0 +1,131 @@
+#include "write/plan.hpp"
+
+#include <algorithm>
+#include <span>
+
+#include "io/resident_set.hpp"
+#include "onnxmap/weights.hpp"
+#include "views/errors.hpp"
+
+namespace onnxmap::write {
+
+namespace {
+
+constexpr std::size_t copy_step = std::size_t{4} << 20U;
+
+/// Gathers small pieces for the sink, and passes large ones straight on.
+class Emitter {
+ public:
+  explicit Emitter(const Sink& sink) : sink_(sink) {}
+
+  Result<void> copy(Bytes bytes, const io::Region* region) {
+    while (!bytes.empty()) {
+      const Bytes step = bytes.first(std::min(bytes.size(), copy_step));
+      bytes = bytes.subspan(step.size());
+      if (region != nullptr) {
+        region->prefetch(bytes.first(std::min(bytes.size(), copy_step)));
+        resident_.touch(*region, step);
+      }
+      if (Result<void> done = put(step); !done) return done;
+    }
+    return {};
+  }
+
+  Result<void> zeros(std::uint64_t count) {
+    buffer_.resize(buffer_.size() + count);
+    return drain_if_full();
+  }
+
+  /// Takes one tensor's chunks from the range.
+  Result<void> tensor(Weights::iterator& chunks, std::uint64_t size) {
+    for (bool last = false; !last; ++chunks) {
+      const Result<WeightChunk>& chunk = *chunks;
+      if (!chunk) return chunk.error();
+      const std::uint64_t end = chunk->offset + chunk->bytes.size();
+      last = chunk->last;
+      if (last ? end != size : end > size) {
+        return detail::error_at(chunk->tensor, ErrorCode::size_mismatch,
+                                "the file changed while it was being read");
+      }
+      if (Result<void> done = put(chunk->bytes); !done) return done;
+    }
+    return {};
+  }
+
+  Result<void> drain() {
+    if (buffer_.empty()) return {};
+    Result<void> done = sink_(buffer_);
+    buffer_.clear();
+    return done;
+  }
+
+ private:
+  static constexpr std::size_t large_piece = std::size_t{64} << 10U;
+  static constexpr std::size_t full_buffer = std::size_t{1} << 20U;
+
+  Result<void> put(Bytes bytes) {
+    if (bytes.size() < large_piece) {
+      buffer_.insert(buffer_.end(), bytes.begin(), bytes.end());
+      return drain_if_full();
+    }
+    if (Result<void> done = drain(); !done) return done;
+    return sink_(bytes);
+  }
+
+  Result<void> drain_if_full() { return buffer_.size() < full_buffer ? Result<void>() : drain(); }
+
+  const Sink& sink_;
+  std::vector<std::byte> buffer_;
+  io::ResidentSet resident_{4 * copy_step};
+};
+
+}  // namespace
+
+std::size_t Plan::add_text(std::string_view text) {
+  add({Kind::text, text.size()});
+  texts_ += text;
+  return texts_.size() - text.size();
+}
+
+void Plan::amend_text(std::size_t handle, std::string_view text) {
+  text.copy(&texts_[handle], text.size());
+}
+
+void Plan::add_bytes(Bytes bytes, const io::Region* region) {
+  add({Kind::bytes, bytes.size(), bytes.data(), region});
+}
+
+void Plan::add_zeros(std::uint64_t count) { add({Kind::zeros, count}); }
+
+void Plan::add_tensor(const View& tensor, std::uint64_t size) {
+  add({Kind::tensor, size});
+  tensors_.push_back(tensor);
+}
+
+void Plan::add(const Piece& piece) {
+  pieces_.push_back(piece);
+  size_ += piece.size;
+}
+
+Result<void> Plan::write(const Sink& sink) const {
+  Weights weights(std::span<const View>(tensors_), {.order = WeightOrder::listed});
+  Weights::iterator chunks = weights.begin();
+  Bytes texts = std::as_bytes(std::span(texts_));
+  Emitter emitter(sink);
+  for (const Piece& piece : pieces_) {
+    Result<void> done;
+    switch (piece.kind) {
+      case Kind::text:
+        done = emitter.copy(texts.first(piece.size), nullptr);
+        texts = texts.subspan(piece.size);
+        break;
+      case Kind::bytes: done = emitter.copy({piece.data, piece.size}, piece.region); break;
+      case Kind::zeros: done = emitter.zeros(piece.size); break;
+      case Kind::tensor: done = emitter.tensor(chunks, piece.size); break;
+    }
+    if (!done) return done;
+  }
+  return emitter.drain();
+}
+
+}  // namespace onnxmap::write

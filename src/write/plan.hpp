@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "io/region.hpp"
+#include "onnxmap/bytes.hpp"
+#include "onnxmap/detail/api.hpp"
+#include "onnxmap/result.hpp"
+#include "onnxmap/view.hpp"
+
+namespace onnxmap::write {
+
+using Sink = std::function<Result<void>(Bytes bytes)>;
+
+/// An output, as a list of where its bytes will come from. It holds no payload, and whatever it
+/// borrows must outlive it.
+class ONNXMAP_API Plan {
+ public:
+  /// Copies the text, and gives a handle for `amend_text`.
+  std::size_t add_text(std::string_view text);
+  /// Replaces a text with one of the same length.
+  void amend_text(std::size_t handle, std::string_view text);
+  /// With the region that they lie in, if any, so that its pages can be released.
+  void add_bytes(Bytes bytes, const io::Region* region);
+  void add_zeros(std::uint64_t count);
+  /// A tensor's elements in `raw_data` layout, from any storage form. `size` is their byte size.
+  void add_tensor(const View& tensor, std::uint64_t size);
+
+  std::uint64_t size() const noexcept { return size_; }
+
+  /// Gives the sink a few megabytes at a time, in bounded memory.
+  Result<void> write(const Sink& sink) const;
+
+ private:
+  enum class Kind : std::uint8_t { text, bytes, zeros, tensor };
+
+  /// Texts and tensors are taken in turn from their own lists.
+  struct Piece {
+    Kind kind;
+    std::uint64_t size;
+    const std::byte* data = nullptr;
+    const io::Region* region = nullptr;
+  };
+
+  void add(const Piece& piece);
+
+  std::vector<Piece> pieces_;
+  std::string texts_;
+  std::vector<View> tensors_;
+  std::uint64_t size_ = 0;
+};
+
+}  // namespace onnxmap::write

@@ -1,0 +1,183 @@
+#include "onnxmap/rewriter.hpp"
+
+#include <algorithm>
+#include <array>
+#include <ostream>
+#include <utility>
+
+#include "base/text.hpp"
+#include "onnxmap/reflection.hpp"
+#include "tensor/shape.hpp"
+#include "views/access.hpp"
+#include "views/errors.hpp"
+#include "write/edits.hpp"
+#include "write/output.hpp"
+#include "write/splice.hpp"
+#include "write/values.hpp"
+
+namespace onnxmap {
+
+namespace {
+
+using detail::concat;
+using write::Edits;
+
+Result<void> require_own(const Edits& edits, const View& message) {
+  if (!message.exists()) {
+    return Error(ErrorCode::invalid_argument,
+                 concat("this ", name_of(message.message_type()), " is absent; set it whole"));
+  }
+  if (detail::Access::extent(message).source != &detail::Access::source(edits.document())) {
+    return Error(ErrorCode::invalid_argument, "the view belongs to another document");
+  }
+  return {};
+}
+
+Result<const detail::FieldSpec*> editable_field(const Edits& edits, const View& message,
+                                                std::string_view name) {
+  if (const Result<void> own = require_own(edits, message); !own) return own.error();
+  const MessageType type = message.message_type();
+  if (find_field(type, name)) return &write::field_named(type, name);
+  return detail::error_at(message, ErrorCode::invalid_argument,
+                          concat(name_of(type), " has no field ", detail::quote(name)));
+}
+
+Result<void> give_value(Edits& edits, const View& message, std::string_view name,
+                        const FieldValue& value, bool to_list) {
+  const Result<const detail::FieldSpec*> field = editable_field(edits, message, name);
+  if (!field) return field.error();
+  if ((*field)->is_list() != to_list) {
+    return detail::error_at(
+        message, ErrorCode::invalid_argument,
+        concat(name, to_list ? " is not a list; set it" : " is a list; clear it and append to it"));
+  }
+  Result<write::NewValue> encoded = write::encode_value(message, **field, value);
+  if (!encoded) return detail::error_at(message, encoded.error().code(), encoded.error().reason());
+  edits.add(message, **field, *std::move(encoded));
+  return {};
+}
+
+Result<std::uint64_t> size_for(const TensorView& tensor, DataType type,
+                               std::span<const std::int64_t> dims) {
+  if (bit_width(type) == 0) {
+    return detail::tensor_error(tensor, ErrorCode::type_mismatch,
+                                concat("raw_data cannot hold ", detail::type_text(type)));
+  }
+  std::uint64_t count = std::ranges::count(dims, 0) == 0 ? 1 : 0;
+  const bool sound = std::ranges::all_of(dims, [&](std::int64_t dim) {
+    return dim >= 0 && !__builtin_mul_overflow(count, dim, &count);
+  });
+  const std::optional<std::uint64_t> size = detail::packed_size(count, bit_width(type));
+  if (sound && size) return *size;
+  return detail::tensor_error(tensor, ErrorCode::bad_shape,
+                              "the new shape has a negative dimension, or overflows");
+}
+
+Result<void> replace_data(Edits& edits, const TensorView& tensor, Memory data,
+                          const Result<std::uint64_t>& size) {
+  if (Result<void> own = require_own(edits, tensor); !own) return own;
+  if (!size) return size.error();
+  if (data.bytes.size() != *size) {
+    return detail::size_error(tensor, "the new data", data.bytes.size(), *size, "bytes");
+  }
+  for (const schema::ElementSpec& spec : schema::element_types) {
+    edits.clear(tensor, spec.typed_field);
+  }
+  edits.clear(tensor, "external_data");
+  edits.clear(tensor, "data_location");
+  edits.add(tensor, write::field_named(MessageType::tensor, "raw_data"), std::move(data));
+  return {};
+}
+
+Result<write::Plan> plan_for(const Edits& edits, const WriteOptions& options) {
+  const View message = options.part.value_or(edits.document().view());
+  if (const Result<void> own = require_own(edits, message); !own) return own.error();
+  if (const Result<void> sound = write::require_sound(edits.document()); !sound) {
+    return sound.error();
+  }
+  return write::splice(edits, message);
+}
+
+}  // namespace
+
+Rewriter::Rewriter(const Document& document) : edits_(std::make_unique<Edits>(document)) {}
+Rewriter::Rewriter(Rewriter&& other) noexcept = default;
+Rewriter& Rewriter::operator=(Rewriter&& other) noexcept = default;
+Rewriter::~Rewriter() = default;
+
+Result<void> Rewriter::set(const View& message, std::string_view field, const FieldValue& value) {
+  return give_value(*edits_, message, field, value, false);
+}
+
+Result<void> Rewriter::append(const View& message, std::string_view field,
+                              const FieldValue& value) {
+  return give_value(*edits_, message, field, value, true);
+}
+
+Result<void> Rewriter::clear(const View& message, std::string_view field) {
+  const Result<const detail::FieldSpec*> spec = editable_field(*edits_, message, field);
+  if (!spec) return spec.error();
+  edits_->clear(message, **spec);
+  return {};
+}
+
+Result<void> Rewriter::drop(const View& message) {
+  if (Result<void> own = require_own(*edits_, message); !own) return own;
+  if (message == edits_->document().view()) {
+    return Error(ErrorCode::invalid_argument, "the root cannot be dropped");
+  }
+  edits_->drop(message);
+  return {};
+}
+
+Result<void> Rewriter::set_data(const TensorView& tensor, Memory data) {
+  return replace_data(*edits_, tensor, std::move(data), tensor.byte_size());
+}
+
+Result<void> Rewriter::set_data(const TensorView& tensor, Memory data, DataType type,
+                                std::span<const std::int64_t> dims) {
+  Result<void> replaced =
+      replace_data(*edits_, tensor, std::move(data), size_for(tensor, type, dims));
+  if (!replaced) return replaced;
+  edits_->clear(tensor, "segment");
+  edits_->clear(tensor, "dims");
+  for (const std::int64_t dim : dims) edits_->add_number(tensor, "dims", dim);
+  edits_->add_number(tensor, "data_type", static_cast<std::int64_t>(type));
+  return {};
+}
+
+Result<std::uint64_t> Rewriter::size(const WriteOptions& options) const {
+  const Result<write::Plan> plan = plan_for(*edits_, options);
+  if (!plan) return plan.error();
+  return plan->size();
+}
+
+Result<void> Rewriter::save(const std::filesystem::path& path, const WriteOptions& options) const {
+  const Result<write::Plan> plan = plan_for(*edits_, options);
+  if (!plan) return plan.error();
+  const std::array files{write::PlannedFile{path, &*plan}};
+  return write::save_files(files, edits_->document(), options.progress);
+}
+
+Result<void> Rewriter::write(std::ostream& out, const WriteOptions& options) const {
+  const Result<write::Plan> plan = plan_for(*edits_, options);
+  if (!plan) return plan.error();
+  const auto put = [&](Bytes bytes) -> Result<void> {
+    const auto size = static_cast<std::streamsize>(bytes.size());
+    if (out.write(reinterpret_cast<const char*>(bytes.data()), size).flush()) return {};
+    return Error(ErrorCode::io_error, "cannot write the output: the stream has failed");
+  };
+  return write::write_to(put, *plan, edits_->document(), options.progress);
+}
+
+Result<void> Rewriter::write(std::span<std::byte> out, const WriteOptions& options) const {
+  const Result<write::Plan> plan = plan_for(*edits_, options);
+  if (!plan) return plan.error();
+  if (out.size() != plan->size()) {
+    return Error(ErrorCode::invalid_argument, concat("the buffer has ", out.size(),
+                                                     " bytes, but the result has ", plan->size()));
+  }
+  return write::write_to(out, *plan, edits_->document(), options.progress);
+}
+
+}  // namespace onnxmap

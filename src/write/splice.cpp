@@ -1,0 +1,216 @@
+#include "write/splice.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bitset>
+#include <optional>
+#include <span>
+
+#include "onnxmap/reflection.hpp"
+#include "schema/match.hpp"
+#include "views/access.hpp"
+#include "views/records.hpp"
+#include "wire/encode.hpp"
+#include "write/outline.hpp"
+#include "write/padding.hpp"
+
+namespace onnxmap::write {
+
+namespace {
+
+using detail::Access;
+using detail::Extent;
+
+/// Whether a message that is this one, or lies inside it, starts at a key of the ordered container.
+template <class Starts>
+bool any_within(const Starts& starts, const Extent& message) {
+  const Bytes whole(message.begin, message.end);
+  return std::ranges::any_of(
+      message.merged ? detail::pieces_of(message) : std::span(&whole, 1), [&](Bytes piece) {
+        return starts.lower_bound(piece.data()) != starts.upper_bound(piece.data() + piece.size());
+      });
+}
+
+/// What changes in a message and below it. Once anything moves, all padding has to follow.
+struct Changes {
+  bool reach(const Extent& message) const {
+    return any_within(edits, message) || any_within(padded.starts, message);
+  }
+
+  const MessageEdit& of(const Extent& message) const {
+    static const MessageEdit none;
+    const auto found = edits.find(message.begin);
+    return found != edits.end() ? found->second : none;
+  }
+
+  const EditMap& edits;
+  PaddedTensors padded;
+};
+
+/// Outlines the content of one message that changes. The pieces of a merged one are joined.
+class MessageSplicer {
+ public:
+  MessageSplicer(Outline& outline, const Changes& changes, const Extent& message)
+      : outline_(outline),
+        changes_(changes),
+        message_(message),
+        view_(message),
+        edit_(changes.of(message)),
+        alignment_(edit_.alignment) {
+    if (!alignment_ && changes.padded.starts.contains(message.begin)) {
+      alignment_ = changes.padded.alignment;
+    }
+  }
+
+  void run() {
+    detail::Records records(message_);
+    for (wire::Record record; records.next(record);) {
+      if (const FieldSpec* field = schema::field_of(message_.type, record)) {
+        take_known(*field, record);
+      } else if (!alignment_ || !is_padding({.number = record.number,
+                                             .wire_type = static_cast<std::uint8_t>(record.type),
+                                             .payload = record.payload()})) {
+        add_absent_fields_below(record.number);
+        copy(record);
+      }
+    }
+    for (const auto& [number, edit] : edit_.fields) add_new_values(number, edit);
+  }
+
+ private:
+  detail::Slot slot_of(const FieldSpec& field) const noexcept {
+    return Access::slot(view_, schema::position_of(message_.type, field));
+  }
+
+  /// New values go where the field first stood if they replace it, and else after its last record.
+  void take_known(const FieldSpec& field, const wire::Record& record) {
+    const auto edit = edit_.fields.find(field.number);
+    const bool edited = edit != edit_.fields.end();
+    add_absent_fields_below(field.number);
+    if (edited && edit->second.cleared) return add_new_values(field.number, edit->second);
+
+    keep(field, record);
+    if (edited && ++records_seen_[field.number] == (slot_of(field).size & ~detail::irregular)) {
+      add_new_values(field.number, edit->second);
+    }
+  }
+
+  void keep(const FieldSpec& field, const wire::Record& record) {
+    const detail::Slot slot = slot_of(field);
+    const bool delimited = record.type == wire::WireType::delimited;
+    // A replaced member of a oneof would come back if what replaced it went.
+    if (field.label == detail::Label::oneof &&
+        (slot.data == nullptr || (delimited && record.body < slot.data))) {
+      return;
+    }
+    if (field.value.type == FieldType::message) return keep_child(field, record);
+    if (delimited && record.body == slot.data) {
+      pad(field.number, record.value, static_cast<std::size_t>(record.body - record.begin));
+    }
+    copy(record);
+  }
+
+  void keep_child(const FieldSpec& field, const wire::Record& record) {
+    if (joined_[field.number]) return;
+    Extent child = message_.child(field.value.message, {record.body, record.value});
+    if (!field.is_list()) {
+      const detail::Slot slot = slot_of(field);
+      if (slot.data != record.body) return copy(record);  // A later piece, which does not change.
+      const detail::FieldRef ref(message_.type, schema::position_of(message_.type, field));
+      child = Access::extent(detail::singular_value<View>(message_, ref, slot));
+    }
+    if (!changes_.reach(child)) return copy(record);
+    joined_[field.number] = !field.is_list();
+    if (changes_.of(child).dropped) return;
+    outline_.open(field.number);
+    MessageSplicer(outline_, changes_, child).run();
+    outline_.close(&record);
+  }
+
+  void copy(const wire::Record& record) {
+    outline_.add_bytes(record.bytes(), &message_.source->region());
+  }
+
+  /// Keeps the fields in rising order, where they were.
+  void add_absent_fields_below(std::uint32_t limit) {
+    for (const auto& [number, edit] : edit_.fields) {
+      if (number >= limit) break;
+      if (slot_of(*schema::field_numbered(message_.type, number)).data == nullptr) {
+        add_new_values(number, edit);
+      }
+    }
+  }
+
+  void add_new_values(std::uint32_t number, const FieldEdit& edit) {
+    if (added_[number]) return;
+    added_[number] = true;
+    for (const NewValue& value : edit.added) {
+      std::visit([&](const auto& held) { add_value(number, held); }, value);
+    }
+  }
+
+  void add_value(std::uint32_t /*number*/, const std::string& record) {
+    outline_.add_bytes(std::as_bytes(std::span(record)));
+  }
+
+  void add_value(std::uint32_t number, const Memory& payload) {
+    open_payload(number, payload.bytes.size());
+    outline_.add_bytes(payload.bytes);
+    outline_.close();
+  }
+
+  void add_value(std::uint32_t number, const TensorData& data) {
+    open_payload(number, data.size);
+    outline_.add_tensor(data);
+    outline_.close();
+  }
+
+  void add_value(std::uint32_t number, const CopiedMessage& copied) {
+    const EditMap no_edits;
+    const Changes padding_alone{no_edits, find_padded_tensors(copied.view)};
+    outline_.open(number);
+    MessageSplicer(outline_, padding_alone, Access::extent(copied.view)).run();
+    outline_.close();
+  }
+
+  void open_payload(std::uint32_t number, std::uint64_t size) {
+    pad(number, size, wire::encode_head(number, size).size());
+    outline_.open(number);
+  }
+
+  void pad(std::uint32_t number, std::uint64_t size, std::size_t head_size) {
+    constexpr std::uint32_t raw_data = field_named(MessageType::tensor, "raw_data").number;
+    const std::uint64_t alignment = alignment_.value_or(0);
+    if (alignment != 0 && number == raw_data && size != 0) {
+      outline_.add_padding(alignment, head_size);
+    }
+  }
+
+  Outline& outline_;
+  const Changes& changes_;
+  Extent message_;
+  MessageView view_;
+  const MessageEdit& edit_;
+  std::optional<std::uint64_t> alignment_;
+
+  // By field number.
+  std::array<std::uint64_t, schema::number_limit> records_seen_{};
+  std::bitset<schema::number_limit> added_;
+  std::bitset<schema::number_limit> joined_;
+};
+
+}  // namespace
+
+Result<Plan> splice(const Edits& edits, const View& message) {
+  const Extent& root = Access::extent(message);
+  Outline outline;
+  if (any_within(edits.messages(), root)) {
+    const Changes changes{edits.messages(), find_padded_tensors(message)};
+    MessageSplicer(outline, changes, root).run();
+  } else {
+    for (const Bytes piece : message.serialized()) outline.add_bytes(piece, &root.source->region());
+  }
+  return outline.place();
+}
+
+}  // namespace onnxmap::write

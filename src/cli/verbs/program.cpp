@@ -8,6 +8,7 @@ Verb info_verb();
 Verb nodes_verb();
 Verb tensors_verb();
 Verb dump_verb();
+Verb repack_verb();
 
 Program describe_program() {
   return {.name = "onnxmap",
@@ -18,6 +19,7 @@ Program describe_program() {
               nodes_verb(),
               tensors_verb(),
               dump_verb(),
+              repack_verb(),
           }};
 }
 

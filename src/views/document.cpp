@@ -20,7 +20,7 @@ namespace {
 
 using detail::concat;
 
-/// Walks recurse once a level, and this many fit in a small thread's stack.
+/// Walks recurse once a level, and this many take under 1 MiB of stack when optimized.
 constexpr std::uint32_t highest_nesting_limit = 1000;
 
 struct Loaded {

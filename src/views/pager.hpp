@@ -23,7 +23,7 @@ class Pager {
   ~Pager() { restore(); }
 
   void hopped_to(const std::byte* at) noexcept {
-    source_->note_hop();
+    source_->note_hop(at);
     if (free_hops_ > 0) {
       --free_hops_;
       return;

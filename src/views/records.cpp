@@ -65,7 +65,7 @@ bool Records::next(wire::Record& record) noexcept {
     later_pieces_ = later_pieces_.subspan(1);
     ++effort_;
   }
-  if (record.end - at_ >= hop_size) message_.source->note_hop();
+  if (record.end - at_ >= hop_size) message_.source->note_hop(record.end);
   effort_ += effort_of(record);
   at_ = record.end;
   return true;

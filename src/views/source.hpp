@@ -73,12 +73,12 @@ class Source : public std::enable_shared_from_this<Source> {
   void note_starved() const noexcept { starved_.store(true); }
   bool was_starved() const noexcept { return starved_.load(); }
 
-  /// A walk jumped over a large payload, so it is about to touch a new part of the file.
-  void note_hop() const noexcept {
+  /// A walk jumped over a large payload, so it is about to touch another part of the file.
+  void note_hop(const std::byte* to) const noexcept {
     constexpr unsigned hops_between_releases = 4;
-    if (options_.release_pages && ++hops_ % hops_between_releases == 0) {
-      region_.release(region_.bytes());
-    }
+    // Every field path starts with the same hop over the graph, which maps nothing new.
+    if (!options_.release_pages || last_hop_.exchange(to) == to) return;
+    if (++hops_ % hops_between_releases == 0) region_.release(region_.bytes());
   }
 
  private:
@@ -88,6 +88,7 @@ class Source : public std::enable_shared_from_this<Source> {
   OpenOptions options_;
   Memo memo_;
   mutable std::atomic<std::uint64_t> damage_{0};
+  mutable std::atomic<const std::byte*> last_hop_{nullptr};
   mutable std::atomic<unsigned> hops_{0};
   mutable std::atomic<bool> starved_{false};
 };

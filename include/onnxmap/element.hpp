@@ -69,6 +69,7 @@ using Complex128 = Complex<DataType::complex128, double>;
 template <class T>
 inline constexpr DataType data_type_of = [] {
   // clang-format off
+  // NOLINTBEGIN(bugprone-branch-clone): discarded branches all look empty.
   if constexpr (requires { T::data_type; }) return T::data_type;
   else if constexpr (std::is_same_v<T, float>) return DataType::float32;
   else if constexpr (std::is_same_v<T, double>) return DataType::float64;
@@ -82,6 +83,7 @@ inline constexpr DataType data_type_of = [] {
   else if constexpr (std::is_same_v<T, std::uint32_t>) return DataType::uint32;
   else if constexpr (std::is_same_v<T, std::uint64_t>) return DataType::uint64;
   else return DataType::undefined;
+  // NOLINTEND(bugprone-branch-clone)
   // clang-format on
 }();
 

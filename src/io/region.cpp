@@ -76,11 +76,7 @@ Result<Region> Region::load(int descriptor, std::uint64_t offset, std::uint64_t 
 }
 
 void Region::set_readahead(Readahead readahead) const noexcept {
-  switch (readahead) {
-    case Readahead::normal: return advise(bytes(), MADV_NORMAL);
-    case Readahead::none: return advise(bytes(), MADV_RANDOM);
-    case Readahead::sequential: return advise(bytes(), MADV_SEQUENTIAL);
-  }
+  advise(bytes(), readahead == Readahead::none ? MADV_RANDOM : MADV_NORMAL);
 }
 
 void Region::prefetch(Bytes part) const noexcept {

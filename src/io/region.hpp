@@ -9,7 +9,7 @@
 
 namespace onnxmap::io {
 
-enum class Readahead : std::uint8_t { normal, none, sequential };
+enum class Readahead : std::uint8_t { normal, none };
 
 /// Read-only bytes with their owner. Page advice acts only on a file mapping that `load` made: on
 /// any other memory, releasing pages would zero them.

@@ -3,6 +3,7 @@
 #include <new>
 #include <variant>
 
+#include "cli/bus_error.hpp"
 #include "cli/parser/parser.hpp"
 #include "cli/verb.hpp"
 
@@ -40,5 +41,6 @@ Exit run_and_flush(int argc, const char* const* argv) {
 int main(int argc, char** argv) {
   // A closed pipe ends the command quietly, even under a parent that ignores the signal.
   (void)std::signal(SIGPIPE, SIG_DFL);
+  onnxmap::cli::explain_bus_errors();
   return static_cast<int>(onnxmap::cli::run_and_flush(argc, argv));
 }

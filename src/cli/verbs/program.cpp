@@ -8,6 +8,7 @@ Verb info_verb();
 Verb nodes_verb();
 Verb tensors_verb();
 Verb dump_verb();
+Verb check_verb();
 Verb repack_verb();
 
 Program describe_program() {
@@ -19,6 +20,7 @@ Program describe_program() {
               nodes_verb(),
               tensors_verb(),
               dump_verb(),
+              check_verb(),
               repack_verb(),
           }};
 }

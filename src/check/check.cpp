@@ -1,0 +1,67 @@
+#include "onnxmap/check.hpp"
+
+#include <array>
+#include <cstddef>
+
+#include "check/rules.hpp"
+#include "onnxmap/all_tensors.hpp"
+#include "views/access.hpp"
+
+namespace onnxmap {
+
+namespace {
+
+void check_root(checking::Context& context, const View& root) {
+  checking::Body body;
+  if (const auto model = root.as<ModelView>()) return check_model(context, *model);
+  if (const auto function = root.as<FunctionView>()) return check_function(context, *function);
+  if (const auto graph = root.as<GraphView>()) {
+    return enter_graph(context, body, *graph, checking::GraphRole::main);
+  }
+  if (const auto sparse = root.as<SparseTensorView>()) return check_sparse_tensor(context, *sparse);
+  if (const auto sequence = root.as<SequenceView>()) return check_sequence(context, *sequence);
+  if (const auto map = root.as<MapView>()) return check_map(context, *map);
+  if (const auto optional = root.as<OptionalView>()) return check_optional(context, *optional);
+  for (const FoundTensor& found : AllTensors(root)) check_tensor(context, found.tensor);
+}
+
+}  // namespace
+
+void for_each_finding(const Document& document, const std::function<void(const Finding&)>& handle,
+                      const CheckOptions& options) {
+  checking::Context context{checking::Reporter(handle), options};
+  if (detail::Access::source(document).options().verify == Verify::lazy) {
+    // Damage reads as absence, which would pass for many other faults.
+    if (const Result<void> sound = document.verify(); !sound) {
+      return context.report.damage(sound.error());
+    }
+  }
+  check_root(context, document.view());
+  check_text(context, document.view());
+  const std::optional<Error> damage = document.damage();
+  if (damage && !context.report.saw_damage()) context.report.damage(*damage);
+}
+
+std::vector<Finding> check(const Document& document, const CheckOptions& options) {
+  std::vector<Finding> findings;
+  std::array<std::size_t, 2> counts{};
+  const auto count_of = [&](Severity severity) -> std::size_t& {
+    return counts[static_cast<std::size_t>(severity)];
+  };
+  const auto keep = [&](const Finding& finding) {
+    if (++count_of(finding.severity) <= options.max_findings) findings.push_back(finding);
+  };
+  for_each_finding(document, keep, options);
+
+  for (const Severity severity : {Severity::error, Severity::warning}) {
+    if (count_of(severity) <= options.max_findings) continue;
+    findings.push_back({severity,
+                        FindingCode::more_findings,
+                        {},
+                        detail::concat(name_of(severity), "s that are not listed: ",
+                                       count_of(severity) - options.max_findings)});
+  }
+  return findings;
+}
+
+}  // namespace onnxmap

@@ -1,0 +1,97 @@
+#include "onnxmap/containers.hpp"
+
+#include <array>
+#include <cstddef>
+#include <numeric>
+#include <string_view>
+
+#include "check/rules.hpp"
+#include "tensor/shape.hpp"
+
+namespace onnxmap::checking {
+
+namespace {
+
+/// How many values a container has of each `ValueKind`, from `tensor` on.
+using KindCounts = std::array<std::size_t, 5>;
+
+KindCounts kind_counts(const SequenceView& sequence) noexcept {
+  return {sequence.tensor_values_size(), sequence.sparse_tensor_values_size(),
+          sequence.sequence_values_size(), sequence.map_values_size(),
+          sequence.optional_values_size()};
+}
+
+std::size_t count_of_kind(const KindCounts& counts, ValueKind kind) noexcept {
+  const std::size_t row = static_cast<std::size_t>(kind) - 1;
+  return row < counts.size() ? counts[row] : 0;
+}
+
+void check_kind(Context& context, const View& container, ValueKind kind, const KindCounts& counts,
+                bool may_be_undefined) {
+  const bool allowed = kind <= ValueKind::map &&
+                       kind >= (may_be_undefined ? ValueKind::undefined : ValueKind::tensor);
+  if (!allowed) {
+    context.report.error(FindingCode::bad_container, {container, "elem_type"},
+                         "the element type is not TENSOR, SPARSE_TENSOR, SEQUENCE or MAP");
+  } else if (std::accumulate(counts.begin(), counts.end(), std::size_t{0}) !=
+             count_of_kind(counts, kind)) {
+    context.report.warning(FindingCode::bad_container, {container, "elem_type"},
+                           "values of another type than this are present, and will be ignored");
+  }
+}
+
+bool is_key_type(DataType type) noexcept {
+  const schema::ElementSpec* spec = schema::find_element_spec(type);
+  using enum schema::ElementKind;
+  return spec != nullptr &&
+         (spec->kind == signed_int || spec->kind == unsigned_int || spec->kind == text);
+}
+
+}  // namespace
+
+void check_sequence(Context& context, const SequenceView& sequence) {
+  check_kind(context, sequence, sequence.elem_type(), kind_counts(sequence), false);
+  for (const TensorView each : sequence.tensor_values()) check_tensor(context, each);
+  for (const SparseTensorView each : sequence.sparse_tensor_values())
+    check_sparse_tensor(context, each);
+  for (const SequenceView each : sequence.sequence_values()) check_sequence(context, each);
+  for (const MapView each : sequence.map_values()) check_map(context, each);
+  for (const OptionalView each : sequence.optional_values()) check_optional(context, each);
+}
+
+void check_optional(Context& context, const OptionalView& optional) {
+  const KindCounts counts{optional.has_tensor_value(), optional.has_sparse_tensor_value(),
+                          optional.has_sequence_value(), optional.has_map_value(),
+                          optional.has_optional_value()};
+  check_kind(context, optional, optional.elem_type(), counts, optional.has_elem_type());
+  if (optional.has_tensor_value()) check_tensor(context, optional.tensor_value());
+  if (optional.has_sparse_tensor_value())
+    check_sparse_tensor(context, optional.sparse_tensor_value());
+  if (optional.has_sequence_value()) check_sequence(context, optional.sequence_value());
+  if (optional.has_map_value()) check_map(context, optional.map_value());
+  if (optional.has_optional_value()) check_optional(context, optional.optional_value());
+}
+
+void check_map(Context& context, const MapView& map) {
+  const auto fault = [&](std::string_view field, std::string message) {
+    context.report.error(FindingCode::bad_container, {map, field}, std::move(message));
+  };
+  if (!is_key_type(map.key_type())) {
+    fault("key_type",
+          concat("the keys are ", detail::type_text(map.key_type()), ", not integers or strings"));
+  }
+  if (!map.keys().empty() && !map.string_keys().empty()) {
+    fault("string_keys", "the map has both integer and string keys");
+  }
+  if (!map.has_values()) return fault("values", "the map has no values");
+
+  const SequenceView values = map.values();
+  check_sequence(context, values);
+  const std::size_t key_count = map.keys_size() + map.string_keys_size();
+  const std::size_t value_count = count_of_kind(kind_counts(values), values.elem_type());
+  if (key_count != value_count) {
+    fault("values", concat("the map has ", key_count, " keys, but ", value_count, " values"));
+  }
+}
+
+}  // namespace onnxmap::checking

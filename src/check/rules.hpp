@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "check/names.hpp"
+#include "check/reporter.hpp"
+#include "onnxmap/check.hpp"
+#include "onnxmap/containers.hpp"
+#include "onnxmap/model_view.hpp"
+
+// The rules, one file for each kind of message.
+namespace onnxmap::checking {
+
+inline constexpr std::int64_t newest_ir_version = 14;
+
+struct Context {
+  Reporter report;
+  CheckOptions options;
+  std::int64_t ir_version = newest_ir_version;
+};
+
+/// The attributes that a function declares, and the calls that its body makes.
+struct FunctionBody;
+
+/// What the nodes of one main graph or function share with all their subgraphs.
+struct Body {
+  Scope scope{};
+  std::optional<NameTable> imports{};  ///< Unknown for a graph without a model.
+  FunctionBody* function = nullptr;
+  bool nested = false;  ///< Inside a subgraph.
+};
+
+enum class GraphRole : std::uint8_t { main, subgraph, training };
+
+void check_text(Context& context, const View& root);
+
+void check_model(Context& context, const ModelView& model);
+/// Gives the domains.
+NameTable check_imports(Context& context, const List<OperatorSetIdView>& imports);
+
+void check_functions(Context& context, const ModelView& model);
+void check_function(Context& context, const FunctionView& function);
+void note_call(FunctionBody& function, const NodeView& node);
+void check_reference(Context& context, Body& body, const AttributeView& attribute);
+
+/// Leaves the graph's values in scope, for the caller to end.
+void enter_graph(Context& context, Body& body, const GraphView& graph, GraphRole role);
+void check_nodes(Context& context, Body& body, const List<NodeView>& nodes);
+void check_attribute(Context& context, Body& body, const AttributeView& attribute);
+
+/// Whether the type is known. `undefined` is not reported.
+bool check_data_type(Context& context, DataType type, const Site& site);
+void check_type(Context& context, const TypeView& type);
+void check_interface_type(Context& context, const ValueInfoView& value);
+
+/// Whether its data can be read.
+bool check_tensor(Context& context, const TensorView& tensor);
+bool check_external_data(Context& context, const TensorView& tensor);
+void check_sparse_tensor(Context& context, const SparseTensorView& sparse);
+
+void check_sequence(Context& context, const SequenceView& sequence);
+void check_map(Context& context, const MapView& map);
+void check_optional(Context& context, const OptionalView& optional);
+
+}  // namespace onnxmap::checking

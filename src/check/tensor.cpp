@@ -1,0 +1,121 @@
+#include "onnxmap/tensor.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "check/rules.hpp"
+#include "tensor/place.hpp"
+#include "tensor/typed_reader.hpp"
+#include "views/errors.hpp"
+#include "wire/packed.hpp"
+
+namespace onnxmap::checking {
+
+namespace {
+
+struct DataField {
+  std::string_view name;
+  std::uint64_t size;
+};
+using DataFields = std::array<DataField, 7>;
+
+/// Counts the list that holds `type`, whose damage `open` does not look for.
+Result<std::uint64_t> count_varints(const TensorView& tensor, DataType type) {
+  const detail::Source& source = *detail::Access::extent(tensor).source;
+  detail::TypedRuns runs(tensor, *schema::find_element_spec(type));
+  std::uint64_t count = 0;
+  for (Bytes run = runs.next(); !run.empty(); run = runs.next()) {
+    if (const wire::Fault fault = wire::check_packed_varints(run); fault != wire::Fault::none) {
+      source.note({fault, runs.record()});
+      return detail::error_for(source, {fault, runs.record()});
+    }
+    count += wire::count_packed(run, wire::WireType::varint);
+  }
+  return count;
+}
+
+std::optional<DataFields> measure_data_fields(Context& context, const TensorView& tensor) {
+  const Result<std::uint64_t> int32s = count_varints(tensor, DataType::int32);
+  const Result<std::uint64_t> int64s = count_varints(tensor, DataType::int64);
+  const Result<std::uint64_t> uint64s = count_varints(tensor, DataType::uint64);
+  for (const auto* count : {&int32s, &int64s, &uint64s}) {
+    if (!context.report.passes(*count)) return std::nullopt;
+  }
+  return DataFields{{{"raw_data", tensor.raw_data().size()},
+                     {"float_data", tensor.float_data_size()},
+                     {"int32_data", *int32s},
+                     {"string_data", tensor.string_data_size()},
+                     {"int64_data", *int64s},
+                     {"double_data", tensor.double_data_size()},
+                     {"uint64_data", *uint64s}}};
+}
+
+/// Whether no field has data but the one that readers take it from.
+bool check_data_fields(Context& context, const TensorView& tensor, const DataFields& fields,
+                       const schema::ElementSpec& spec) {
+  std::string_view holder = spec.typed_field;
+  if (spec.type != DataType::string && tensor.storage() == Storage::raw) holder = "raw_data";
+  if (tensor.storage() == Storage::external) holder = "a data file";
+  bool sound = true;
+  for (const DataField& field : fields) {
+    if (field.size == 0 || field.name == holder) continue;
+    context.report.error(FindingCode::wrong_data_field, {tensor, field.name},
+                         concat("tensor ", quote(tensor.name()), " has data in ", field.name,
+                                ", but its ", spec.name, " elements are read from ", holder));
+    sound = false;
+  }
+  return sound;
+}
+
+bool check_inline_size(Context& context, const TensorView& tensor, const DataFields& fields) {
+  const Result<detail::Place> place = detail::place_of(tensor);
+  if (!context.report.passes(place)) return false;
+  if (place->in_place) return true;
+
+  const schema::ElementSpec& spec = *place->layout.spec;
+  const std::uint64_t found = std::ranges::find(fields, spec.typed_field, &DataField::name)->size;
+  if (found != entries_needed(place->layout)) {
+    return context.report.passes(Result<void>(explain_typed_field(tensor, place->layout)));
+  }
+  const auto too_wide = [](std::int32_t entry) { return static_cast<std::uint32_t>(entry) > 63; };
+  if (spec.entry_bits == 6 && std::ranges::any_of(tensor.int32_data(), too_wide)) {
+    context.report.error(
+        FindingCode::value_out_of_range, {tensor, "int32_data"},
+        concat("tensor ", quote(tensor.name()), " has an entry wider than 6 bits"));
+  }
+  return true;
+}
+
+}  // namespace
+
+bool check_tensor(Context& context, const TensorView& tensor) {
+  if (tensor.data_type() == DataType::undefined) {
+    context.report.error(FindingCode::bad_data_type, {tensor, "data_type"},
+                         concat("tensor ", quote(tensor.name()), " has no data type"));
+  }
+  const bool typed = check_data_type(context, tensor.data_type(), {tensor, "data_type"});
+  const bool shaped = context.report.passes(tensor.element_count());
+  if (tensor.has_segment() && !(tensor.segment().has_begin() && tensor.segment().has_end())) {
+    context.report.error(FindingCode::bad_segment, {tensor, "segment"},
+                         "the segment lacks its begin or its end");
+  }
+  const bool external = tensor.storage() == Storage::external;
+  if (!external && !tensor.external_data().empty()) {
+    context.report.warning(FindingCode::bad_external_data, {tensor, "external_data"},
+                           "these entries are ignored, as data_location is not EXTERNAL");
+  }
+  const std::optional<DataFields> fields = measure_data_fields(context, tensor);
+  if (!typed || !fields) return false;
+
+  const bool alone =
+      check_data_fields(context, tensor, *fields, *schema::find_element_spec(tensor.data_type()));
+  if (!shaped || !(alone || external)) return false;
+  if (tensor.data_type() == DataType::string) return context.report.passes(tensor.strings());
+  return external ? check_external_data(context, tensor)
+                  : check_inline_size(context, tensor, *fields);
+}
+
+}  // namespace onnxmap::checking

@@ -1,0 +1,98 @@
+#include "onnxmap/type.hpp"
+
+#include <cstdint>
+#include <string_view>
+
+#include "check/rules.hpp"
+#include "tensor/shape.hpp"
+
+namespace onnxmap::checking {
+
+namespace {
+
+std::int64_t first_ir_version_with(DataType type) noexcept {
+  if (type >= DataType::float6e2m3) return 14;
+  if (type >= DataType::uint2) return 13;
+  if (type >= DataType::float8e8m0) return 12;
+  if (type >= DataType::float4e2m1) return 11;
+  if (type >= DataType::uint4) return 10;
+  if (type >= DataType::float8e4m3fn) return 9;
+  return type == DataType::bfloat16 ? 4 : 1;
+}
+
+}  // namespace
+
+bool check_data_type(Context& context, DataType type, const Site& site) {
+  if (type == DataType::undefined) return false;
+  if (name_of(type).empty()) {
+    context.report.error(FindingCode::bad_data_type, site,
+                         concat("this release does not know ", detail::type_text(type)));
+    return false;
+  }
+  if (const std::int64_t first = first_ir_version_with(type); context.ir_version < first) {
+    context.report.error(FindingCode::data_type_too_new, site,
+                         concat(name_of(type), " came with IR ", first, ", but the model has IR ",
+                                context.ir_version));
+  }
+  return true;
+}
+
+void check_type(Context& context, const TypeView& type) {
+  switch (type.value_case()) {
+    using enum TypeView::ValueCase;
+    case tensor_type:
+      check_data_type(context, type.tensor_type().elem_type(), {type, "tensor_type.elem_type"});
+      break;
+    case sparse_tensor_type:
+      check_data_type(context, type.sparse_tensor_type().elem_type(),
+                      {type, "sparse_tensor_type.elem_type"});
+      break;
+    case map_type:
+      check_data_type(context, type.map_type().key_type(), {type, "map_type.key_type"});
+      check_type(context, type.map_type().value_type());
+      break;
+    case sequence_type: check_type(context, type.sequence_type().elem_type()); break;
+    case optional_type: check_type(context, type.optional_type().elem_type()); break;
+    default: break;
+  }
+}
+
+void check_interface_type(Context& context, const ValueInfoView& value) {
+  const auto require = [&](bool present, std::string_view field, std::string_view what) {
+    if (present) return;
+    context.report.error(FindingCode::incomplete_type, {value, field},
+                         concat(quote(value.name()), " has no ", what,
+                                ", which the main graph's inputs and outputs need"));
+  };
+  const TypeView type = value.type();
+  switch (type.value_case()) {
+    using enum TypeView::ValueCase;
+    case tensor_type:
+      require(type.tensor_type().elem_type() != DataType::undefined, "type.tensor_type.elem_type",
+              "element type");
+      require(type.tensor_type().has_shape(), "type.tensor_type.shape", "shape");
+      break;
+    case sparse_tensor_type:
+      require(type.sparse_tensor_type().elem_type() != DataType::undefined,
+              "type.sparse_tensor_type.elem_type", "element type");
+      require(type.sparse_tensor_type().has_shape(), "type.sparse_tensor_type.shape", "shape");
+      break;
+    case map_type:
+      require(type.map_type().key_type() != DataType::undefined, "type.map_type.key_type",
+              "key type");
+      require(type.map_type().has_value_type(), "type.map_type.value_type", "value type");
+      break;
+    case sequence_type:
+      require(type.sequence_type().has_elem_type(), "type.sequence_type.elem_type", "element type");
+      break;
+    case optional_type:
+      require(type.optional_type().has_elem_type(), "type.optional_type.elem_type", "element type");
+      break;
+    case opaque_type:
+      require(!type.opaque_type().name().empty(), "type.opaque_type.name", "type name");
+      break;
+    case not_set: require(false, "type", "type"); break;
+  }
+}
+
+}  // namespace onnxmap::checking

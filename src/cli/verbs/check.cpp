@@ -1,0 +1,42 @@
+#include <iostream>
+
+#include "cli/shared_options.hpp"
+#include "cli/verb.hpp"
+#include "onnxmap/check_report.hpp"
+
+namespace onnxmap::cli {
+
+namespace {
+
+const Parameter check_checksums_option{"--checksums",
+                                       "Also read data files to verify their checksum entries"};
+const Parameter no_data_files_option{"--no-data-files", "Do not look for data files"};
+
+Result<Exit> run_check(const Arguments& arguments) {
+  const CheckReportOptions report{.format = report_format(arguments),
+                                  .check = {.data_files = !arguments.has(no_data_files_option)},
+                                  .verify_checksums = arguments.has(check_checksums_option)};
+  if (report.verify_checksums && !report.check.data_files) {
+    return Error(ErrorCode::invalid_argument, "--checksums needs the data files");
+  }
+  const Result<Document> document = Document::open(
+      arguments.text(file_operand), message_type(arguments), open_options(arguments));
+  if (!document) return document.error();
+  const Result<FindingCounts> counts = print_findings(*document, std::cout, report);
+  if (!counts) return counts.error();
+  return counts->errors == 0 ? Exit::success : Exit::failure;
+}
+
+}  // namespace
+
+Verb check_verb() {
+  return {.name = "check",
+          .summary = "Find every structural fault; operators and shapes are not checked",
+          .examples = {"onnxmap check model.onnx", "onnxmap check model.onnx --checksums --json",
+                       "onnxmap check input_0.pb --type TensorProto"},
+          .parameters = with_data_options({file_operand, json_option, check_checksums_option,
+                                           no_data_files_option, type_option}),
+          .run = run_check};
+}
+
+}  // namespace onnxmap::cli

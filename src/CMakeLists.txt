@@ -6,7 +6,7 @@ target_include_directories(onnxmap SYSTEM PRIVATE
 target_compile_definitions(onnxmap PRIVATE ONNXMAP_VERSION="${PROJECT_VERSION}")
 
 # A layer with a CMakeLists.txt of its own adds itself to the core or defines its own target.
-foreach(layer IN ITEMS tensor digest check write stream report c cli)
+foreach(layer IN ITEMS tensor digest check write stream report extract diff c cli)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${layer}/CMakeLists.txt)
     add_subdirectory(${layer})
   endif()

@@ -4,6 +4,7 @@
 #include <set>
 #include <string_view>
 
+#include "onnxmap/detail/api.hpp"
 #include "onnxmap/document.hpp"
 #include "onnxmap/result.hpp"
 #include "onnxmap/view.hpp"
@@ -22,7 +23,7 @@ std::filesystem::path data_folder_of(const Document& document);
 Result<std::filesystem::path> real_folder_of(const std::filesystem::path& file);
 
 /// Whether both lead to one file, or would once it exists.
-bool is_same_file(const std::filesystem::path& a, const std::filesystem::path& b);
+ONNXMAP_API bool is_same_file(const std::filesystem::path& a, const std::filesystem::path& b);
 bool any_leads_to(const Locations& locations, const std::filesystem::path& folder,
                   const std::filesystem::path& file);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <span>
+#include <utility>
 
 #include "io/resident_set.hpp"
 #include "onnxmap/weights.hpp"
@@ -50,6 +51,12 @@ class Emitter {
       if (Result<void> done = put(chunk->bytes); !done) return done;
     }
     return {};
+  }
+
+  Result<void> fill(const Filler& filler, std::uint64_t size) {
+    std::vector<std::byte> whole(size);
+    if (Result<void> filled = filler(whole); !filled) return filled;
+    return copy(whole, nullptr);
   }
 
   Result<void> drain() {
@@ -102,6 +109,11 @@ void Plan::add_tensor(const View& tensor, std::uint64_t size) {
   tensors_.push_back(tensor);
 }
 
+void Plan::add_filled(Filler filler, std::uint64_t size) {
+  add({Kind::filled, size});
+  fillers_.push_back(std::move(filler));
+}
+
 void Plan::add(const Piece& piece) {
   pieces_.push_back(piece);
   size_ += piece.size;
@@ -111,6 +123,7 @@ Result<void> Plan::write(const Sink& sink) const {
   Weights weights(std::span<const View>(tensors_), {.order = WeightOrder::listed});
   Weights::iterator chunks = weights.begin();
   Bytes texts = std::as_bytes(std::span(texts_));
+  auto filler = fillers_.begin();
   Emitter emitter(sink);
   for (const Piece& piece : pieces_) {
     Result<void> done;
@@ -122,6 +135,7 @@ Result<void> Plan::write(const Sink& sink) const {
       case Kind::bytes: done = emitter.copy({piece.data, piece.size}, piece.region); break;
       case Kind::zeros: done = emitter.zeros(piece.size); break;
       case Kind::tensor: done = emitter.tensor(chunks, piece.size); break;
+      case Kind::filled: done = emitter.fill(*filler++, piece.size); break;
     }
     if (!done) return done;
   }

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,6 +17,7 @@
 namespace onnxmap::write {
 
 using Sink = std::function<Result<void>(Bytes bytes)>;
+using Filler = std::function<Result<void>(std::span<std::byte> out)>;
 
 /// An output, as a list of where its bytes will come from. It holds no payload, and whatever it
 /// borrows must outlive it.
@@ -30,6 +32,8 @@ class ONNXMAP_API Plan {
   void add_zeros(std::uint64_t count);
   /// A tensor's elements in `raw_data` layout, from any storage form. `size` is their byte size.
   void add_tensor(const View& tensor, std::uint64_t size);
+  /// Bytes that can only be made whole. They are held in memory while they are written.
+  void add_filled(Filler filler, std::uint64_t size);
 
   std::uint64_t size() const noexcept { return size_; }
 
@@ -37,9 +41,9 @@ class ONNXMAP_API Plan {
   Result<void> write(const Sink& sink) const;
 
  private:
-  enum class Kind : std::uint8_t { text, bytes, zeros, tensor };
+  enum class Kind : std::uint8_t { text, bytes, zeros, tensor, filled };
 
-  /// Texts and tensors are taken in turn from their own lists.
+  /// Texts, tensors and fillers are taken in turn from their own lists.
   struct Piece {
     Kind kind;
     std::uint64_t size;
@@ -52,6 +56,7 @@ class ONNXMAP_API Plan {
   std::vector<Piece> pieces_;
   std::string texts_;
   std::vector<View> tensors_;
+  std::vector<Filler> fillers_;
   std::uint64_t size_ = 0;
 };
 

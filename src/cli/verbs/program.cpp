@@ -9,7 +9,9 @@ Verb nodes_verb();
 Verb tensors_verb();
 Verb dump_verb();
 Verb check_verb();
+Verb extract_verb();
 Verb repack_verb();
+Verb diff_verb();
 
 Program describe_program() {
   return {.name = "onnxmap",
@@ -21,7 +23,9 @@ Program describe_program() {
               tensors_verb(),
               dump_verb(),
               check_verb(),
+              extract_verb(),
               repack_verb(),
+              diff_verb(),
           }};
 }
 

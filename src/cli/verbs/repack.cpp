@@ -1,6 +1,7 @@
 #include "onnxmap/repack.hpp"
 
 #include <string>
+#include <utility>
 
 #include "cli/shared_options.hpp"
 #include "cli/verb.hpp"

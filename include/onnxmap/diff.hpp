@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+#include <iosfwd>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "onnxmap/detail/api.hpp"
+#include "onnxmap/document.hpp"
+#include "onnxmap/progress.hpp"
+#include "onnxmap/report.hpp"
+#include "onnxmap/result.hpp"
+
+// What differs between two models, from the target onnxmap::report.
+namespace onnxmap {
+
+enum class Change : std::uint8_t {
+  added,
+  removed,
+  changed,
+  reordered,  ///< Nodes, inputs or outputs that both sides have come in another order.
+};
+
+/// The enumerator's own name, such as "added".
+ONNXMAP_API std::string_view name_of(Change change) noexcept;
+
+/// How the elements of two tensors of one shape differ. NaN equals NaN, and -0 differs from 0.
+struct ValueDifference {
+  std::uint64_t elements = 0;
+  std::uint64_t differing = 0;
+  /// Those of the differing that are NaN on one side alone.
+  std::uint64_t nan_mismatches = 0;
+  /// The largest absolute difference among the others.
+  double max_abs_difference = 0;
+};
+
+/// Its strings hold the models' own text, not yet escaped.
+struct Difference {
+  Change change = Change::changed;
+  /// A field path with names for indices, such as `graph.node['fc1'].attribute['alpha'].f`.
+  std::string path{};
+  /// The last name in the path, or nothing.
+  std::string name{};
+  /// Each side in a few words, or nothing for a side that lacks it.
+  std::string before{};
+  std::string after{};
+  std::optional<ValueDifference> values{};
+};
+
+struct DiffOptions {
+  Progress progress{};
+};
+
+/// Empty if both mean the same: storage form, layout, encoding and padding do not count. Fails if
+/// either is damaged, or has external data that cannot be read.
+ONNXMAP_API Result<std::vector<Difference>> diff(const Document& before, const Document& after,
+                                                 const DiffOptions& options = {});
+
+/// One line a difference.
+ONNXMAP_API Result<void> print_differences(std::span<const Difference> differences,
+                                           std::ostream& out, const ReportOptions& options = {});
+
+}  // namespace onnxmap

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string_view>
+
+#include "onnxmap/detail/api.hpp"
+#include "onnxmap/document.hpp"
+#include "onnxmap/error.hpp"
+#include "onnxmap/progress.hpp"
+#include "onnxmap/result.hpp"
+
+// Tensors in other formats, from the target onnxmap::report.
+namespace onnxmap {
+
+enum class ExtractFormat : std::uint8_t {
+  safetensors,
+  npy,  ///< One tensor, of a type that NumPy has.
+  bin,  ///< One tensor's elements in `raw_data` layout, and nothing else.
+};
+
+struct ExtractOptions {
+  /// By default, what the output's extension says.
+  std::optional<ExtractFormat> format{};
+  /// Chooses tensors by the name that the graph knows them by, or by their field path if they have
+  /// none. By default, all.
+  std::function<bool(std::string_view name)> select{};
+  /// Told of each chosen tensor that the format cannot hold, which is then left out. Without it,
+  /// such a tensor fails the call.
+  std::function<void(const Error& reason)> on_skip{};
+  Progress progress{};
+};
+
+/// Replaces the file whole, or leaves it as it was. Choosing no tensor is an error. A sparse tensor
+/// is written dense, and the chunks of a segmented one are joined.
+ONNXMAP_API Result<void> extract(const Document& document, const std::filesystem::path& output,
+                                 const ExtractOptions& options = {});
+
+}  // namespace onnxmap

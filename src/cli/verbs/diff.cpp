@@ -1,0 +1,44 @@
+#include "onnxmap/diff.hpp"
+
+#include <iostream>
+#include <vector>
+
+#include "cli/shared_options.hpp"
+#include "cli/verb.hpp"
+
+namespace onnxmap::cli {
+
+namespace {
+
+const Parameter before_operand{"A", "The model before", ValueKind::file};
+const Parameter after_operand{"B", "The model after", ValueKind::file};
+
+Result<Exit> run_diff(const Arguments& arguments) {
+  OpenOptions opening = open_options(arguments);
+  opening.release_pages = true;
+  const MessageType type = message_type(arguments);
+  const Result<Document> before = Document::open(arguments.text(before_operand), type, opening);
+  if (!before) return before.error();
+  const Result<Document> after = Document::open(arguments.text(after_operand), type, opening);
+  if (!after) return after.error();
+
+  const Result<std::vector<Difference>> found = diff(*before, *after);
+  if (!found) return found.error();
+  const Result<void> printed = print_differences(*found, std::cout, {report_format(arguments)});
+  if (!printed) return printed.error();
+  return found->empty() ? Exit::success : Exit::failure;
+}
+
+}  // namespace
+
+Verb diff_verb() {
+  return {
+      .name = "diff",
+      .summary = "Show what differs between two models, whatever their layout",
+      .examples = {"onnxmap diff model.onnx tuned.onnx",
+                   "onnxmap diff want.pb got.pb --type TensorProto --json"},
+      .parameters = with_data_options({before_operand, after_operand, json_option, type_option}),
+      .run = run_diff};
+}
+
+}  // namespace onnxmap::cli

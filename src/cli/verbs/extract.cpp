@@ -1,0 +1,44 @@
+#include "onnxmap/extract.hpp"
+
+#include <iostream>
+
+#include "cli/shared_options.hpp"
+#include "cli/verb.hpp"
+
+namespace onnxmap::cli {
+
+namespace {
+
+const Parameter export_operand{"OUT", "A name that ends in .safetensors, .npy or .bin",
+                               ValueKind::file};
+const Parameter skip_option{"--skip-unsupported", "Name and leave out what OUT cannot hold"};
+
+Result<Exit> run_extract(const Arguments& arguments) {
+  OpenOptions opening = open_options(arguments);
+  opening.release_pages = true;
+  const Result<Document> document =
+      Document::open(arguments.text(file_operand), message_type(arguments), opening);
+  if (!document) return document.error();
+
+  ExtractOptions options{.select = name_filter(arguments)};
+  if (arguments.has(skip_option)) {
+    options.on_skip = [](const Error& reason) {
+      std::cerr << "onnxmap: skipped: " << reason.message() << '\n';
+    };
+  }
+  return exit_for(extract(*document, arguments.text(export_operand), options));
+}
+
+}  // namespace
+
+Verb extract_verb() {
+  return {.name = "extract",
+          .summary = "Write tensors as .safetensors, or one as .npy or .bin",
+          .examples = {"onnxmap extract model.onnx weights.safetensors --match '*.weight'",
+                       "onnxmap extract input_0.pb input.npy --type TensorProto"},
+          .parameters = with_data_options(
+              {file_operand, export_operand, match_option, skip_option, type_option}),
+          .run = run_extract};
+}
+
+}  // namespace onnxmap::cli

@@ -1,0 +1,3 @@
+if(TARGET onnxmap-report)
+  onnxmap_add_folders(onnxmap-report .)
+endif()

@@ -1,0 +1,74 @@
+#include "onnxmap/diff.hpp"
+
+#include <algorithm>
+#include <iterator>
+#include <utility>
+
+#include "diff/describe.hpp"
+#include "diff/structure.hpp"
+#include "diff/values.hpp"
+#include "write/output.hpp"
+
+namespace onnxmap {
+
+namespace {
+
+/// A tensor in the model that makes no sense can still be compared as it is written.
+Result<void> require_external_data(const diffing::TensorPair& pair) {
+  for (const View& side : {pair.before, pair.after}) {
+    const TensorView tensor = side.as<TensorView>().value_or(TensorView());
+    if (tensor.storage() != Storage::external) continue;
+    if (const Result<Bytes> bytes = tensor.bytes(); !bytes) return bytes.error();
+  }
+  return {};
+}
+
+Result<std::vector<Difference>> with_values(diffing::Findings found, const Progress& progress) {
+  std::vector<View> before;
+  std::vector<View> after;
+  for (const diffing::TensorPair& pair : found.tensors) {
+    before.push_back(pair.before);
+    after.push_back(pair.after);
+  }
+  const std::vector<Result<ValueDifference>> values =
+      diffing::compare_values(before, after, progress);
+
+  std::vector<Difference> all;
+  std::size_t next = 0;
+  const auto take_up_to = [&](std::size_t end) {
+    while (next < end) all.push_back(std::move(found.differences[next++]));
+  };
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const diffing::TensorPair& pair = found.tensors[i];
+    take_up_to(pair.position);
+    if (!values[i]) {
+      if (const Result<void> there = require_external_data(pair); !there) return there.error();
+      std::ranges::move(diffing::compare_storage(pair), std::back_inserter(all));
+    } else if (values[i]->differing != 0) {
+      all.push_back({Change::changed, pair.path, pair.name, diffing::describe(pair.before),
+                     diffing::describe(pair.after), *values[i]});
+    }
+  }
+  take_up_to(found.differences.size());
+  return all;
+}
+
+}  // namespace
+
+Result<std::vector<Difference>> diff(const Document& before, const Document& after,
+                                     const DiffOptions& options) {
+  if (before.view().message_type() != after.view().message_type()) {
+    return Error(ErrorCode::invalid_argument, "the documents hold different types of message");
+  }
+  for (const Document* side : {&before, &after}) {
+    if (const Result<void> sound = write::require_sound(*side); !sound) return sound.error();
+  }
+  Result<std::vector<Difference>> differences =
+      with_values(diffing::compare_structure(before.view(), after.view()), options.progress);
+  for (const Document* side : {&before, &after}) {
+    if (const std::optional<Error> damage = side->damage()) return *damage;
+  }
+  return differences;
+}
+
+}  // namespace onnxmap

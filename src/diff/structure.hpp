@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "onnxmap/diff.hpp"
+#include "onnxmap/view.hpp"
+
+namespace onnxmap::diffing {
+
+/// Two tensors whose elements are still to be compared.
+struct TensorPair {
+  View before;
+  View after;
+  std::string path;
+  std::string name;
+  /// How many of the other differences come before theirs.
+  std::size_t position;
+};
+
+struct Findings {
+  std::vector<Difference> differences;
+  std::vector<TensorPair> tensors;
+};
+
+/// Compares two messages of one type, but for the elements of tensors that can be subtracted.
+Findings compare_structure(const View& before, const View& after);
+
+/// Compares the fields that store the tensors' data, for when it makes no sense as elements.
+std::vector<Difference> compare_storage(const TensorPair& pair);
+
+}  // namespace onnxmap::diffing

@@ -1,0 +1,190 @@
+#include "diff/values.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstring>
+
+#include "onnxmap/elements.hpp"
+#include "onnxmap/weights.hpp"
+#include "schema/element_types.hpp"
+
+namespace onnxmap::diffing {
+
+namespace {
+
+/// Holds every 64-bit integer exactly.
+using Number = long double;
+constexpr std::size_t block_size = 512;
+using Block = std::array<Number, 2 * block_size>;
+
+bool is_complex(DataType type) {
+  return type == DataType::complex64 || type == DataType::complex128;
+}
+
+template <class T>
+void load_each(const std::byte* data, std::uint64_t first, std::size_t count, Block& out) {
+  // NOLINTNEXTLINE(bugprone-signed-char-misuse): INT8 elements are numbers.
+  for (std::size_t i = 0; i < count; ++i) out[i] = detail::load_element<T>(data, first + i);
+}
+
+void load_narrow(const schema::ElementSpec& spec, const std::byte* data, std::uint64_t first,
+                 std::size_t count, Block& out) {
+  const unsigned sign = spec.kind == schema::ElementKind::signed_int ? 1U << (spec.bits - 1) : 0;
+  for (std::size_t i = 0; i < count; ++i) {
+    const unsigned bits = spec.bits == 16  ? detail::load_element<std::uint16_t>(data, first + i)
+                          : spec.bits == 8 ? detail::byte_at(data + first + i)
+                                           : detail::load_bits(data, first + i, spec.bits);
+    if (spec.kind == schema::ElementKind::floating) {
+      out[i] = detail::small_float_value(spec.type, bits);
+    } else {
+      out[i] = static_cast<int>(bits ^ sign) - static_cast<int>(sign);
+    }
+  }
+}
+
+/// A complex element gives two numbers.
+void load_numbers(DataType type, const std::byte* data, std::uint64_t first, std::size_t count,
+                  Block& out) {
+  switch (type) {
+    case DataType::float32: return load_each<float>(data, first, count, out);
+    case DataType::float64: return load_each<double>(data, first, count, out);
+    case DataType::complex64: return load_each<float>(data, 2 * first, 2 * count, out);
+    case DataType::complex128: return load_each<double>(data, 2 * first, 2 * count, out);
+    case DataType::boolean: return load_each<bool>(data, first, count, out);
+    case DataType::int32: return load_each<std::int32_t>(data, first, count, out);
+    case DataType::int64: return load_each<std::int64_t>(data, first, count, out);
+    case DataType::uint32: return load_each<std::uint32_t>(data, first, count, out);
+    case DataType::uint64: return load_each<std::uint64_t>(data, first, count, out);
+    default: return load_narrow(*schema::find_element_spec(type), data, first, count, out);
+  }
+}
+
+/// One element of one or two parts.
+void tally(const Number* before, const Number* after, std::size_t parts, ValueDifference& found) {
+  bool differs = false;
+  Number distance = 0;
+  for (std::size_t part = 0; part < parts; ++part) {
+    const Number x = before[part];
+    const Number y = after[part];
+    if (x == y ? std::signbit(x) == std::signbit(y) : std::isnan(x) && std::isnan(y)) continue;
+    distance = differs ? std::hypot(distance, x - y) : std::abs(x - y);
+    differs = true;
+  }
+  if (!differs) return;
+  ++found.differing;
+  if (std::isnan(distance)) {
+    ++found.nan_mismatches;
+  } else {
+    found.max_abs_difference = std::max(found.max_abs_difference, static_cast<double>(distance));
+  }
+}
+
+/// One side's place in its range of chunks.
+class Side {
+ public:
+  explicit Side(std::span<const View> tensors)
+      : weights_(tensors, {.window = std::size_t{16} << 20U, .order = WeightOrder::listed}),
+        chunks_(weights_.begin()) {}
+
+  /// Goes to the chunk of that tensor which holds the element, or else to its last.
+  Result<void> seek(std::size_t position, std::uint64_t element) {
+    while (weights_.position() < position || (*chunks_ && !chunk().last && element >= end())) {
+      ++chunks_;
+    }
+    return *chunks_ ? Result<void>() : (*chunks_).error();
+  }
+
+  const WeightChunk& chunk() const { return **chunks_; }
+  DataType type() const { return chunk().tensor.data_type(); }
+  /// The element after the chunk's last.
+  std::uint64_t end() const { return elements_in(chunk().offset + chunk().bytes.size()); }
+
+  void load(std::uint64_t element, std::size_t count, Block& out) const {
+    load_numbers(type(), chunk().bytes.data(), element - elements_in(chunk().offset), count, out);
+  }
+
+ private:
+  std::uint64_t elements_in(std::uint64_t bytes) const { return bytes * 8 / bit_width(type()); }
+
+  Weights weights_;
+  Weights::iterator chunks_;
+};
+
+/// Elements [first, end), which the current chunks of both sides hold.
+void compare_stretch(const Side& before, const Side& after, std::uint64_t first, std::uint64_t end,
+                     ValueDifference& found) {
+  const Bytes x = before.chunk().bytes;
+  const Bytes y = after.chunk().bytes;
+  if (first == end || (before.type() == after.type() && x.size() == y.size() &&
+                       std::memcmp(x.data(), y.data(), x.size()) == 0)) {
+    return;
+  }
+  const std::size_t parts = is_complex(before.type()) ? 2 : 1;
+  Block xs;
+  Block ys;
+  for (; first < end; first += block_size) {
+    const auto count = static_cast<std::size_t>(std::min<std::uint64_t>(block_size, end - first));
+    before.load(first, count, xs);
+    after.load(first, count, ys);
+    for (std::size_t i = 0; i < count; ++i) tally(&xs[i * parts], &ys[i * parts], parts, found);
+  }
+}
+
+std::uint64_t byte_size_of(const View& tensor) {
+  return tensor.as<TensorView>().value_or(TensorView()).byte_size().value_or(0);
+}
+
+Result<ValueDifference> compare_pair(Side& before, Side& after, std::size_t position,
+                                     const std::function<void(std::uint64_t)>& reached) {
+  ValueDifference found;
+  std::uint64_t done = 0;
+  do {
+    for (Side* side : {&before, &after}) {
+      if (const Result<void> read = side->seek(position, done); !read) return read.error();
+    }
+    found.elements = before.chunk().tensor.element_count().value_or(0);
+    const std::uint64_t end = std::min({before.end(), after.end(), found.elements});
+    if (end <= done && done < found.elements) {
+      return Error(ErrorCode::size_mismatch, "a file changed while it was being read");
+    }
+    compare_stretch(before, after, done, end, found);
+    reached(before.chunk().offset);
+    done = end;
+  } while (done < found.elements);
+  return found;
+}
+
+}  // namespace
+
+bool have_comparable_values(const TensorView& before, const TensorView& after) {
+  return bit_width(before.data_type()) != 0 && bit_width(after.data_type()) != 0 &&
+         is_complex(before.data_type()) == is_complex(after.data_type()) &&
+         std::ranges::equal(before.dims(), after.dims()) &&
+         before.has_segment() == after.has_segment() &&
+         before.segment().begin() == after.segment().begin() &&
+         before.segment().end() == after.segment().end();
+}
+
+std::vector<Result<ValueDifference>> compare_values(std::span<const View> before,
+                                                    std::span<const View> after,
+                                                    const Progress& progress) {
+  std::vector<std::uint64_t> starts{0};
+  for (const View& tensor : before) starts.push_back(starts.back() + byte_size_of(tensor));
+  Side first(before);
+  Side second(after);
+  std::vector<Result<ValueDifference>> found;
+  std::uint64_t reported = 0;
+  const auto reached = [&](std::uint64_t offset) {
+    constexpr std::uint64_t least_step = std::uint64_t{1} << 20U;
+    const std::uint64_t done = starts[found.size()] + offset;
+    if (progress && done - reported >= least_step) progress(reported = done, starts.back());
+  };
+  while (found.size() < before.size()) {
+    found.push_back(compare_pair(first, second, found.size(), reached));
+  }
+  if (progress) progress(starts.back(), starts.back());
+  return found;
+}
+
+}  // namespace onnxmap::diffing

@@ -1,0 +1,84 @@
+#include "onnxmap/extract.hpp"
+
+#include <array>
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "base/text.hpp"
+#include "extract/formats.hpp"
+#include "extract/whole_tensor.hpp"
+#include "views/access.hpp"
+#include "views/errors.hpp"
+#include "write/locations.hpp"
+#include "write/output.hpp"
+
+namespace onnxmap {
+
+namespace {
+
+using extraction::WholeTensor;
+
+Result<ExtractFormat> format_for(const std::filesystem::path& output) {
+  if (output.extension() == ".safetensors") return ExtractFormat::safetensors;
+  if (output.extension() == ".npy") return ExtractFormat::npy;
+  if (output.extension() == ".bin") return ExtractFormat::bin;
+  return Error(ErrorCode::invalid_argument, "the name must end in .safetensors, .npy or .bin",
+               {output.string()});
+}
+
+Result<std::vector<WholeTensor>> tensors_to_write(const Document& document, ExtractFormat format,
+                                                  const ExtractOptions& options) {
+  std::vector<WholeTensor> kept;
+  std::set<std::string> names;
+  for (WholeTensor& tensor : extraction::choose_tensors(document.view(), options.select)) {
+    std::string objection = extraction::objection_to(tensor, format);
+    if (objection.empty() && !names.insert(tensor.name).second) {
+      objection = "an earlier tensor has the same name";
+    }
+    if (objection.empty()) {
+      kept.push_back(std::move(tensor));
+      continue;
+    }
+    const Error error = detail::error_at(
+        tensor.parts.front(), ErrorCode::unsupported,
+        detail::concat("tensor ", detail::quote(tensor.name), ": ", objection,
+                       options.on_skip ? "" : "; choose other tensors, or skip such ones"));
+    if (!options.on_skip) return error;
+    options.on_skip(error);
+  }
+  const ErrorSite site{document.path().string()};
+  if (kept.empty()) return Error(ErrorCode::unsupported, "no tensor to extract was chosen", site);
+  if (kept.size() > 1 && format != ExtractFormat::safetensors) {
+    return Error(ErrorCode::unsupported,
+                 detail::concat("this format holds one tensor, but ", kept.size(),
+                                " were chosen, such as ", detail::quote(kept[0].name), " and ",
+                                detail::quote(kept[1].name), "; match one, or use .safetensors"),
+                 site);
+  }
+  return kept;
+}
+
+}  // namespace
+
+Result<void> extract(const Document& document, const std::filesystem::path& output,
+                     const ExtractOptions& options) {
+  const Result<ExtractFormat> format = options.format ? *options.format : format_for(output);
+  if (!format) return format.error();
+  if (write::is_same_file(output, detail::Access::source(document).origin().absolute_path)) {
+    return Error(ErrorCode::unsupported,
+                 "this is the source, so it cannot be overwritten; choose another name",
+                 {output.string()});
+  }
+  if (Result<void> sound = write::require_sound(document); !sound) return sound;
+
+  Result<std::vector<WholeTensor>> tensors = tensors_to_write(document, *format, options);
+  if (!tensors) return tensors.error();
+  const Result<write::Plan> plan = extraction::plan_file(*tensors, *format);
+  if (!plan) return plan.error();
+  const std::array files{write::PlannedFile{output, &*plan}};
+  return write::save_files(files, document, options.progress);
+}
+
+}  // namespace onnxmap

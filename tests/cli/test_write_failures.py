@@ -1,0 +1,138 @@
+"""Whatever stops a write, the destination reads as it did or the new model is complete."""
+
+import collections
+import os
+import resource
+import shutil
+import signal
+import subprocess
+
+import numpy as np
+import onnx
+import pytest
+from onnx import numpy_helper
+
+STEPS = "openat,write,sync_file_range,fsync,linkat,renameat,renameat2,fchmod"
+JOBS = {
+    "external": "repack source.onnx out/model.onnx --external new.data",
+    "in place": "repack out/model.onnx out/model.onnx --inline --set-metadata k=v",
+    "extract": "extract source.onnx out/weights.safetensors",
+}
+every_job = pytest.mark.parametrize("job", JOBS.values(), ids=JOBS)
+
+
+class Stage:
+    """A folder `out` that holds a model with a data file, and can be put back as it was."""
+
+    def __init__(self, root, program, job):
+        self.root, self.out = root, root / "out"
+        self.line = [program, *job.split()]
+        self.old = self.files()
+        subprocess.run(self.line, cwd=root, check=True)
+        self.new = self.files()
+        assert self.new != self.old
+
+    def files(self):
+        return {path.name: path.read_bytes() for path in self.out.iterdir()}
+
+    def run(self, *prefix, **options):
+        shutil.rmtree(self.out)
+        self.out.mkdir()
+        for name, content in self.old.items():
+            (self.out / name).write_bytes(content)
+        # LeakSanitizer cannot work in a traced process.
+        asan = {"ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":detect_leaks=0"}
+        options |= {"cwd": self.root, "env": os.environ | asan, "capture_output": True}
+        return subprocess.run([*prefix, *self.line], check=False, timeout=60, **options)
+
+    def traced(self, *injections):
+        log = self.root / "log"
+        options = [f"--inject={each}" for each in injections]
+        done = self.run("strace", "-y", "-o", log, f"--trace={STEPS},?access,faccessat", *options)
+        return done, log.read_text().splitlines()
+
+    def steps(self, *injections):
+        """Each call that touches `out`, with its number among all calls of its name."""
+        counts = collections.Counter()
+        for line in self.traced(*injections)[1]:
+            call = line.partition("(")[0]
+            counts[call] += 1
+            if f"<{self.out}" in line and "model.onnx>" not in line and "old.data" not in line:
+                yield call, counts[call]
+
+    def check(self):
+        """Holds the folder to the promise, and gives the names of any temporary files."""
+        found = self.files()
+        litter = {name for name in found if name.endswith(".tmp")}
+        kept = {name: content for name, content in found.items() if name not in litter}
+        spare_data = {name: self.new[name] for name in self.new.keys() & {"new.data"}}
+        assert kept in (self.old, self.old | spare_data, self.new)
+        return litter
+
+
+@pytest.fixture
+def stage(command, save, make_model, tmp_path, job):
+    def model(value):
+        weights = [np.full(20_000, value + i, np.float32) for i in range(2)]
+        return make_model(initializer=[numpy_helper.from_array(w, f"w{w[0]}") for w in weights])
+
+    save(model(1), "source.onnx")
+    old = save(b"", "out/model.onnx")
+    onnx.save(model(5), old, save_as_external_data=True, location="old.data")
+    return Stage(tmp_path.resolve(), command.program, job)
+
+
+@pytest.fixture(scope="module")
+def tracing():
+    if not shutil.which("strace"):
+        pytest.skip("strace is not installed")
+    if subprocess.run(["strace", "true"], capture_output=True, check=False).returncode != 0:
+        pytest.skip("this system does not allow a process to trace its child")
+
+
+@every_job
+@pytest.mark.usefixtures("tracing")
+@pytest.mark.parametrize("nameless", [True, False], ids=["nameless files", "named files"])
+def test_a_failure_or_kill_at_each_step(stage, nameless):
+    setting = [] if nameless else ["?access,faccessat:error=ENOENT"]
+    steps = list(stage.steps(*setting))
+    assert stage.files() == stage.new
+    calls = {call.rstrip("2") for call, _ in steps}
+    assert {"write", "fsync", "linkat" if nameless else "renameat"} <= calls
+
+    for call, number in steps:
+        done, _ = stage.traced(*setting, f"{call}:error=ENOSPC:when={number}")
+        assert stage.check() == set()
+        if done.returncode == 0:
+            assert call in ("openat", "fchmod")
+            assert stage.files() == stage.new
+        else:
+            assert (done.returncode, b"No space left" in done.stderr) == (1, True)
+
+        done, _ = stage.traced(*setting, f"{call}:signal=KILL:when={number}")
+        assert done.returncode == -signal.SIGKILL
+        assert not stage.check() or not nameless or call.startswith("rename")
+
+
+@pytest.mark.usefixtures("tracing")
+@pytest.mark.parametrize("job", [JOBS["external"]], ids=["external"])
+def test_all_is_flushed_before_anything_is_named_and_data_comes_first(stage):
+    events = []
+    for line in stage.traced()[1]:
+        if line.startswith("fsync"):
+            events.append("flush folder" if f"<{stage.out}>" in line else "flush file")
+        elif line.startswith(("linkat", "rename")) and line.endswith("= 0"):
+            events += [name for name in ("new.data", "model.onnx") if f'"{name}"' in line]
+    assert events == ["flush file"] * 2 + ["new.data", "flush folder", "model.onnx", "flush folder"]
+
+
+@every_job
+@pytest.mark.parametrize("limit", [0, 100, 100_000])
+def test_a_file_that_cannot_grow(stage, limit):
+    def restrict():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit))
+
+    done = stage.run(preexec_fn=restrict)
+    assert (done.returncode, b"File too large" in done.stderr) == (1, True)
+    assert stage.files() == stage.old

@@ -1,0 +1,1 @@
+onnxmap_add_gtest(write_tests onnx_reference)

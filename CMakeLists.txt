@@ -8,10 +8,12 @@ include(GNUInstallDirs)
 # As part of another project, only the core is built unless more is asked for.
 option(ONNXMAP_BUILD_TOOLS "Build the command, and the libraries outside the core" ${PROJECT_IS_TOP_LEVEL})
 option(ONNXMAP_INSTALL "Generate install rules" ${PROJECT_IS_TOP_LEVEL})
-cmake_dependent_option(ONNXMAP_BUILD_TESTS "Build the tests" OFF ONNXMAP_BUILD_TOOLS OFF)
+option(ONNXMAP_BUILD_TESTS "Build the tests: without the tools, those of the core alone" OFF)
 cmake_dependent_option(ONNXMAP_BUILD_BENCHMARKS "Build the benchmarks" OFF ONNXMAP_BUILD_TOOLS OFF)
 cmake_dependent_option(ONNXMAP_TEST_INTEGRATIONS
   "Add the tests that need a download or another large program" OFF ONNXMAP_BUILD_TESTS OFF)
+cmake_dependent_option(ONNXMAP_BUILD_FUZZER
+  "Build the fuzzer, which needs Clang" OFF "ONNXMAP_BUILD_TESTS;ONNXMAP_BUILD_TOOLS" OFF)
 option(ONNXMAP_WARNINGS_AS_ERRORS "Fail the build on a warning" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -33,6 +35,9 @@ if(ONNXMAP_BUILD_TESTS OR ONNXMAP_BUILD_BENCHMARKS)
 endif()
 if(ONNXMAP_BUILD_TESTS)
   add_subdirectory(tests)
+endif()
+if(ONNXMAP_BUILD_TESTS AND ONNXMAP_BUILD_TOOLS)
+  add_subdirectory(fuzz)
 endif()
 if(ONNXMAP_BUILD_BENCHMARKS)
   add_subdirectory(bench)

@@ -231,7 +231,8 @@ std::optional<Error> identify(Bytes start, MessageType wanted, const std::string
   if (verdict.empty() && is_text(text)) {
     verdict = text_format(text);
     // A few bytes of anything can pass for text.
-    if (verdict.empty() && text.size() >= 8 && !starts_with_a_field_of(wanted, start)) {
+    const bool plain = text.size() >= 8 && is_utf8(text);
+    if (verdict.empty() && plain && !starts_with_a_field_of(wanted, start)) {
       const std::string_view words = without_space(text);
       verdict =
           concat("text that starts ",

@@ -1,0 +1,119 @@
+#!/usr/bin/env python3
+"""Writes a fuzz target's first inputs. A target with none of its own gets whole models."""
+
+import argparse
+import gzip
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import numpy as np
+from onnx import GraphProto, ModelProto, TensorProto, helper, numpy_helper
+
+SAMPLE = Path(__file__).parent.parent / "examples" / "sample.onnx"
+
+
+def tensors_of_type(data_type: int, rows: int) -> Iterator[TensorProto]:
+    """The same values in a typed list and in raw_data."""
+    values = (np.arange(rows * 3) ** 3 % 251).reshape(rows, 3)
+    if data_type == TensorProto.STRING:
+        yield numpy_helper.from_array(values.astype(str).astype(object), "strings")
+        return
+    array = values.astype(helper.tensor_dtype_to_np_dtype(data_type))
+    yield helper.make_tensor("typed", data_type, array.shape, array)
+    yield numpy_helper.from_array(array, "raw")
+
+
+def graph_of_tensors(*tensors: TensorProto) -> GraphProto:
+    return helper.make_graph([], "weights", [], [], tensors)
+
+
+def weight_graphs() -> Iterator[GraphProto]:
+    for data_type in helper.get_all_tensor_dtypes():
+        yield graph_of_tensors(*tensors_of_type(data_type, 2))
+    for data_type in (TensorProto.INT64, TensorProto.FLOAT16, TensorProto.FLOAT6E2M3):
+        yield graph_of_tensors(next(tensors_of_type(data_type, 300)))
+
+    external = TensorProto(name="far", data_type=TensorProto.INT16, dims=[2, 2])
+    external.data_location = TensorProto.EXTERNAL
+    for key, value in {"location": "data", "offset": "3", "length": "8"}.items():
+        external.external_data.add(key=key, value=value)
+    yield graph_of_tensors(external)
+
+    chunks = [helper.make_tensor("parts", TensorProto.INT32, [2], [1, 2]) for _ in range(2)]
+    for index, chunk in enumerate(chunks):
+        chunk.dims[0] = 4
+        chunk.segment.begin, chunk.segment.end = 2 * index, 2 * index + 2
+    yield graph_of_tensors(*chunks)
+
+    for indices in ([1, 5], [[0, 1], [1, 2]]):
+        values = helper.make_tensor("few", TensorProto.INT4, [2], [1, -2])
+        places = helper.make_tensor("", TensorProto.INT64, np.shape(indices), np.ravel(indices))
+        graph = graph_of_tensors()
+        graph.sparse_initializer.append(helper.make_sparse_tensor(values, places, [2, 3]))
+        yield graph
+
+
+def nested_model() -> ModelProto:
+    """With subgraphs, functions, training, and lists long enough to be indexed."""
+    value = helper.make_tensor_value_info("v0", TensorProto.FLOAT, ["n", 2])
+    chain = [helper.make_node("Neg", [f"v{i}"], [f"v{i + 1}"], f"n{i}") for i in range(70)]
+    result = helper.make_empty_tensor_value_info("r")
+    branch = helper.make_graph([helper.make_node("Abs", ["v3"], ["r"])], "branch", [], [result])
+    chain.append(helper.make_node("If", ["v0"], ["y"], then_branch=branch, axes=range(300)))
+    model = helper.make_model(helper.make_graph(chain, "main", [value], [value]))
+
+    opsets = [helper.make_opsetid("local", 1)]
+    for name, callee in (("F", "G"), ("G", "H")):
+        call = helper.make_node(callee, ["a"], ["b"], domain="local")
+        call.attribute.append(helper.make_attribute_ref("k", 2, ref_attr_name="k"))
+        function = helper.make_function("local", name, ["a"], ["b"], [call], opsets)
+        function.attribute_proto.append(helper.make_attribute("k", 1))
+        model.functions.append(function)
+    model.training_info.add().algorithm.CopyFrom(branch)
+    return model
+
+
+def models() -> Iterator[bytes]:
+    sample = SAMPLE.read_bytes()
+    yield from (sample, sample + sample, gzip.compress(sample, mtime=0))
+    yield nested_model().SerializeToString()
+    for graph in weight_graphs():
+        yield helper.make_model(graph).SerializeToString()
+    arrays = [np.float32([1]), np.float32([2, 3])]
+    for container in (
+        numpy_helper.from_list(arrays),
+        numpy_helper.from_dict(dict(zip(np.int64([4, 5]), arrays, strict=True))),
+        numpy_helper.from_optional(arrays),
+    ):
+        # The last byte chooses the type of the root, so give it every value that matters.
+        for last in range(7):
+            yield container.SerializeToString() + bytes([0x78, last])
+
+
+def graphs() -> Iterator[bytes]:
+    return (graph.SerializeToString() for graph in weight_graphs())
+
+
+def locations() -> Iterator[bytes]:
+    inside = r"data ./sub//data sub\data in down/../data a..b ../model/data out/back/data"
+    refused = "far out/data out/../data ../model2/data loop dangling /data c:/data sub"
+    return (each.encode() for each in f"{inside} {refused}".split())
+
+
+OWN_SEEDS: dict[str, Callable[[], Iterator[bytes]]] = {"tensor": graphs, "locations": locations}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="gets one subfolder for each target")
+    parser.add_argument("targets", nargs="+")
+    arguments = parser.parse_args()
+    for target in arguments.targets:
+        folder = arguments.folder / target
+        folder.mkdir(parents=True, exist_ok=True)
+        for index, seed in enumerate(OWN_SEEDS.get(target, models)()):
+            (folder / f"seed-{index}").write_bytes(seed)
+
+
+if __name__ == "__main__":
+    main()

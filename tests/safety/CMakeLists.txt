@@ -1,1 +1,8 @@
-onnxmap_add_gtest(safety_tests)
+find_package(Threads REQUIRED)
+onnxmap_add_gtest(safety_tests Threads::Threads)
+
+# Built on request, with the `threads` preset.
+add_executable(shared_by_threads EXCLUDE_FROM_ALL threads/main.cpp)
+onnxmap_configure(shared_by_threads)
+target_include_directories(shared_by_threads PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(shared_by_threads PRIVATE onnxmap::onnxmap Threads::Threads)

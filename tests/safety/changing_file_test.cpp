@@ -1,0 +1,88 @@
+#include <gtest/gtest.h>
+
+#include <cstdint>
+#include <filesystem>
+#include <fstream>
+#include <string>
+#include <thread>
+
+#include "onnxmap/check.hpp"
+#include "onnxmap/onnxmap.hpp"
+#include "safety/models.hpp"
+#include "support/exercise.hpp"
+#include "support/random_model.hpp"
+#include "support/temp_folder.hpp"
+
+namespace onnxmap::test {
+namespace {
+
+/// Large enough to be indexed, and with merged messages.
+std::string indexed_model(RandomMessages& random) {
+  const Model plain = Model::open(in_memory(model_around(bytes_field(7, chain_graph(30))))).value();
+  return random.encode(tree_of(plain.view()), MessageType::model,
+                       {.shuffle = true, .split = true, .repack = true});
+}
+
+// The caller's memory stands in for a mapping here, as a sanitizer guards its ends to the byte.
+TEST(ChangingFile, IsNeverReadOutOfBounds) {
+  std::size_t changed_answers = 0;
+  for (std::uint64_t seed = 0; seed < 24; ++seed) {
+    RandomMessages random(seed);
+    const Memory memory = in_memory(indexed_model(random));
+    const Model model = Model::open(memory).value();
+    const GraphView graph = model.graph();
+    const std::uint64_t before = seed % 2 == 0 ? Exercise(model).digest() : 0;
+    for (std::uint64_t left = 1U << (seed % 12); left != 0; --left) {
+      const_cast<std::byte&>(memory.bytes[random.below(memory.bytes.size())]) =
+          static_cast<std::byte>(random.below(256));
+    }
+    changed_answers += Exercise(model).digest() != before && seed % 2 == 0 ? 1 : 0;
+    (void)check(model);
+    for (const NodeView node : graph.node()) {
+      const auto* const text = reinterpret_cast<const std::byte*>(node.op_type().data());
+      ASSERT_TRUE(
+          node.op_type().empty() ||
+          (text > memory.bytes.data() && text + node.op_type().size() <= &memory.bytes.back() + 1));
+    }
+  }
+  EXPECT_GT(changed_answers, 6U);
+}
+
+TEST(ChangingFile, MayBeRewrittenDuringAnyCall) {
+  RandomMessages random(1);
+  const std::string bytes = indexed_model(random);
+  const TempFolder folder;
+  const std::filesystem::path path = folder.write("model.onnx", bytes);
+  const std::uint64_t digest = Exercise(Model::open(path).value()).digest();
+  {
+    const std::jthread writer([&](const std::stop_token& stop) {
+      std::fstream file(path, std::ios::in | std::ios::out | std::ios::binary);
+      while (!stop.stop_requested()) {
+        const std::uint64_t at = random.below(bytes.size());
+        for (const char each : {static_cast<char>(random.below(256)), bytes[at]}) {
+          file.seekp(static_cast<std::streamoff>(at)).put(each).flush();
+        }
+      }
+    });
+    for (int round = 0; round < 20; ++round) {
+      const Result<Model> model = Model::open(path, {.verify = Verify::lazy});
+      if (!model) continue;
+      (void)Exercise(*model);
+      (void)check(*model);
+    }
+  }
+  EXPECT_EQ(Exercise(Model::open(path).value()).digest(), digest);
+}
+
+TEST(ChangingFile, CannotTouchAPrivateCopy) {
+  const TempFolder folder;
+  const std::filesystem::path path =
+      folder.write("model.onnx", model_around(bytes_field(7, chain_graph(100))));
+  const Model copy = Model::open(path, {.loading = Loading::read}).value();
+  const std::uint64_t digest = Exercise(Model::open(path).value()).digest();
+  std::filesystem::resize_file(path, 0);
+  EXPECT_EQ(Exercise(copy).digest(), digest);
+}
+
+}  // namespace
+}  // namespace onnxmap::test

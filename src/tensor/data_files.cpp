@@ -95,6 +95,7 @@ class DataFileStore {
 }  // namespace
 
 Result<const DataFile*> data_file(const Source& source, std::string_view location) {
+  if (source.excerpts() != nullptr) return data_file(source.excerpts()->keeper(), location);
   const auto* store = source.memo().find_or_build<DataFileStore>({source.root(), Topic::data_files},
                                                                  [] { return DataFileStore(); });
   if (store == nullptr) return Error(ErrorCode::out_of_memory, "memory ran out");

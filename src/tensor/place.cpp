@@ -42,6 +42,15 @@ Error wrong_type(const TensorView& tensor, DataType wanted) {
       concat("it holds ", type_text(tensor.data_type()), ", not ", name_of(wanted)));
 }
 
+bool is_from_a_stream(const TensorView& tensor) noexcept {
+  return tensor.exists() && Access::extent(tensor).source->excerpts() != nullptr;
+}
+
+Error streamed_error(const TensorView& tensor) {
+  return tensor_error(tensor, ErrorCode::streamed,
+                      "its data was streamed in chunks, and the view does not hold it");
+}
+
 /// What holds the data, or for strings the whole message.
 Result<Place> pages_of(const TensorView& tensor) {
   if (tensor.data_type() != DataType::string) return place_of(tensor);
@@ -61,6 +70,7 @@ Result<Place> place_of(const TensorView& tensor) {
   const Result<Layout> layout = layout_of(tensor);
   if (!layout) return layout.error();
   if (tensor.storage() == Storage::external) return external_place(tensor, *layout);
+  if (is_from_a_stream(tensor)) return streamed_error(tensor);
   if (tensor.storage() == Storage::typed) return typed_place(tensor, *layout);
 
   const Bytes raw = std::as_bytes(std::span(tensor.raw_data()));
@@ -86,7 +96,8 @@ Result<Place> require_in_place(const TensorView& tensor) {
 Result<Bytes> TensorView::bytes() const {
   // The usual case, without the layers below.
   const schema::ElementSpec* spec = schema::find_element_spec(data_type());
-  if (storage() == Storage::raw && !has_segment() && spec != nullptr && spec->bits != 0) {
+  if (storage() == Storage::raw && !raw_data().empty() && !has_segment() && spec != nullptr &&
+      spec->bits != 0) {
     const std::optional<std::uint64_t> count = detail::product_of(dims());
     if (count && detail::packed_size(*count, spec->bits) == raw_data().size()) {
       return std::as_bytes(std::span(raw_data()));
@@ -126,6 +137,7 @@ Result<List<std::string_view>> TensorView::strings() const {
     return detail::tensor_error(*this, ErrorCode::type_mismatch,
                                 "strings can only be in string_data, not raw_data or a data file");
   }
+  if (detail::is_from_a_stream(*this)) return detail::streamed_error(*this);
   if (string_data_size() != *count) {
     return detail::size_error(*this, "string_data", string_data_size(), *count, "entries");
   }

@@ -51,7 +51,7 @@ struct Layout {
   std::uint64_t size = 0;  ///< In bytes.
 };
 
-Result<Layout> layout_of(const TensorView& tensor);
+ONNXMAP_API Result<Layout> layout_of(const TensorView& tensor);
 
 /// Puts the tensor's name before the reason, and adds its place.
 [[gnu::cold]] ONNXMAP_API Error tensor_error(const TensorView& tensor, ErrorCode code,
@@ -64,8 +64,9 @@ std::string type_text(DataType type);
 std::string explain_bad_shape(const List<std::int64_t>& dims);
 
 /// The data has `found` of `unit` where the shape needs `needed`.
-[[gnu::cold]] Error size_error(const TensorView& tensor, std::string_view holder,
-                               std::uint64_t found, std::uint64_t needed, std::string_view unit);
+[[gnu::cold]] ONNXMAP_API Error size_error(const TensorView& tensor, std::string_view holder,
+                                           std::uint64_t found, std::uint64_t needed,
+                                           std::string_view unit);
 /// Fails unless a caller's buffer has the size needed.
 Result<void> require_buffer(const TensorView& tensor, std::uint64_t given, std::uint64_t needed,
                             std::string_view unit = "bytes");

@@ -56,7 +56,7 @@ void extend_path(std::string& path, std::string_view name, std::optional<std::si
 }
 
 Enclosure innermost_message(const Source& source, const std::byte* at) {
-  Enclosure enclosure{source.root(), {}};
+  Enclosure enclosure{source.root(), source.excerpts() != nullptr ? source.excerpts()->path() : ""};
   while (enclosure.message.begin != at && descend_toward(enclosure, at)) {
   }
   return enclosure;

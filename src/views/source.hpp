@@ -31,6 +31,20 @@ struct Origin {
   std::uint64_t file_offset = 0;
 };
 
+/// Stands behind a source that shows one message of a stream at a time, without its payloads.
+class Excerpts {
+ public:
+  /// The stream offset for a position in the message on show.
+  virtual std::uint64_t offset_at(std::uint64_t position) const noexcept = 0;
+  /// The field path of the message on show.
+  virtual std::string path() const = 0;
+  /// A source that lasts as long as the stream, and keeps its data files.
+  virtual const Source& keeper() const noexcept = 0;
+
+ protected:
+  ~Excerpts() = default;
+};
+
 /// What all views of one document share.
 class Source : public std::enable_shared_from_this<Source> {
  public:
@@ -39,7 +53,21 @@ class Source : public std::enable_shared_from_this<Source> {
       : region_(std::move(region)),
         root_type_(root_type),
         origin_(std::move(origin)),
-        options_(std::move(options)) {}
+        options_(std::move(options)),
+        root_depth_(static_cast<std::int32_t>(options_.limits.max_nesting)) {}
+
+  /// Turns to another message of a stream, which ends every view of the last.
+  void show(const Excerpts& excerpts, Bytes message, MessageType type,
+            std::int32_t depth_left) noexcept {
+    excerpts_ = &excerpts;
+    region_ = io::Region(Memory{message});
+    root_type_ = type;
+    root_depth_ = depth_left;
+    std::destroy_at(&memo_);
+    std::construct_at(&memo_);
+  }
+  /// Null unless the source shows a stream.
+  const Excerpts* excerpts() const noexcept { return excerpts_; }
 
   const io::Region& region() const noexcept { return region_; }
   const Origin& origin() const noexcept { return origin_; }
@@ -50,19 +78,18 @@ class Source : public std::enable_shared_from_this<Source> {
     static constexpr std::byte nothing{};  // An empty root still exists.
     const Bytes bytes = region_.bytes();
     const std::byte* begin = bytes.empty() ? &nothing : bytes.data();
-    const auto depth = static_cast<std::int32_t>(options_.limits.max_nesting);
-    return {this, begin, begin + bytes.size(), depth, root_type_, false};
+    return {this, begin, begin + bytes.size(), root_depth_, root_type_, false};
   }
 
   std::uint64_t offset_of(const std::byte* at) const noexcept {
-    return static_cast<std::uint64_t>(at - root().begin);
+    return excerpts_ != nullptr ? excerpts_->offset_at(position_of(at)) : position_of(at);
   }
 
   /// Keeps the first.
   void note(Damage damage) const noexcept {
     std::uint64_t none = 0;
     damage_.compare_exchange_strong(
-        none, offset_of(damage.record) << 8U | static_cast<std::uint8_t>(damage.fault));
+        none, position_of(damage.record) << 8U | static_cast<std::uint8_t>(damage.fault));
   }
   Damage damage() const noexcept {
     const std::uint64_t packed = damage_.load();
@@ -82,10 +109,16 @@ class Source : public std::enable_shared_from_this<Source> {
   }
 
  private:
+  std::uint64_t position_of(const std::byte* at) const noexcept {
+    return static_cast<std::uint64_t>(at - root().begin);
+  }
+
   io::Region region_;
   MessageType root_type_;
   Origin origin_;
   OpenOptions options_;
+  std::int32_t root_depth_;
+  const Excerpts* excerpts_ = nullptr;
   Memo memo_;
   mutable std::atomic<std::uint64_t> damage_{0};
   mutable std::atomic<const std::byte*> last_hop_{nullptr};

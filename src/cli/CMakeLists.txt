@@ -3,6 +3,7 @@ if(NOT ONNXMAP_BUILD_TOOLS)
 endif()
 
 find_package(CLI11 2 REQUIRED)
+find_package(fmt 8 REQUIRED)
 
 add_executable(onnxmap-cli)
 onnxmap_configure(onnxmap-cli)
@@ -11,4 +12,4 @@ onnxmap_add_folders(onnxmap-cli . verbs parser)
 target_compile_options(onnxmap-cli PRIVATE $<$<CONFIG:Release>:-Os>)
 set_target_properties(onnxmap-cli PROPERTIES OUTPUT_NAME onnxmap)
 target_include_directories(onnxmap-cli PRIVATE ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(onnxmap-cli PRIVATE onnxmap::report CLI11::CLI11)
+target_link_libraries(onnxmap-cli PRIVATE onnxmap::report CLI11::CLI11 fmt::fmt-header-only)

@@ -98,10 +98,7 @@ Result<void> require_content(const detail::Source& source) {
   if (const std::optional<Error> other = detail::identify(bytes, type, file)) return *other;
   if (usable) return {};
   if (const detail::Damage damage = source.damage()) return detail::error_for(source, damage);
-  return Error(ErrorCode::no_graph,
-               "this is not an ONNX model: it has no graph; it may be another kind of protobuf "
-               "message, or cut short",
-               {file});
+  return detail::no_graph_error(file);
 }
 
 }  // namespace

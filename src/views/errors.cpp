@@ -84,6 +84,13 @@ std::string explain_zero_padding(std::uint64_t offset) {
       " bytes, as an unfinished download or a padded copy does; download or copy it again");
 }
 
+Error no_graph_error(const std::string& file) {
+  return {ErrorCode::no_graph,
+          "this is not an ONNX model: it has no graph; it may be another kind of protobuf message, "
+          "or cut short",
+          {file}};
+}
+
 Error error_at(const View& view, ErrorCode code, std::string reason) {
   if (!view.exists()) return {code, std::move(reason)};
   const Source& source = *Access::extent(view).source;

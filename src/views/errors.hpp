@@ -20,6 +20,8 @@ ONNXMAP_API std::string explain(wire::Fault fault, const Limits& limits);
 /// The reason for a file that holds only zeros from a record at `offset` on.
 ONNXMAP_API std::string explain_zero_padding(std::uint64_t offset);
 
+ONNXMAP_API Error no_graph_error(const std::string& file);
+
 ONNXMAP_API Error error_for(const Source& source, Damage damage);
 
 }  // namespace onnxmap::detail

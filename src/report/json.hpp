@@ -43,7 +43,11 @@ class Json : public Writer {
  public:
   explicit Json(Output& out) : stream_{out} {
     restart();
-    if constexpr (std::same_as<Writer, IndentedWriter>) this->SetIndent(' ', 2);
+    if constexpr (std::same_as<Writer, IndentedWriter>) {
+      this->SetIndent(' ', 2);
+      // RapidJSON 1.1 leaves this unset in a writer that was made without a stream.
+      this->SetFormatOptions(rapidjson::kFormatDefault);
+    }
   }
   Json(const Json&) = delete;
   Json& operator=(const Json&) = delete;

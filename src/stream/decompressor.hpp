@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+
+#include "onnxmap/bytes.hpp"
+#include "onnxmap/result.hpp"
+
+namespace onnxmap::stream {
+
+enum class Compression : std::uint8_t { none, gzip, zstd, xz, bzip2 };
+
+/// No signature is longer.
+inline constexpr std::size_t signature_size = 6;
+
+Compression compression_of(Bytes start) noexcept;
+
+/// Expands a compressed stream of one or more members. An error has a reason alone.
+class Decompressor {
+ public:
+  /// Null for `Compression::none`.
+  static std::unique_ptr<Decompressor> make(Compression compression);
+  virtual ~Decompressor() = default;
+
+  /// Takes from the front of `in`, and gives the part of `out` that it filled. If that is all of
+  /// `out`, more may be waiting, even with no more input.
+  virtual Result<Bytes> expand(Bytes& in, std::span<std::byte> out) = 0;
+  /// Fails unless the input ended with a member. Needs nothing to be waiting.
+  virtual Result<void> finish() = 0;
+};
+
+}  // namespace onnxmap::stream

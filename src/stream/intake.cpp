@@ -1,0 +1,132 @@
+#include "stream/intake.hpp"
+
+#include <algorithm>
+#include <new>
+#include <system_error>
+#include <utility>
+
+#include "base/text.hpp"
+#include "onnxmap/document.hpp"
+#include "views/access.hpp"
+
+namespace onnxmap {
+
+namespace stream {
+
+Intake::Intake(StreamHandler& handler, const StreamOptions& options,
+               const std::filesystem::path& path)
+    : name_(options.name.empty() ? path.string() : options.name),
+      limits_(options.limits),
+      progress_(options.progress) {
+  // Opening nothing checks the options, and anchors their folders, as for any document.
+  const MessageType any = options.type == MessageType::model ? MessageType::graph : options.type;
+  const Result<Document> empty = Document::open(Memory(), any, options.open);
+  if (!empty) {
+    failure_ = empty.error();
+    return;
+  }
+  StreamOptions anchored = options;
+  anchored.open = detail::Access::source(*empty).options();
+  std::error_code no_path;
+  const detail::Origin origin{name_, std::filesystem::absolute(path, no_path).string()};
+  plain_ = std::make_unique<PlainReader>(handler, origin, anchored);
+}
+
+Error Intake::named(const Error& error) const { return {error.code(), error.reason(), {name_}}; }
+
+template <class Work>
+Result<void> Intake::guarded(Work work) {
+  if (failure_) return *failure_;
+  try {
+    Result<void> outcome = work();
+    if (!outcome) failure_ = outcome.error();
+    return outcome;
+  } catch (const std::bad_alloc&) {
+    plain_.reset();
+    failure_ = named({ErrorCode::out_of_memory, "memory ran out"});
+    return *failure_;
+  }
+}
+
+Result<void> Intake::push(Bytes in) {
+  return guarded([&]() -> Result<void> {
+    if (signature_.size() < signature_size) {
+      const Bytes part = in.first(std::min(in.size(), signature_size - signature_.size()));
+      signature_.insert(signature_.end(), part.begin(), part.end());
+      in = in.subspan(part.size());
+      if (signature_.size() < signature_size) return {};
+      if (Result<void> begun = choose_compression(); !begun) return begun;
+    }
+    return feed(in);
+  });
+}
+
+Result<void> Intake::finish() {
+  Result<void> outcome = guarded([&]() -> Result<void> {
+    if (signature_.size() < signature_size) {
+      if (Result<void> begun = choose_compression(); !begun) return begun;
+    }
+    if (decompressor_) {
+      if (const Result<void> whole = decompressor_->finish(); !whole) return named(whole.error());
+    }
+    if (Result<void> whole = plain_->check_end(); !whole) return whole;
+    if (progress_) progress_(taken_, taken_);
+    return plain_->deliver_root();
+  });
+  if (outcome) failure_ = named({ErrorCode::invalid_argument, "the stream has already ended"});
+  return outcome;
+}
+
+Result<void> Intake::choose_compression() {
+  decompressor_ = Decompressor::make(compression_of(signature_));
+  if (decompressor_) expanded_.resize(buffer_size);
+  return feed(signature_);
+}
+
+Result<void> Intake::feed(Bytes in) {
+  for (bool waiting = false; waiting || !in.empty();) {
+    const std::size_t before = in.size();
+    const Result<Bytes> plain =
+        decompressor_ ? decompressor_->expand(in, expanded_) : std::exchange(in, {});
+    if (!plain) return named(plain.error());
+    waiting = decompressor_ && plain->size() == expanded_.size();
+    taken_ += before - in.size();
+    given_ += plain->size();
+    if (Result<void> within = check_sizes(); !within) return within;
+    if (Result<void> parsed = plain_->push(*plain); !parsed) return parsed;
+    if (progress_) progress_(taken_, total_ > taken_ ? total_ : 0);
+  }
+  return {};
+}
+
+Result<void> Intake::check_sizes() const {
+  using detail::concat;
+  if (std::max(taken_, given_) > limits_.max_size) {
+    return named(
+        {ErrorCode::limit_exceeded, concat("the stream is longer than ", limits_.max_size,
+                                           " bytes; raise the size limit if you trust it")});
+  }
+  const std::uint64_t counted = given_ - std::min(given_, limits_.free_expansion);
+  if (!decompressor_ || limits_.max_expansion == 0 || counted / limits_.max_expansion <= taken_) {
+    return {};
+  }
+  return named({ErrorCode::limit_exceeded,
+                concat("the stream expands to more than ", limits_.max_expansion,
+                       " times its size; raise the expansion limit if you trust it")});
+}
+
+}  // namespace stream
+
+StreamHandler::~StreamHandler() = default;
+
+StreamReader::StreamReader(StreamHandler& handler, const StreamOptions& options)
+    : intake_(std::make_unique<stream::Intake>(handler, options, std::filesystem::path())) {}
+StreamReader::StreamReader(StreamReader&& other) noexcept = default;
+StreamReader& StreamReader::operator=(StreamReader&& other) noexcept = default;
+StreamReader::~StreamReader() = default;
+
+Result<void> StreamReader::push(Bytes bytes) { return intake_->push(bytes); }
+
+Result<void> StreamReader::finish() { return intake_->finish(); }
+
+}  // namespace onnxmap

@@ -1,0 +1,126 @@
+#include "stream/open_messages.hpp"
+
+#include <algorithm>
+
+#include "schema/match.hpp"
+#include "views/field_path.hpp"
+
+namespace onnxmap::stream {
+
+namespace {
+
+/// Of the lists that can hold tensors, only attributes and their values stay with their parent.
+bool is_delivered_singly(MessageType parent, const FieldSpec& field) noexcept {
+  return field.is_list() && parent != MessageType::attribute &&
+         field.value.message != MessageType::attribute;
+}
+
+}  // namespace
+
+void extend_path(std::string& path, Step step) {
+  if (step.field == nullptr) return;
+  const bool indexed =
+      step.field->is_list() && step.field->wire_type() == wire::WireType::delimited;
+  detail::extend_path(path, step.field->name,
+                      indexed ? std::optional<std::size_t>(step.index) : std::nullopt);
+}
+
+OpenMessages::OpenMessages(MessageType root, const detail::Origin& origin,
+                           const OpenOptions& options)
+    : levels_{{.type = root,
+               .depth_left = static_cast<std::int32_t>(options.limits.max_nesting),
+               .holds_tensors = root == MessageType::tensor}},
+      keeper_(std::make_shared<const detail::Source>(io::Region(), root, origin, options)),
+      window_(std::make_shared<detail::Source>(io::Region(), root, origin, options)) {}
+
+std::size_t OpenMessages::footprint() const noexcept {
+  return held_.footprint() + pieces_.size() * sizeof(Pieces::value_type);
+}
+
+Step OpenMessages::next_step(const FieldSpec* field) const noexcept {
+  if (field == nullptr) return {};
+  return {field, innermost().identity.records[schema::position_of(innermost().type, *field)]};
+}
+
+void OpenMessages::count_record(const FieldSpec& field) noexcept {
+  ++levels_.back().identity.records[schema::position_of(innermost().type, field)];
+}
+
+std::string OpenMessages::path_to(Step last) const {
+  std::string path;
+  for (const Level& level : levels_) extend_path(path, level.step);
+  extend_path(path, last);
+  return path;
+}
+
+void OpenMessages::open(Step step, const wire::Head& head, std::uint64_t offset) {
+  Level level{.type = step.field->value.message,
+              .step = step,
+              .identity = {offset},
+              .end = offset + head.value,
+              .depth_left = innermost().depth_left - 1,
+              .delivered_singly = is_delivered_singly(innermost().type, *step.field),
+              .holds_tensors = step.field->value.message == MessageType::tensor,
+              .tag = held_.size()};
+  if (!step.field->is_list() && step.index != 0) {
+    level.identity = pieces_.at({innermost().identity.offset, step.field->number});
+  }
+
+  // The length will only shrink, and a small one may be padded to five bytes but no further.
+  std::uint64_t tag = 0;
+  const std::byte* const length = detail::read_varint(head.begin, head.body, tag);
+  const Bytes kept(head.begin, length + std::min<std::ptrdiff_t>(head.body - length, 5));
+  held_.append(kept, offset - kept.size());
+  level.length = level.tag + static_cast<std::size_t>(length - head.begin);
+  level.content = held_.size();
+  levels_.push_back(level);
+}
+
+void OpenMessages::close_and_keep() {
+  const Level& level = innermost();
+  std::uint64_t length = held_.size() - level.content;
+  for (std::size_t at = level.length; at != level.content; ++at, length >>= 7U) {
+    const unsigned more = at + 1 != level.content ? detail::varint_continues : 0;
+    held_[at] = static_cast<std::byte>((length & 0x7FU) | more);
+  }
+  Level& parent = levels_.end()[-2];
+  parent.holds_tensors |= level.holds_tensors;
+  if (!level.step.field->is_list()) {
+    pieces_[{parent.identity.offset, level.step.field->number}] = level.identity;
+  }
+  levels_.pop_back();
+}
+
+void OpenMessages::close_and_drop() {
+  pieces_.erase(pieces_.lower_bound({innermost().identity.offset, 0}), pieces_.end());
+  held_.truncate(innermost().tag);
+  levels_.pop_back();
+}
+
+detail::Extent OpenMessages::show_innermost() {
+  shown_step_ = {};
+  shown_offset_.reset();
+  window_->show(*this, held_.from(innermost().content), innermost().type, innermost().depth_left);
+  return window_->root();
+}
+
+detail::Extent OpenMessages::show_child(Step step, Bytes content, std::uint64_t offset) {
+  shown_step_ = step;
+  shown_offset_ = offset;
+  window_->show(*this, content, step.field->value.message, innermost().depth_left - 1);
+  return window_->root();
+}
+
+detail::Extent OpenMessages::show_record(Bytes record, std::uint64_t offset) {
+  shown_step_ = {};
+  shown_offset_ = offset;
+  window_->show(*this, record, innermost().type, innermost().depth_left);
+  return window_->root();
+}
+
+std::uint64_t OpenMessages::offset_at(std::uint64_t position) const noexcept {
+  return shown_offset_ ? *shown_offset_ + position
+                       : held_.offset_at(innermost().content + position);
+}
+
+}  // namespace onnxmap::stream

@@ -28,6 +28,8 @@ struct TensorReportOptions {
   bool hash = false;
   /// First holds every data file that has a `checksum` entry to it, whatever `select` says.
   bool verify_checksums = false;
+  /// Told of the bytes read. `total` is zero while unknown, and equals `done` before any output.
+  std::function<void(std::uint64_t done, std::uint64_t total)> progress{};
 };
 
 struct DumpOptions {

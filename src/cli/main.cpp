@@ -5,6 +5,7 @@
 
 #include "cli/bus_error.hpp"
 #include "cli/parser/parser.hpp"
+#include "cli/streams.hpp"
 #include "cli/verb.hpp"
 
 namespace onnxmap::cli {
@@ -17,7 +18,8 @@ Exit run(int argc, const char* const* argv) {
   const Invocation* invocation = std::get_if<Invocation>(&parsed);
   if (invocation == nullptr) return std::get<Exit>(parsed);
 
-  const Result<Exit> outcome = invocation->verb->run(invocation->arguments);
+  const Result<void> plain = require_plain_files(*invocation->verb, invocation->arguments);
+  const Result<Exit> outcome = plain ? invocation->verb->run(invocation->arguments) : plain.error();
   if (outcome) return *outcome;
   std::cerr << "onnxmap: " << outcome.error().message() << '\n';
   return outcome.error().code() == ErrorCode::invalid_argument ? Exit::usage : Exit::failure;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <sys/ioctl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cstddef>
@@ -63,6 +64,12 @@ void ProgressBar::update(std::uint64_t done, std::uint64_t total) {
 std::function<void(std::uint64_t, std::uint64_t)> ProgressBar::callback() {
   if (!on_terminal_) return {};
   return [this](std::uint64_t done, std::uint64_t total) { update(done, total); };
+}
+
+std::function<void(std::uint64_t, std::uint64_t)> ProgressBar::callback_beside_output() {
+  struct stat output{};
+  if (::fstat(STDOUT_FILENO, &output) != 0 || !S_ISREG(output.st_mode)) return {};
+  return callback();
 }
 
 void ProgressBar::erase() {

@@ -21,6 +21,9 @@ class ProgressBar {
   void update(std::uint64_t done, std::uint64_t total);
   /// Calls `update`. Empty where nothing would be drawn.
   std::function<void(std::uint64_t done, std::uint64_t total)> callback();
+  /// For work that prints as it goes. Also empty unless standard output is a file, since the bar
+  /// would break into lines on their way to the terminal.
+  std::function<void(std::uint64_t done, std::uint64_t total)> callback_beside_output();
 
  private:
   using Clock = std::chrono::steady_clock;

@@ -1,5 +1,6 @@
 #include "report/node_listing.hpp"
 
+#include <algorithm>
 #include <charconv>
 #include <type_traits>
 #include <utility>
@@ -76,6 +77,7 @@ std::vector<std::string> copy_names(const List<std::string_view>& names) {
 
 NodeRow describe_node(const NodeView& node, std::string_view path) {
   NodeRow row{.path = std::string(path),
+              .offset = node.offset(),
               .name = std::string(node.name()),
               .op_type = std::string(node.op_type()),
               .domain = std::string(node.domain()),
@@ -119,7 +121,7 @@ void NodeListing::add_node(const NodeView& node, std::string_view path) {
     if (inside->depth == row.depth + 1) inside->scope = subgraph_name(row, *inside);
   }
   const bool outermost = row.depth == 0 && !path.starts_with("functions[");
-  held_.insert(inside, std::move(row));
+  held_.push_back(std::move(row));
   if (outermost) flush();
 }
 
@@ -133,6 +135,7 @@ void NodeListing::add_function(const FunctionView& function, std::string_view pa
 }
 
 void NodeListing::flush() {
+  std::ranges::sort(held_, {}, &NodeRow::offset);
   for (const NodeRow& row : held_) printer_.print(row);
   held_.clear();
 }

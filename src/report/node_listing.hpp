@@ -31,6 +31,7 @@ struct AttributeRow {
 /// What is kept of a node. Nothing is escaped yet.
 struct NodeRow {
   std::string path{};
+  std::uint64_t offset = 0;
   /// How many nodes it lies inside.
   std::uint64_t depth = 0;
   /// The attribute, function or training graph that it belongs to. Empty in the main graph.

@@ -20,6 +20,7 @@ class NodeWalk {
   void visit_part(const View& part, std::string_view path) {
     path_ = path;
     if (const auto graph = part.as<GraphView>()) visit(*graph);
+    if (const auto node = part.as<NodeView>()) visit(*node);
     if (const auto function = part.as<FunctionView>()) visit(*function);
   }
 
@@ -61,19 +62,29 @@ class NodeWalk {
   std::string path_;
 };
 
-/// A graph or function that lies inside no node.
+/// A graph, function or node that lies inside no node.
 struct ModelPart {
   View view;
   std::string path;
 };
 
+/// Other parts may lie between the pieces of a merged graph, so its nodes go one by one.
+void add_graph(std::vector<ModelPart>& parts, const GraphView& graph, const std::string& path) {
+  if (graph.serialized().size() == 1) return parts.push_back({graph, path});
+  std::size_t index = 0;
+  for (const NodeView node : graph.node()) {
+    parts.push_back({node, fmt::format("{}.node[{}]", path, index++)});
+  }
+}
+
 std::vector<ModelPart> parts_in_file_order(const ModelView& model) {
-  std::vector<ModelPart> parts{{model.graph(), "graph"}};
+  std::vector<ModelPart> parts;
+  add_graph(parts, model.graph(), "graph");
   std::size_t index = 0;
   for (const TrainingInfoView stage : model.training_info()) {
-    parts.push_back(
-        {stage.initialization(), fmt::format("training_info[{}].initialization", index)});
-    parts.push_back({stage.algorithm(), fmt::format("training_info[{}].algorithm", index++)});
+    add_graph(parts, stage.initialization(),
+              fmt::format("training_info[{}].initialization", index));
+    add_graph(parts, stage.algorithm(), fmt::format("training_info[{}].algorithm", index++));
   }
   index = 0;
   for (const FunctionView function : model.functions()) {

@@ -40,22 +40,21 @@ report::Summary summarize_model(const Model& model) {
 }
 
 /// `rows` and `tensors` run in step.
-Result<void> add_hashes(std::span<report::TensorRow> rows, std::span<const View> tensors) {
+Result<void> add_hashes(std::span<report::TensorRow> rows, std::span<const View> tensors,
+                        const TensorReportOptions& options) {
+  std::uint64_t total = 0;
+  for (const report::TensorRow& row : rows) total += row.bytes.value_or(0);
+  std::uint64_t done = 0;
   Sha256 hasher;
   for (const Result<WeightChunk>& chunk : Weights(tensors)) {
     if (!chunk) return chunk.error();
     hasher.update(chunk->bytes);
+    done += chunk->bytes.size();
+    if (options.progress) options.progress(done, total);
     if (!chunk->last) continue;
     Result<std::string> digest = hasher.finish();
     if (!digest) return digest.error();
     rows[chunk->position].sha256 = *std::move(digest);
-  }
-  return {};
-}
-
-Result<void> require_checksums(const View& root) {
-  for (const ChecksumFinding& finding : verify_checksums(root)) {
-    if (!finding.outcome) return finding.outcome;
   }
   return {};
 }
@@ -83,7 +82,7 @@ Result<void> print_nodes(const Model& model, std::ostream& out, const ReportOpti
 Result<void> print_tensors(const Document& document, std::ostream& out,
                            const TensorReportOptions& options) {
   if (options.verify_checksums) {
-    if (Result<void> sound = require_checksums(document.view()); !sound) return sound;
+    if (Result<void> sound = report::require_checksums(document.view()); !sound) return sound;
   }
   const std::string file = file_name_of(document);
   std::vector<report::TensorRow> rows;
@@ -93,7 +92,7 @@ Result<void> print_tensors(const Document& document, std::ostream& out,
     rows.push_back(report::describe_tensor(found.tensor, found.name, found.field_path(), file));
     if (options.hash) to_hash.push_back(found.tensor);
   }
-  if (Result<void> hashed = add_hashes(rows, to_hash); !hashed) return hashed;
+  if (Result<void> hashed = add_hashes(rows, to_hash, options); !hashed) return hashed;
   if (const std::optional<Error> damage = document.damage()) return *damage;
 
   report::Output output(out);

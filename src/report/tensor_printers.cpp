@@ -1,5 +1,6 @@
 #include "report/tensor_printers.hpp"
 
+#include <algorithm>
 #include <array>
 #include <optional>
 #include <string>
@@ -75,8 +76,10 @@ void print_tensor_table(std::span<const TensorRow> rows, bool with_hash, Output&
 
 }  // namespace
 
-void print_tensor_rows(std::span<const TensorRow> rows, const TensorReportOptions& options,
-                       Output& out) {
+void print_tensor_rows(std::span<TensorRow> rows, const TensorReportOptions& options, Output& out) {
+  if (!std::ranges::is_sorted(rows, {}, &TensorRow::message_offset)) {
+    std::ranges::sort(rows, {}, &TensorRow::message_offset);
+  }
   if (options.format == ReportFormat::text) return print_tensor_table(rows, options.hash, out);
   JsonRows array(out);
   for (const TensorRow& row : rows) {

@@ -8,7 +8,7 @@
 
 namespace onnxmap::report {
 
-void print_tensor_rows(std::span<const TensorRow> rows, const TensorReportOptions& options,
-                       Output& out);
+/// Puts the rows in file order first.
+void print_tensor_rows(std::span<TensorRow> rows, const TensorReportOptions& options, Output& out);
 
 }  // namespace onnxmap::report

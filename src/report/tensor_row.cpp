@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "onnxmap/digest.hpp"
+
 namespace onnxmap::report {
 
 namespace {
@@ -29,11 +31,19 @@ TensorRow describe_tensor(const TensorView& tensor, std::string_view name, std::
   const Result<std::uint64_t> bytes = tensor.byte_size();
   return {.name = std::string(name),
           .path = std::move(path),
+          .message_offset = tensor.offset(),
           .type = tensor.data_type(),
           .shape = copy_dims(tensor.dims()),
           .bytes = bytes ? std::optional(*bytes) : std::nullopt,
           .storage = tensor.storage(),
           .placement = placement_of(tensor, model_file)};
+}
+
+Result<void> require_checksums(const View& root) {
+  for (const ChecksumFinding& finding : verify_checksums(root)) {
+    if (!finding.outcome) return finding.outcome;
+  }
+  return {};
 }
 
 bool is_aligned(DataType type, std::uint64_t offset) {

@@ -20,6 +20,7 @@ struct Placement {
 struct TensorRow {
   std::string name{};
   std::string path{};
+  std::uint64_t message_offset = 0;
   DataType type{};
   std::vector<std::int64_t> shape{};
   std::optional<std::uint64_t> bytes{};
@@ -33,6 +34,9 @@ std::vector<std::int64_t> copy_dims(const List<std::int64_t>& dims);
 /// Opens no data file. `model_file` is what to call the file that holds the tensor's message.
 TensorRow describe_tensor(const TensorView& tensor, std::string_view name, std::string path,
                           std::string_view model_file);
+
+/// Fails with the first finding of `verify_checksums` that does.
+Result<void> require_checksums(const View& root);
 
 /// Whether a pointer of the element's type may point at that offset of a mapped file.
 bool is_aligned(DataType type, std::uint64_t offset);

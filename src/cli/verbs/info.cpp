@@ -1,17 +1,27 @@
 #include <iostream>
+#include <optional>
 
+#include "cli/progress.hpp"
 #include "cli/shared_options.hpp"
+#include "cli/streams.hpp"
 #include "cli/verb.hpp"
 #include "onnxmap/report.hpp"
+#include "onnxmap/stream_report.hpp"
 
 namespace onnxmap::cli {
 
 namespace {
 
 Result<Exit> run_info(const Arguments& arguments) {
-  const Result<Model> model = Model::open(arguments.text(file_operand), open_options(arguments));
+  const ReportOptions report{.format = report_format(arguments)};
+  if (std::optional<ReportStream> stream = stream_of(arguments)) {
+    ProgressBar bar("reading");
+    stream->options.progress = bar.callback();
+    return exit_for(print_summary(*stream, std::cout, report));
+  }
+  const Result<Model> model = Model::open(arguments.text(stream_operand), open_options(arguments));
   if (!model) return model.error();
-  return exit_for(print_summary(*model, std::cout, {.format = report_format(arguments)}));
+  return exit_for(print_summary(*model, std::cout, report));
 }
 
 }  // namespace
@@ -19,8 +29,9 @@ Result<Exit> run_info(const Arguments& arguments) {
 Verb info_verb() {
   return {.name = "info",
           .summary = "Summarize versions, inputs, outputs, operators and weights",
-          .examples = {"onnxmap info model.onnx", "onnxmap info model.onnx --json"},
-          .parameters = with_open_options({file_operand, json_option}),
+          .examples = {"onnxmap info model.onnx", "onnxmap info model.onnx --json",
+                       "onnxmap info model.onnx.zst"},
+          .parameters = with_stream_options(with_open_options({stream_operand, json_option})),
           .run = run_info};
 }
 

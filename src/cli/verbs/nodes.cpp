@@ -1,17 +1,27 @@
 #include <iostream>
+#include <optional>
 
+#include "cli/progress.hpp"
 #include "cli/shared_options.hpp"
+#include "cli/streams.hpp"
 #include "cli/verb.hpp"
 #include "onnxmap/report.hpp"
+#include "onnxmap/stream_report.hpp"
 
 namespace onnxmap::cli {
 
 namespace {
 
 Result<Exit> run_nodes(const Arguments& arguments) {
-  const Result<Model> model = Model::open(arguments.text(file_operand), open_options(arguments));
+  const ReportOptions report{.format = report_format(arguments)};
+  if (std::optional<ReportStream> stream = stream_of(arguments)) {
+    ProgressBar bar("reading");
+    stream->options.progress = bar.callback_beside_output();
+    return exit_for(print_nodes(*stream, std::cout, report));
+  }
+  const Result<Model> model = Model::open(arguments.text(stream_operand), open_options(arguments));
   if (!model) return model.error();
-  return exit_for(print_nodes(*model, std::cout, {.format = report_format(arguments)}));
+  return exit_for(print_nodes(*model, std::cout, report));
 }
 
 }  // namespace
@@ -20,7 +30,7 @@ Verb nodes_verb() {
   return {.name = "nodes",
           .summary = "List every node, with subgraphs indented",
           .examples = {"onnxmap nodes model.onnx", "onnxmap nodes model.onnx --json"},
-          .parameters = with_open_options({file_operand, json_option}),
+          .parameters = with_stream_options(with_open_options({stream_operand, json_option})),
           .run = run_nodes};
 }
 

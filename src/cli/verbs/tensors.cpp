@@ -1,8 +1,12 @@
 #include <iostream>
+#include <optional>
 
+#include "cli/progress.hpp"
 #include "cli/shared_options.hpp"
+#include "cli/streams.hpp"
 #include "cli/verb.hpp"
 #include "onnxmap/report.hpp"
+#include "onnxmap/stream_report.hpp"
 
 namespace onnxmap::cli {
 
@@ -12,14 +16,19 @@ const Parameter hash_option{"--hash", "Add the SHA-256 of the elements, however 
 const Parameter checksums_option{"--checksums", "Verify data files against their checksum entries"};
 
 Result<Exit> run_tensors(const Arguments& arguments) {
+  ProgressBar bar(arguments.has(hash_option) ? "hashing" : "reading");
   const TensorReportOptions report{.format = report_format(arguments),
                                    .select = name_filter(arguments),
                                    .hash = arguments.has(hash_option),
-                                   .verify_checksums = arguments.has(checksums_option)};
+                                   .verify_checksums = arguments.has(checksums_option),
+                                   .progress = bar.callback()};
+  if (const std::optional<ReportStream> stream = stream_of(arguments)) {
+    return exit_for(print_tensors(*stream, std::cout, report));
+  }
   OpenOptions options = open_options(arguments);
   options.release_pages = report.hash || report.verify_checksums;
   const Result<Document> document =
-      Document::open(arguments.text(file_operand), message_type(arguments), options);
+      Document::open(arguments.text(stream_operand), message_type(arguments), options);
   if (!document) return document.error();
   return exit_for(print_tensors(*document, std::cout, report));
 }
@@ -27,14 +36,16 @@ Result<Exit> run_tensors(const Arguments& arguments) {
 }  // namespace
 
 Verb tensors_verb() {
-  return {.name = "tensors",
-          .summary = "List every tensor, wherever it lives, in file order",
-          .examples = {"onnxmap tensors model.onnx --match '*.weight'",
-                       "onnxmap tensors model.onnx --hash --json",
-                       "onnxmap tensors input_0.pb --type TensorProto"},
-          .parameters = with_data_options({file_operand, json_option, hash_option, match_option,
-                                           type_option, checksums_option}),
-          .run = run_tensors};
+  return {
+      .name = "tensors",
+      .summary = "List every tensor, wherever it lives, in file order",
+      .examples = {"onnxmap tensors model.onnx --match '*.weight'",
+                   "onnxmap tensors model.onnx --hash --json",
+                   "cat model.onnx | onnxmap tensors - --hash",
+                   "onnxmap tensors input_0.pb --type TensorProto"},
+      .parameters = with_stream_options(with_data_options(
+          {stream_operand, json_option, hash_option, match_option, type_option, checksums_option})),
+      .run = run_tensors};
 }
 
 }  // namespace onnxmap::cli

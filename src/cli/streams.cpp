@@ -1,0 +1,64 @@
+#include "cli/streams.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <string>
+
+#include "cli/shared_options.hpp"
+
+namespace onnxmap::cli {
+
+namespace {
+
+const Parameter max_record_option{
+    "--max-record", "Hold at most this many bytes of a stream (256 MiB)", ValueKind::number, "N"};
+const Parameter max_expansion_option{
+    "--max-expansion", "Let compressed input grow N-fold (200; 0 for any)", ValueKind::number, "N"};
+const Parameter max_stream_option{"--max-stream", "Refuse a stream of more bytes (1 TiB)",
+                                  ValueKind::number, "N"};
+
+bool is_stream(const std::string& operand) { return operand == "-" || needs_streaming(operand); }
+
+bool is_input(const Parameter& parameter) {
+  return parameter.is_operand() && parameter.kind == ValueKind::file && parameter.name != "OUT";
+}
+
+}  // namespace
+
+const Parameter stream_operand{"FILE", "The model: a file, plain or compressed, a pipe, or -",
+                               ValueKind::file};
+
+std::vector<Parameter> with_stream_options(std::vector<Parameter> own) {
+  own.insert(own.end(), {max_record_option, max_expansion_option, max_stream_option});
+  return own;
+}
+
+std::optional<ReportStream> stream_of(const Arguments& arguments) {
+  const std::string operand = arguments.text(stream_operand);
+  if (!is_stream(operand)) return std::nullopt;
+  ReportStream stream{
+      operand == "-" ? StreamInput(STDIN_FILENO) : StreamInput(operand),
+      {.type = message_type(arguments), .name = operand, .open = open_options(arguments)}};
+  StreamLimits& limits = stream.options.limits;
+  limits.max_record = arguments.number(max_record_option).value_or(limits.max_record);
+  limits.max_expansion = arguments.number(max_expansion_option).value_or(limits.max_expansion);
+  limits.max_size = arguments.number(max_stream_option).value_or(limits.max_size);
+  return stream;
+}
+
+Result<void> require_plain_files(const Verb& verb, const Arguments& arguments) {
+  if (std::ranges::count(verb.parameters, max_stream_option.name, &Parameter::name) != 0) return {};
+  for (const Parameter& parameter : verb.parameters) {
+    const std::string operand = arguments.text(parameter);
+    if (!is_input(parameter) || !is_stream(operand)) continue;
+    return Error(ErrorCode::not_a_regular_file,
+                 std::string(verb.name) +
+                     " needs a plain file, not a pipe, a device or a compressed file; save or "
+                     "decompress it first",
+                 {operand});
+  }
+  return {};
+}
+
+}  // namespace onnxmap::cli

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "cli/verb.hpp"
+#include "onnxmap/result.hpp"
+#include "onnxmap/stream_report.hpp"
+
+// Standard input, pipes and compressed files.
+namespace onnxmap::cli {
+
+/// Takes the place of `file_operand` in a verb that can read a stream.
+extern const Parameter stream_operand;
+/// A verb's parameters, then the limits on a stream.
+std::vector<Parameter> with_stream_options(std::vector<Parameter> own);
+/// Nothing if `stream_operand` names a plain file.
+std::optional<ReportStream> stream_of(const Arguments& arguments);
+
+/// Fails if a verb that cannot read a stream was given one.
+Result<void> require_plain_files(const Verb& verb, const Arguments& arguments);
+
+}  // namespace onnxmap::cli

@@ -1,0 +1,221 @@
+#include "onnxmap/stream_report.hpp"
+
+#include <filesystem>
+#include <memory>
+#include <set>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "onnxmap/weights.hpp"
+#include "report/node_printers.hpp"
+#include "report/output.hpp"
+#include "report/payload_hashes.hpp"
+#include "report/summary.hpp"
+#include "report/tensor_printers.hpp"
+#include "report/tensor_row.hpp"
+
+// Feeds the accumulators from a stream.
+namespace onnxmap {
+
+namespace {
+
+/// Sizes and offsets are those of the expanded bytes, so the name is too.
+std::string plain_name_of(const ReportStream& stream) {
+  std::filesystem::path name = stream.options.name;
+  const auto* path = std::get_if<std::filesystem::path>(&stream.input);
+  if (name.empty() && path != nullptr) name = *path;
+  for (const char* suffix : {".gz", ".zst", ".xz", ".bz2"}) {
+    if (name.extension() == suffix) return name.stem().string();
+  }
+  return name.filename().string();
+}
+
+Result<void> read_model(const ReportStream& model, StreamHandler& handler) {
+  if (model.options.type == MessageType::model) {
+    return read_stream(model.input, handler, model.options);
+  }
+  return Error(ErrorCode::invalid_argument, "this report needs a model");
+}
+
+class StreamedNodes : public StreamHandler {
+ public:
+  StreamedNodes(report::NodeSink& sink, report::Output& output) : sink_(sink), output_(output) {}
+
+  bool wants_payload(const PayloadStart& /*start*/) override { return false; }
+
+  Result<void> on_node(const NodeView& node) override {
+    sink_.add_node(node, node.field_path());
+    return output_.failed() ? output_.finish() : Result<void>();
+  }
+
+  Result<void> on_function(const FunctionView& function) override {
+    sink_.add_function(function, function.field_path());
+    return {};
+  }
+
+ private:
+  report::NodeSink& sink_;
+  report::Output& output_;
+};
+
+class StreamedSummary final : public StreamedNodes {
+ public:
+  StreamedSummary(report::SummaryBuilder& builder, report::Output& output)
+      : StreamedNodes(builder, output), builder_(builder) {}
+
+  Result<void> on_value_info(const ValueInfoView& value, ValueRole role) override {
+    if (role == ValueRole::value_info) return {};
+    const std::string path = value.field_path();
+    if (path.starts_with("graph.input[")) builder_.add_input(value);
+    if (path.starts_with("graph.output[")) builder_.add_output(value);
+    return {};
+  }
+
+  Result<void> on_tensor(const StreamedTensor& streamed) override {
+    builder_.add_tensor(streamed.tensor);
+    if (streamed.tensor.field_path().starts_with("graph.initializer[")) {
+      builder_.add_initializer_name(streamed.tensor.name());
+    }
+    return {};
+  }
+
+  Result<void> on_message(const View& message) override {
+    const auto sparse = message.as<SparseTensorView>();
+    if (sparse && message.field_path().starts_with("graph.sparse_initializer[")) {
+      builder_.add_initializer_name(sparse->values().name());
+    }
+    return {};
+  }
+
+  Result<void> on_end(const View& root, std::uint64_t size) override {
+    builder_.set_header(root.as<ModelView>().value_or(ModelView()));
+    size_ = size;
+    return {};
+  }
+
+  std::uint64_t size() const noexcept { return size_; }
+
+ private:
+  report::SummaryBuilder& builder_;
+  std::uint64_t size_ = 0;
+};
+
+class StreamedTensors final : public StreamHandler {
+ public:
+  StreamedTensors(const TensorReportOptions& options, std::string file)
+      : options_(options), file_(std::move(file)) {}
+
+  // Even a tensor that `select` turns down is hashed, since its name is not certain until its end.
+  bool wants_payload(const PayloadStart& start) override {
+    if (!options_.hash || start.field == PayloadField::string_data) return false;
+    hashes_.begin(start);
+    return true;
+  }
+
+  Result<void> on_chunk(const PayloadChunk& chunk) override {
+    hashes_.add(chunk);
+    return {};
+  }
+
+  Result<void> on_tensor(const StreamedTensor& streamed) override {
+    Result<void> outcome = check_data_file(streamed.tensor);
+    if (outcome && (!options_.select || options_.select(streamed.name)))
+      outcome = add_row(streamed);
+    hashes_.forget(streamed.tensor.offset());
+    return outcome;
+  }
+
+  void note_progress(std::uint64_t done, std::uint64_t total) {
+    stream_done_ = done;
+    if (!options_.progress) return;
+    // Nothing says how much external data is still to come.
+    const bool knows_total = external_done_ == 0 || done == total;
+    options_.progress(done + external_done_, knows_total ? total + external_done_ : 0);
+  }
+
+  std::span<report::TensorRow> rows() noexcept { return rows_; }
+
+ private:
+  Result<void> check_data_file(const TensorView& tensor) {
+    if (!options_.verify_checksums || tensor.storage() != Storage::external) return {};
+    const Result<ExternalData> data = tensor.external();
+    if (data && !checked_.emplace(data->location, data->checksum).second) return {};
+    return report::require_checksums(tensor);
+  }
+
+  Result<void> add_row(const StreamedTensor& streamed) {
+    const TensorView& tensor = streamed.tensor;
+    report::TensorRow& row = rows_.emplace_back(
+        report::describe_tensor(tensor, streamed.name, tensor.field_path(), file_));
+    if (const auto offset = streamed.payload.value_or({}).offset) row.placement = {file_, *offset};
+    if (!options_.hash || tensor.data_type() == DataType::string) return {};
+
+    Result<std::string> digest =
+        tensor.storage() == Storage::external ? hash_external(tensor) : hashes_.finish(streamed);
+    if (!digest) return digest.error();
+    row.sha256 = *std::move(digest);
+    return {};
+  }
+
+  Result<std::string> hash_external(const TensorView& tensor) {
+    Sha256 hasher;
+    for (const Result<WeightChunk>& chunk : Weights(tensor)) {
+      if (!chunk) return chunk.error();
+      hasher.update(chunk->bytes);
+      external_done_ += chunk->bytes.size();
+      note_progress(stream_done_, 0);
+    }
+    return hasher.finish();
+  }
+
+  const TensorReportOptions& options_;
+  std::string file_;
+  std::vector<report::TensorRow> rows_;
+  report::PayloadHashes hashes_;
+  /// Each location and checksum that has been verified.
+  std::set<std::pair<std::string, std::string>> checked_;
+  std::uint64_t stream_done_ = 0;
+  std::uint64_t external_done_ = 0;
+};
+
+}  // namespace
+
+Result<void> print_summary(const ReportStream& model, std::ostream& out,
+                           const ReportOptions& options) {
+  report::Output output(out);
+  report::SummaryBuilder builder;
+  StreamedSummary handler(builder, output);
+  if (Result<void> read = read_model(model, handler); !read) return read;
+  const bool as_json = options.format == ReportFormat::json;
+  (as_json ? report::print_summary_json : report::print_summary_text)(
+      std::move(builder).finish(plain_name_of(model), handler.size()), output);
+  return output.finish();
+}
+
+Result<void> print_nodes(const ReportStream& model, std::ostream& out,
+                         const ReportOptions& options) {
+  report::Output output(out);
+  const std::unique_ptr<report::NodePrinter> printer = make_node_printer(options.format, output);
+  report::NodeListing listing(*printer);
+  StreamedNodes handler(listing, output);
+  if (Result<void> read = read_model(model, handler); !read) return read;
+  printer->close();
+  return output.finish();
+}
+
+Result<void> print_tensors(const ReportStream& document, std::ostream& out,
+                           const TensorReportOptions& options) {
+  StreamedTensors handler(options, plain_name_of(document));
+  StreamOptions reading = document.options;
+  reading.progress = [&](std::uint64_t done, std::uint64_t total) {
+    handler.note_progress(done, total);
+  };
+  if (Result<void> read = read_stream(document.input, handler, reading); !read) return read;
+  report::Output output(out);
+  print_tensor_rows(handler.rows(), options, output);
+  return output.finish();
+}
+
+}  // namespace onnxmap

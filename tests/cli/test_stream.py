@@ -1,0 +1,208 @@
+"""Standard input, FIFOs and compressed files."""
+
+import bz2
+import gzip
+import hashlib
+import lzma
+import os
+import pty
+import shutil
+import signal
+import subprocess
+import threading
+import time
+
+import numpy as np
+import pytest
+from onnx import GraphProto, ModelProto, TensorProto, helper, numpy_helper
+
+REPORTS = [
+    ["info"],
+    ["info", "--json"],
+    ["nodes"],
+    ["nodes", "--json"],
+    ["tensors"],
+    ["tensors", "--hash", "--json"],
+    ["tensors", "--hash", "--match", "k"],
+]
+
+
+def zstd(data, *options):
+    if not shutil.which("zstd"):
+        pytest.skip("zstd is not installed")
+    return subprocess.run(["zstd", *options], input=data, capture_output=True, check=True).stdout
+
+
+CODECS = {"gz": gzip.compress, "zst": zstd, "xz": lzma.compress, "bz2": bz2.compress}
+
+
+def record(number, payload):
+    length, size = bytearray(), len(payload)
+    while size > 127:
+        length.append(size & 127 | 128)
+        size >>= 7
+    return bytes([number << 3 | 2, *length, size]) + payload
+
+
+def in_model(*tensor_parts):
+    """A model whose one initializer has these parts, in this order."""
+    return record(7, record(5, b"".join(part.SerializeToString() for part in tensor_parts)))
+
+
+@pytest.mark.parametrize("suffix", CODECS)
+def test_a_compressed_file_prints_what_the_plain_one_does(command, save, nested_model, suffix):
+    plain = save(nested_model)
+    packed = save(CODECS[suffix](plain.read_bytes()), f"model.onnx.{suffix}")
+    for report in REPORTS:
+        assert command(*report, packed) == command(*report, plain)
+
+
+def test_standard_input_is_called_dash(command, save, nested_model):
+    plain = save(nested_model, "-")
+    for report in REPORTS:
+        assert command(*report, "-", input=plain.read_bytes()) == command(*report, plain)
+
+
+def test_a_fifo_waits_for_its_writer(command, save, nested_model, tmp_path):
+    plain = save(nested_model, "plain/model.onnx")
+    fifo = tmp_path / "model.onnx"
+    os.mkfifo(fifo)
+    writer = threading.Timer(0.2, fifo.write_bytes, [gzip.compress(plain.read_bytes())])
+    writer.daemon = True
+    writer.start()
+    assert command("info", fifo) == command("info", plain)
+
+
+def test_joined_models_list_in_the_same_order(command, save, nested_model):
+    both = save(nested_model.SerializeToString() * 2, "-")
+    for report in REPORTS:
+        assert command(*report, "-", input=both.read_bytes()) == command(*report, both)
+
+
+@pytest.mark.parametrize("count", [5, 200_000])
+@pytest.mark.parametrize(
+    "dtype", ["int8", "bool", "float16", "int32", "uint32", "int64", "float32"]
+)
+def test_typed_data_hashes_alike_wherever_the_type_is(command, dtype, count):
+    values = (np.arange(count) % 300 - 3).astype(dtype)
+    data = helper.make_tensor("", helper.np_dtype_to_tensor_dtype(values.dtype), [count], values)
+    facts = TensorProto(name="w", data_type=data.data_type)
+    data.ClearField("data_type")
+    data.ClearField("name")
+    for parts in [(facts, data), (data, facts)]:
+        (row,) = command.json("tensors", "--hash", "-", input=in_model(*parts))
+        assert (row["name"], row["sha256"]) == ("w", hashlib.sha256(values.tobytes()).hexdigest())
+
+
+def test_a_later_payload_or_type_replaces_the_first(command):
+    def hash_of(*parts):
+        return command.json("tensors", "--hash", "-", input=in_model(*parts))[0]["sha256"]
+
+    first = TensorProto(data_type=TensorProto.INT16, dims=[2], int32_data=[1, 2])
+    raws = [TensorProto(raw_data=b"wrong size"), TensorProto(raw_data=b"last")]
+    narrow = TensorProto(data_type=TensorProto.INT8)
+    assert hash_of(first, *raws) == hashlib.sha256(b"last").hexdigest()
+    assert hash_of(first, narrow) == hashlib.sha256(b"\1\2").hexdigest()
+
+    large = TensorProto(data_type=TensorProto.INT16, dims=[10**6], int32_data=[1] * 10**6)
+    message = command.error("tensors", "--hash", "-", input=in_model(large, narrow))
+    assert "one type before its data and another after" in message
+
+
+def test_a_bad_tensor_fails_only_its_hash(command, save):
+    bad = save(in_model(TensorProto(name="w", data_type=1, dims=[3], raw_data=b"1234")), "-")
+    assert command("tensors", "-", input=bad.read_bytes()) == command("tensors", bad)
+    streamed = command.error("tensors", "--hash", "-", input=bad.read_bytes())
+    assert streamed == command.error("tensors", "--hash", "./-", cwd=bad.parent).replace("./", "")
+
+
+def test_another_root_message(command, save):
+    tensor = save(numpy_helper.from_array(np.float32([1, 2]), "x"), "-")
+    report = ["tensors", "--type", "TensorProto", "--hash", "--json"]
+    assert command(*report, "-", input=tensor.read_bytes()) == command(*report, tensor)
+    assert "a single tensor" in command.error("info", "-", input=tensor.read_bytes())
+
+
+def test_external_data(command, save, make_model, make_external, tmp_path):
+    save(b"abcd", "data")
+    checksum = hashlib.sha1(b"abcd").hexdigest()
+    plain = save(make_model(initializer=[make_external("w", 4, "data", checksum=checksum)]))
+    data = plain.read_bytes()
+    packed = save(gzip.compress(data), "model.onnx.gz")
+    report = ["tensors", "--hash", "--checksums"]
+    expected = command(*report, plain)
+    assert command(*report, packed) == expected
+    assert command(*report, "-", "--base-folder", tmp_path, input=data) == expected
+    assert "needs a base folder" in command.error(*report, "-", input=data, cwd=tmp_path)
+    save(b"abcX", "data")
+    assert "the checksum says" in command.error(*report, packed)
+
+
+@pytest.mark.parametrize("suffix", CODECS)
+def test_a_cut_says_so(command, nested_model, suffix):
+    data = nested_model.SerializeToString()
+    assert "cut short" in command.error("info", "-", input=CODECS[suffix](data)[:-1])
+    assert "cut short" in command.error("info", "-", input=CODECS[suffix](data[:-1]))
+
+
+def test_zstd_frames_of_every_shape(command):
+    values = np.concatenate([np.zeros(400_000), np.random.default_rng(0).random(40_000)])
+    data = in_model(numpy_helper.from_array(values))
+    skippable = b"\x50\x2a\x4d\x18\3\0\0\0abc"
+    expected = command("tensors", "--hash", "-", input=data)
+    for packed in [
+        zstd(data, "--no-check"),
+        zstd(data, f"--stream-size={len(data)}"),
+        skippable + zstd(data[:9], "--stream-size=9") + zstd(data[9:]) + skippable,
+    ]:
+        assert command("tensors", "--hash", "-", input=packed) == expected
+        assert "cut short" in command.error("info", "-", input=packed[:-1])
+    assert "too large a window" in command.error("info", "-", input=zstd(data, "--long=30"))
+
+
+def test_limits_are_options(command):
+    data = ModelProto(doc_string="x" * 5000, graph=GraphProto()).SerializeToString()
+    assert "record limit" in command.error("info", "-", "--max-record", 4000, input=data)
+    assert "size limit" in command.error("info", "-", "--max-stream", 4000, input=data)
+    assert command("info", "-", "--max-record", 6000, "--max-stream", 6000, input=data)
+
+
+def test_other_verbs_need_a_plain_file(command, save, nested_model, tmp_path):
+    os.mkfifo(tmp_path / "fifo")
+    packed = save(gzip.compress(nested_model.SerializeToString()), "model.gz")
+    for operand in ["-", tmp_path / "fifo", packed]:
+        assert "dump needs a plain file" in command.error("dump", operand)
+        assert "repack needs a plain file" in command.error("repack", operand, tmp_path / "out")
+
+
+def test_a_closed_output_ends_it_quietly(command, make_model):
+    data = make_model([helper.make_node("Relu", ["x"], ["y"])] * 20_000).SerializeToString()
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = command.run("nodes", "-", input=data, stdout=writer)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (-signal.SIGPIPE, b"")
+
+
+@pytest.mark.parametrize("pause", [0, 0.8])
+def test_progress_shows_on_a_terminal_for_long_work(command, nested_model, pause):
+    data = nested_model.SerializeToString()
+    screen, terminal = pty.openpty()
+    streams = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": terminal}
+    with subprocess.Popen([command.program, "info", "-"], bufsize=0, **streams) as process:
+        if pause:
+            process.stdin.write(record(6, bytes(2 << 20)))  # Returns once the command is reading.
+            time.sleep(pause)
+        process.communicate(data)
+    os.write(terminal, b"end")
+    shown = b""
+    while not shown.endswith(b"end"):
+        shown += os.read(screen, 4096)
+    os.close(screen)
+    os.close(terminal)
+    assert process.returncode == 0
+    if pause:
+        assert shown.startswith(b"\rreading ")
+        assert shown.endswith(b"\r\x1b[Kend")
+    else:
+        assert shown == b"end"

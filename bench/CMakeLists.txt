@@ -15,6 +15,7 @@ foreach(program IN ITEMS suite heap)
   onnxmap_add_folders(bench_${program} ${program})
   target_link_libraries(bench_${program} PRIVATE bench_peers benchmark::benchmark)
 endforeach()
+target_link_libraries(bench_suite PRIVATE onnxmap::stream)
 
 # Not a timing: on tiny workloads, every contender runs and all digests agree.
 set(tiny_workloads ${CMAKE_CURRENT_BINARY_DIR}/tiny)

@@ -2,6 +2,8 @@
 function(onnxmap_configure target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   set_target_properties(${target} PROPERTIES
+    C_STANDARD 99
+    C_EXTENSIONS OFF
     CXX_EXTENSIONS OFF
     CXX_VISIBILITY_PRESET hidden
     VISIBILITY_INLINES_HIDDEN ON

@@ -1,0 +1,61 @@
+#include "c/failure.hpp"
+
+#include <cstdint>
+#include <new>
+#include <optional>
+
+struct onnxmap_error {
+  /// Empty in the one error that needs no memory.
+  std::optional<onnxmap::Error> details;
+};
+
+namespace onnxmap::c {
+
+namespace {
+
+constinit onnxmap_error exhaustion;
+
+const Error* details_of(const onnxmap_error* error) noexcept {
+  return error != nullptr && error->details ? &*error->details : nullptr;
+}
+
+}  // namespace
+
+onnxmap_status report(const Error& error, onnxmap_error** out) noexcept {
+  if (out != nullptr) {
+    *out = new (std::nothrow) onnxmap_error{error};
+    if (*out == nullptr) return report_exhaustion(out);
+  }
+  return static_cast<onnxmap_status>(error.code());
+}
+
+onnxmap_status report_exhaustion(onnxmap_error** out) noexcept {
+  if (out != nullptr) *out = &exhaustion;
+  return ONNXMAP_ERROR_OUT_OF_MEMORY;
+}
+
+extern "C" {
+
+const char* onnxmap_error_message(const onnxmap_error* error) {
+  if (const Error* details = details_of(error)) return details->message().c_str();
+  return error != nullptr ? "memory ran out" : "";
+}
+
+const char* onnxmap_error_field_path(const onnxmap_error* error) {
+  const Error* details = details_of(error);
+  return details != nullptr ? details->field_path().c_str() : "";
+}
+
+std::int64_t onnxmap_error_offset(const onnxmap_error* error) {
+  const Error* details = details_of(error);
+  const std::optional<std::uint64_t> offset = details != nullptr ? details->offset() : std::nullopt;
+  return offset ? static_cast<std::int64_t>(*offset) : -1;
+}
+
+void onnxmap_error_free(onnxmap_error* error) {
+  if (error != &exhaustion) delete error;
+}
+
+}  // extern "C"
+
+}  // namespace onnxmap::c

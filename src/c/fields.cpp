@@ -1,0 +1,123 @@
+#include <cstdint>
+#include <optional>
+#include <type_traits>
+#include <variant>
+
+#include "c/values.hpp"
+#include "onnxmap/onnxmap.h"
+#include "onnxmap/reflection.hpp"
+
+namespace onnxmap::c {
+
+namespace {
+
+template <class T>
+constexpr bool is_list = false;
+template <class T>
+constexpr bool is_list<List<T>> = true;
+
+/// Whether C receives a `T` as an `Out`.
+template <class T, class Out>
+constexpr bool becomes = std::is_same_v<decltype(to_c(std::declval<T>())), Out>;
+
+std::optional<Field> field_named(const View& view, const char* name) noexcept {
+  return name != nullptr ? find_field(view.message_type(), name) : std::nullopt;
+}
+
+template <class Out>
+Out value_at(const View& view, const char* name, std::uint64_t index, Out absent) noexcept {
+  const std::optional<Field> field = field_named(view, name);
+  if (!field) return absent;
+  return MessageView(view).visit(*field, [&]<class T>(const T& value) -> Out {
+    if constexpr (is_list<T>) {
+      if constexpr (becomes<typename T::value_type, Out>) {
+        if (index < value.size()) return to_c(value[static_cast<std::size_t>(index)]);
+      }
+    } else if constexpr (becomes<T, Out>) {
+      if (index == 0) return to_c(value);
+    }
+    return absent;
+  });
+}
+
+template <class Out>
+bool take_first(onnxmap_list* list, Out* value) noexcept {
+  if (list == nullptr || value == nullptr || list->size == 0) return false;
+  auto position = load<Position>(list->reserved);
+  const auto take = [&](auto& iterator) {
+    constexpr bool fits = becomes<decltype(*iterator), Out>;
+    if constexpr (fits) {
+      *value = to_c(*iterator);
+      ++iterator;
+    }
+    return fits;
+  };
+  if (!std::visit(take, position)) return false;
+  store(list->reserved, position);
+  --list->size;
+  return true;
+}
+
+}  // namespace
+
+extern "C" {
+
+std::uint64_t onnxmap_get_size(onnxmap_view view, const char* field) {
+  const std::optional<Field> found = field_named(from_c(view), field);
+  return found ? MessageView(from_c(view)).size(*found) : 0;
+}
+
+std::int64_t onnxmap_get_int(onnxmap_view view, const char* field, std::uint64_t index) {
+  return value_at(from_c(view), field, index, std::int64_t{0});
+}
+
+double onnxmap_get_real(onnxmap_view view, const char* field, std::uint64_t index) {
+  return value_at(from_c(view), field, index, 0.0);
+}
+
+onnxmap_string onnxmap_get_string(onnxmap_view view, const char* field, std::uint64_t index) {
+  return value_at(from_c(view), field, index, to_c(std::string_view()));
+}
+
+onnxmap_view onnxmap_get_view(onnxmap_view view, const char* field, std::uint64_t index) {
+  return value_at(from_c(view), field, index, onnxmap_view{});
+}
+
+onnxmap_list onnxmap_get_list(onnxmap_view view, const char* field) {
+  const std::optional<Field> found = field_named(from_c(view), field);
+  if (!found) return {};
+  return MessageView(from_c(view)).visit(*found, []<class T>(const T& value) -> onnxmap_list {
+    if constexpr (is_list<T>) return to_c(value);
+    return {};
+  });
+}
+
+bool onnxmap_next_int(onnxmap_list* list, std::int64_t* value) { return take_first(list, value); }
+
+bool onnxmap_next_real(onnxmap_list* list, double* value) { return take_first(list, value); }
+
+bool onnxmap_next_string(onnxmap_list* list, onnxmap_string* value) {
+  return take_first(list, value);
+}
+
+bool onnxmap_next_view(onnxmap_list* list, onnxmap_view* value) { return take_first(list, value); }
+
+bool onnxmap_field_at(std::int32_t message_type, std::size_t index, onnxmap_field* field) {
+  if (field == nullptr || *onnxmap_message_type_name(message_type) == '\0') return false;
+  const std::span<const Field> fields = fields_of(static_cast<MessageType>(message_type));
+  if (index >= fields.size()) return false;
+  const Field row = fields[index];
+  const std::optional<MessageType> child = row.message_type();
+  *field = {.name = terminated(row.name()),
+            .oneof = terminated(row.oneof()),
+            .number = row.number(),
+            .type = static_cast<std::int32_t>(row.type()),
+            .message_type = child ? static_cast<std::int32_t>(*child) : -1,
+            .is_repeated = row.is_repeated(),
+            .reserved = {}};
+  return true;
+}
+
+}  // extern "C"
+
+}  // namespace onnxmap::c

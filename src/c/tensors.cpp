@@ -1,0 +1,124 @@
+#include <cstdint>
+#include <span>
+
+#include "c/failure.hpp"
+#include "c/values.hpp"
+#include "onnxmap/all_tensors.hpp"
+#include "onnxmap/onnxmap.h"
+#include "onnxmap/tensor.hpp"
+
+namespace onnxmap::c {
+
+namespace {
+
+template <class Call>
+onnxmap_status with_tensor(const onnxmap_view& view, onnxmap_error** error, Call call) noexcept {
+  return guarded(error, [&]() -> Result<void> {
+    const auto tensor = from_c_as<TensorView>(view);
+    if (!tensor.exists()) {
+      return Error(ErrorCode::invalid_argument, "the view is absent, or not a tensor");
+    }
+    return call(tensor);
+  });
+}
+
+Result<void> deliver(const Result<std::uint64_t>& number, std::uint64_t* out) {
+  if (out == nullptr) return missing_argument();
+  *out = number.value_or(0);
+  if (!number) return number.error();
+  return {};
+}
+
+template <class T, class... Others>
+Result<void> convert_to_one_of(const TensorView& tensor, DataType type, void* out,
+                               std::size_t count) {
+  if (type == data_type_of<T>) {
+    if (count > PTRDIFF_MAX / sizeof(T)) {
+      return Error(ErrorCode::invalid_argument, "no buffer has that many elements");
+    }
+    return tensor.convert(std::span(static_cast<T*>(out), count));
+  }
+  if constexpr (sizeof...(Others) != 0) {
+    return convert_to_one_of<Others...>(tensor, type, out, count);
+  } else {
+    return Error(ErrorCode::invalid_argument, "the target must be one of C's number types");
+  }
+}
+
+}  // namespace
+
+extern "C" {
+
+onnxmap_tensor onnxmap_as_tensor(onnxmap_view view) {
+  const auto tensor = from_c_as<TensorView>(view);
+  return {.name = to_c(tensor.name()),
+          .data_type = static_cast<std::int32_t>(tensor.data_type()),
+          .storage = static_cast<std::int32_t>(tensor.storage()),
+          .dims = to_c(tensor.dims()),
+          .reserved = {}};
+}
+
+onnxmap_status onnxmap_all_tensors(onnxmap_view root, onnxmap_tensor_visitor visitor, void* context,
+                                   onnxmap_error** error) {
+  return guarded(error, [&]() -> Result<void> {
+    if (visitor == nullptr) return missing_argument();
+    for (const FoundTensor& found : AllTensors(from_c(root))) {
+      if (!visitor(context, to_c(found.tensor), to_c(found.name))) break;
+    }
+    return {};
+  });
+}
+
+onnxmap_status onnxmap_tensor_element_count(onnxmap_view tensor, std::uint64_t* count,
+                                            onnxmap_error** error) {
+  return with_tensor(tensor, error,
+                     [&](const TensorView& view) { return deliver(view.element_count(), count); });
+}
+
+onnxmap_status onnxmap_tensor_byte_size(onnxmap_view tensor, std::uint64_t* size,
+                                        onnxmap_error** error) {
+  return with_tensor(tensor, error,
+                     [&](const TensorView& view) { return deliver(view.byte_size(), size); });
+}
+
+onnxmap_status onnxmap_tensor_bytes(onnxmap_view tensor, const void** data, std::size_t* size,
+                                    onnxmap_error** error) {
+  return with_tensor(tensor, error, [&](const TensorView& view) -> Result<void> {
+    if (data == nullptr || size == nullptr) return missing_argument();
+    const Result<Bytes> bytes = view.bytes();
+    if (!bytes) return bytes.error();
+    *data = bytes->empty() ? static_cast<const void*>("") : bytes->data();
+    *size = bytes->size();
+    return {};
+  });
+}
+
+onnxmap_status onnxmap_tensor_copy_bytes(onnxmap_view tensor, void* out, std::size_t size,
+                                         onnxmap_error** error) {
+  return with_tensor(tensor, error, [&](const TensorView& view) -> Result<void> {
+    if (out == nullptr && size != 0) return missing_argument();
+    return view.copy_bytes({static_cast<std::byte*>(out), size});
+  });
+}
+
+onnxmap_status onnxmap_tensor_convert(onnxmap_view tensor, std::int32_t data_type, void* out,
+                                      std::size_t count, onnxmap_error** error) {
+  return with_tensor(tensor, error, [&](const TensorView& view) -> Result<void> {
+    if (out == nullptr && count != 0) return missing_argument();
+    return convert_to_one_of<float, double, std::int8_t, std::int16_t, std::int32_t, std::int64_t,
+                             std::uint8_t, std::uint16_t, std::uint32_t, std::uint64_t>(
+        view, static_cast<DataType>(data_type), out, count);
+  });
+}
+
+onnxmap_status onnxmap_tensor_prefetch(onnxmap_view tensor, onnxmap_error** error) {
+  return with_tensor(tensor, error, [](const TensorView& view) { return view.prefetch(); });
+}
+
+onnxmap_status onnxmap_tensor_release(onnxmap_view tensor, onnxmap_error** error) {
+  return with_tensor(tensor, error, [](const TensorView& view) { return view.release(); });
+}
+
+}  // extern "C"
+
+}  // namespace onnxmap::c

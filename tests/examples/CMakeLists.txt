@@ -1,0 +1,20 @@
+if(DEFINED ENV{ONNXMAP_ONNXRUNTIME})
+  set(default_onnxruntime $ENV{ONNXMAP_ONNXRUNTIME})
+else()
+  set(default_onnxruntime ${PROJECT_SOURCE_DIR}/build/conda)
+endif()
+set(ONNXMAP_ONNXRUNTIME ${default_onnxruntime} CACHE PATH
+  "The folder with ONNX Runtime's include and lib folders")
+set(EXAMPLES_WITH_INTEGRATIONS ${ONNXMAP_TEST_INTEGRATIONS})
+add_subdirectory(${PROJECT_SOURCE_DIR}/examples ${PROJECT_BINARY_DIR}/examples)
+
+get_directory_property(examples DIRECTORY ${PROJECT_SOURCE_DIR}/examples BUILDSYSTEM_TARGETS)
+foreach(example IN LISTS examples)
+  onnxmap_configure(${example})
+  target_compile_options(${example} PRIVATE -O0)
+endforeach()
+
+add_subdirectory(quick)
+if(ONNXMAP_TEST_INTEGRATIONS)
+  add_subdirectory(integrations)
+endif()

@@ -1,0 +1,1 @@
+onnxmap_add_pytest(examples.integrations)

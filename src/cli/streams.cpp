@@ -3,9 +3,12 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <string>
+#include <system_error>
 
 #include "cli/shared_options.hpp"
+#include "onnxmap/model.hpp"
 
 namespace onnxmap::cli {
 
@@ -22,6 +25,16 @@ bool is_stream(const std::string& operand) { return operand == "-" || needs_stre
 
 bool is_input(const Parameter& parameter) {
   return parameter.is_operand() && parameter.kind == ValueKind::file && parameter.name != "OUT";
+}
+
+std::string why_not_plain(const std::string& operand) {
+  std::error_code unknown;
+  if (operand == "-" || !std::filesystem::is_regular_file(operand, unknown)) {
+    return "this is a pipe or a device, so save it to a file first";
+  }
+  const Result<Model> model = Model::open(operand);
+  const bool named = !model && model.error().code() == ErrorCode::wrong_format;
+  return named ? model.error().reason() : "this one is compressed, so decompress it first";
 }
 
 }  // namespace
@@ -53,9 +66,7 @@ Result<void> require_plain_files(const Verb& verb, const Arguments& arguments) {
     const std::string operand = arguments.text(parameter);
     if (!is_input(parameter) || !is_stream(operand)) continue;
     return Error(ErrorCode::not_a_regular_file,
-                 std::string(verb.name) +
-                     " needs a plain file, not a pipe, a device or a compressed file; save or "
-                     "decompress it first",
+                 std::string(verb.name) + " needs a plain file; " + why_not_plain(operand),
                  {operand});
   }
   return {};

@@ -8,6 +8,7 @@
 #include "onnxmap/detail/api.hpp"
 #include "onnxmap/document.hpp"
 #include "onnxmap/model.hpp"
+#include "onnxmap/progress.hpp"
 #include "onnxmap/result.hpp"
 
 // What the command prints, from the target onnxmap::report. Each call fails if the stream does, or
@@ -29,7 +30,7 @@ struct TensorReportOptions {
   /// First holds every data file that has a `checksum` entry to it, whatever `select` says.
   bool verify_checksums = false;
   /// Told of the bytes read. `total` is zero while unknown, and equals `done` before any output.
-  std::function<void(std::uint64_t done, std::uint64_t total)> progress{};
+  Progress progress{};
 };
 
 struct DumpOptions {

@@ -16,6 +16,7 @@
 #include "onnxmap/message_type.hpp"
 #include "onnxmap/model_view.hpp"
 #include "onnxmap/options.hpp"
+#include "onnxmap/progress.hpp"
 #include "onnxmap/result.hpp"
 
 // Reading forward only: from a pipe, a download or a compressed file. Link to `onnxmap::stream`.
@@ -145,7 +146,7 @@ struct StreamOptions {
   OpenOptions open{};
   StreamLimits limits{};
   /// Told of the bytes taken in. `total` is zero while unknown, and equals `done` at the end.
-  std::function<void(std::uint64_t done, std::uint64_t total)> progress{};
+  Progress progress{};
 };
 
 /// Reads bytes that the caller pushes as they arrive, plain or compressed with gzip, zstd, xz or

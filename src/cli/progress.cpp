@@ -61,12 +61,12 @@ void ProgressBar::update(std::uint64_t done, std::uint64_t total) {
   drawn_ = true;
 }
 
-std::function<void(std::uint64_t, std::uint64_t)> ProgressBar::callback() {
+Progress ProgressBar::callback() {
   if (!on_terminal_) return {};
   return [this](std::uint64_t done, std::uint64_t total) { update(done, total); };
 }
 
-std::function<void(std::uint64_t, std::uint64_t)> ProgressBar::callback_beside_output() {
+Progress ProgressBar::callback_beside_output() {
   struct stat output{};
   if (::fstat(STDOUT_FILENO, &output) != 0 || !S_ISREG(output.st_mode)) return {};
   return callback();

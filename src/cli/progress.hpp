@@ -2,8 +2,9 @@
 
 #include <chrono>
 #include <cstdint>
-#include <functional>
 #include <string_view>
+
+#include "onnxmap/progress.hpp"
 
 namespace onnxmap::cli {
 
@@ -20,10 +21,10 @@ class ProgressBar {
   /// results can follow.
   void update(std::uint64_t done, std::uint64_t total);
   /// Calls `update`. Empty where nothing would be drawn.
-  std::function<void(std::uint64_t done, std::uint64_t total)> callback();
+  Progress callback();
   /// For work that prints as it goes. Also empty unless standard output is a file, since the bar
   /// would break into lines on their way to the terminal.
-  std::function<void(std::uint64_t done, std::uint64_t total)> callback_beside_output();
+  Progress callback_beside_output();
 
  private:
   using Clock = std::chrono::steady_clock;

@@ -3,7 +3,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
-#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -42,7 +41,7 @@ class Intake {
 
   std::string name_;
   StreamLimits limits_;
-  std::function<void(std::uint64_t, std::uint64_t)> progress_;
+  Progress progress_;
   /// Null if the options were refused.
   std::unique_ptr<PlainReader> plain_;
   std::optional<Error> failure_;

@@ -1,0 +1,43 @@
+#include <cstddef>
+#include <random>
+#include <span>
+#include <string>
+
+#include "driver/target.hpp"
+#include "stream/decompressor.hpp"
+#include "support/stream_agreement.hpp"
+
+// The stream reader agrees with the mapped views, however its input is cut.
+namespace onnxmap::fuzz {
+namespace {
+
+/// Only a stream can read these, so the two splits are held to each other.
+void expand_both_ways(std::string_view input, const test::Splitter& splitter) {
+  const StreamOptions options{.limits = {.max_size = 64 << 10}};
+  test::FactsHandler whole;
+  test::FactsHandler split;
+  const bool sound =
+      test::push_in_pieces(input, whole, options, [&] { return input.size(); }).has_value();
+  require(test::push_in_pieces(input, split, options, splitter).has_value() == sound,
+          "any split of a compressed stream is refused alike");
+  require(!sound || whole.facts.lines == split.facts.lines,
+          "any split of a compressed stream reads alike");
+}
+
+void stream_in_pieces(std::string_view input) {
+  std::minstd_rand random(input.size());
+  const std::size_t longest = input.size() % 2 == 0 ? 3 : 200;
+  const test::Splitter splitter = [&] { return 1 + random() % longest; };
+  if (stream::compression_of(std::as_bytes(std::span(input))) != stream::Compression::none) {
+    return expand_both_ways(input, splitter);
+  }
+  for (const MessageType type : {MessageType::model, other_root(input)}) {
+    const std::string difference = test::stream_disagreement(input, {.type = type}, splitter);
+    require(difference.empty(), "both readers agree; " + difference);
+  }
+}
+
+const Target stream_target{"stream", stream_in_pieces};
+
+}  // namespace
+}  // namespace onnxmap::fuzz

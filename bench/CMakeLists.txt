@@ -4,6 +4,7 @@ find_path(PROTOZERO_INCLUDE_DIR protozero/pbf_reader.hpp REQUIRED)
 # Each contender is a translation unit of its own, so that none uses up another's inlining.
 add_library(bench_peers STATIC peers/libprotobuf.cpp peers/ours.cpp peers/protozero_loop.cpp)
 onnxmap_configure(bench_peers)
+set_target_properties(bench_peers PROPERTIES ONNXMAP_HOT_LOOPS ON)
 target_include_directories(bench_peers PUBLIC .)
 target_include_directories(bench_peers SYSTEM PRIVATE ${PROTOZERO_INCLUDE_DIR})
 target_link_libraries(bench_peers PUBLIC onnxmap::onnxmap PRIVATE onnx_reference)

@@ -9,6 +9,9 @@ function(onnxmap_configure target)
     VISIBILITY_INLINES_HIDDEN ON
     UNITY_BUILD ON
     UNITY_BUILD_MODE GROUP)
+  # Only a target that times a user's loops is compiled as a user's is.
+  target_compile_definitions(${target} PRIVATE
+    $<$<NOT:$<BOOL:$<TARGET_PROPERTY:ONNXMAP_HOT_LOOPS>>>:ONNXMAP_SMALL_CODE>)
   # Boost and the standard containers throw, and the library catches that, whatever its host does.
   target_compile_options(${target} PRIVATE
     -fexceptions -ffunction-sections -fdata-sections

@@ -4,6 +4,7 @@
 #include <iterator>
 #include <span>
 
+#include "onnxmap/detail/api.hpp"
 #include "onnxmap/detail/decode.hpp"
 #include "onnxmap/detail/extent.hpp"
 #include "onnxmap/detail/wire.hpp"
@@ -30,7 +31,7 @@ class List {
   List(const detail::Extent& parent, detail::FieldRef field, detail::Slot slot) noexcept
       : parent_(parent.spill()), slot_(slot), field_(field) {}
 
-  [[gnu::always_inline]] iterator begin() const noexcept {
+  ONNXMAP_HOT iterator begin() const noexcept {
     return {*this, {slot_.data, slot_.data}, count(detail::Reuse::unlikely)};
   }
   iterator end() const noexcept { return {}; }
@@ -56,7 +57,7 @@ class List {
  private:
   friend struct detail::Access;
 
-  [[gnu::always_inline]] std::size_t count(detail::Reuse reuse) const noexcept {
+  ONNXMAP_HOT std::size_t count(detail::Reuse reuse) const noexcept {
     if constexpr (std::is_arithmetic_v<T>) {
       if ((slot_.size & detail::irregular) != 0) [[unlikely]] {
         return detail::count_elements(parent_.spill(), field_.index, slot_, reuse);
@@ -88,7 +89,7 @@ class List<T>::iterator {
 
   iterator() noexcept = default;
 
-  [[gnu::always_inline]] T operator*() const noexcept {
+  ONNXMAP_HOT T operator*() const noexcept {
     if constexpr (detail::Scalar<T>) {
       return detail::decode<T>(value_);
     } else {
@@ -96,7 +97,7 @@ class List<T>::iterator {
     }
   }
 
-  [[gnu::always_inline]] iterator& operator++() noexcept {
+  ONNXMAP_HOT iterator& operator++() noexcept {
     if (--left_ != 0) read();
     return *this;
   }
@@ -113,13 +114,12 @@ class List<T>::iterator {
  private:
   friend class List;
 
-  [[gnu::always_inline]] iterator(const List& list, detail::ListCursor cursor,
-                                  std::size_t count) noexcept
+  ONNXMAP_HOT iterator(const List& list, detail::ListCursor cursor, std::size_t count) noexcept
       : parent_(list.parent_.spill()), cursor_(cursor), left_(count), field_(list.field_) {
     if (left_ != 0) read();
   }
 
-  [[gnu::always_inline]] void read() noexcept {
+  ONNXMAP_HOT void read() noexcept {
     constexpr detail::WireType wire_type = detail::wire_type_for<T>;
     const std::byte* const at = cursor_.next;
     const std::byte* after = nullptr;

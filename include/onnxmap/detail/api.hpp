@@ -6,3 +6,11 @@
 #else
 #define ONNXMAP_API
 #endif
+
+/// Forces the walk over lists and views into the caller's loop, which is what makes it fast. Code
+/// that would rather be half the size, and compile twice as fast, defines ONNXMAP_SMALL_CODE.
+#if defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__) && !defined(ONNXMAP_SMALL_CODE)
+#define ONNXMAP_HOT [[gnu::always_inline]]
+#else
+#define ONNXMAP_HOT
+#endif

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <type_traits>
 
+#include "onnxmap/detail/api.hpp"
 #include "onnxmap/detail/extent.hpp"
 #include "onnxmap/detail/schema.hpp"
 #include "onnxmap/detail/wire.hpp"
@@ -72,7 +73,7 @@ struct FieldRef {
 
 /// `T(message)`, for hot loops: compilers will not force an inherited constructor inline.
 template <class T>
-[[gnu::always_inline]] inline T make_view(const Extent& message) noexcept {
+ONNXMAP_HOT inline T make_view(const Extent& message) noexcept {
   T view;
   if constexpr (requires { T::static_type; }) {
     view.open(message);
@@ -84,8 +85,7 @@ template <class T>
 
 /// The value of a singular field, from its slot.
 template <class T>
-[[gnu::always_inline]] inline T singular_value(const Extent& parent, FieldRef field,
-                                               Slot slot) noexcept {
+ONNXMAP_HOT inline T singular_value(const Extent& parent, FieldRef field, Slot slot) noexcept {
   if constexpr (Scalar<T>) {
     return decode<T>(slot);
   } else {

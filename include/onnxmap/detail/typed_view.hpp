@@ -7,6 +7,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "onnxmap/detail/api.hpp"
 #include "onnxmap/detail/decode.hpp"
 #include "onnxmap/detail/extent.hpp"
 #include "onnxmap/detail/in_order.hpp"
@@ -25,7 +26,7 @@ class TypedView : public View {
  public:
   static constexpr MessageType static_type = Type;
 
-  [[gnu::always_inline]] TypedView() noexcept : View(Extent{.type = Type}) {
+  ONNXMAP_HOT TypedView() noexcept : View(Extent{.type = Type}) {
     clear(std::make_index_sequence<field_count>{});
   }
   explicit TypedView(const Extent& message) noexcept : TypedView() { open(message); }
@@ -45,7 +46,7 @@ class TypedView : public View {
   bool has(Name<void, false> field) const noexcept { return slots_[field.index].data != nullptr; }
 
   template <class T>
-  [[gnu::always_inline]] T get(Name<T, false> field) const noexcept {
+  ONNXMAP_HOT T get(Name<T, false> field) const noexcept {
     return singular_value<T>(extent(), field, slots_[field.index]);
   }
 
@@ -54,7 +55,7 @@ class TypedView : public View {
   }
 
   template <class T>
-  [[gnu::always_inline]] List<T> list(Name<T, true> field) const noexcept {
+  ONNXMAP_HOT List<T> list(Name<T, true> field) const noexcept {
     if (slots_[field.index].size == 0) return {};  // Spares the loads below.
     return {extent(), field, slots_[field.index]};
   }
@@ -80,11 +81,11 @@ class TypedView : public View {
 
   // Slot by slot, since one fill of them all becomes a slow string instruction.
   template <std::size_t... Index>
-  [[gnu::always_inline]] void clear(std::index_sequence<Index...> /*fields*/) noexcept {
+  ONNXMAP_HOT void clear(std::index_sequence<Index...> /*fields*/) noexcept {
     ((slots_[Index] = {}), ...);
   }
 
-  [[gnu::always_inline]] void open(const Extent& message) noexcept {
+  ONNXMAP_HOT void open(const Extent& message) noexcept {
     point_at(message);
     if (locate_in_order<Type>(message, slots_.data(), std::make_index_sequence<field_count>{}))
         [[likely]] {

@@ -1,0 +1,25 @@
+"""Reads ONNX models through memory maps, with NumPy arrays straight from the mapping."""
+
+from . import _core
+from ._check import Finding as Finding
+from ._check import check as check
+from ._diff import Difference as Difference
+from ._diff import ValueDifference as ValueDifference
+from ._diff import diff as diff
+from ._errors import Error as Error
+from ._extract import extract as extract
+from ._message import Message as Message
+from ._message import Repeated as Repeated
+from ._messages import *  # noqa: F403
+from ._opening import open as open
+from ._opening import open_as as open_as
+from ._repack import Skeleton as Skeleton
+from ._repack import repack as repack
+from ._repack import skeleton as skeleton
+from ._weights import WeightChunk as WeightChunk
+from ._weights import Weights as Weights
+
+__version__ = _core.version
+
+IR_VERSION = _core.newest_ir_version
+"""The newest IR version whose fields are all known. Newer models still open."""

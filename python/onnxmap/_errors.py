@@ -1,0 +1,78 @@
+"""The library's errors as exceptions."""
+
+import errno
+from typing import Any
+
+
+class Error(Exception):
+    """Any failure that the library reports.
+
+    Each is also the built-in exception that fits its code: `FileNotFoundError`, `PermissionError`,
+    `OSError`, `MemoryError`, or else `ValueError`.
+    """
+
+    code: str
+    """The kind of failure, such as "truncated"."""
+    message: str
+    """The file, the reason and the place, in one line. Text from the model is already escaped."""
+    reason: str
+    """The cause alone, with the cure where one is known."""
+    file: str
+    """Empty for a model in memory."""
+    field_path: str
+    """Such as "graph.node[3].attribute[0].t". Empty where no field is at fault."""
+    offset: int | None
+    """From the model's first byte."""
+
+    def __str__(self) -> str:
+        return self.message
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        place = (self.file, self.field_path, self.offset)
+        return make_error, (self.code, self.message, self.reason, *place)
+
+
+class InputError(Error, ValueError):
+    pass
+
+
+class NotFoundError(Error, FileNotFoundError):
+    pass
+
+
+class AccessError(Error, PermissionError):
+    pass
+
+
+class FileError(Error, OSError):
+    pass
+
+
+class OutOfMemoryError(Error, MemoryError):
+    pass
+
+
+_KINDS: dict[str, tuple[type[Error], int | None]] = {
+    "not_found": (NotFoundError, errno.ENOENT),
+    "permission_denied": (AccessError, errno.EACCES),
+    "not_a_regular_file": (FileError, None),
+    "io_error": (FileError, None),
+    "out_of_memory": (OutOfMemoryError, None),
+}
+
+
+def make_error(
+    code: str,
+    message: str,
+    reason: str | None = None,
+    file: str = "",
+    field_path: str = "",
+    offset: int | None = None,
+) -> Error:
+    kind, number = _KINDS.get(code, (InputError, None))
+    error = kind(message)
+    error.code, error.message, error.reason = code, message, reason or message
+    error.file, error.field_path, error.offset = file, field_path, offset
+    if isinstance(error, OSError):
+        error.errno, error.strerror, error.filename = number, error.reason, file or None
+    return error

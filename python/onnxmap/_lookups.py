@@ -1,0 +1,67 @@
+"""The library's look-ups, under their C++ names. A name is `str`, or `bytes` if it is not UTF-8."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from . import _core
+from ._message import Message
+
+if TYPE_CHECKING:
+    from ._arrays import Array
+    from ._messages import (
+        AttributeProto,
+        NodeProto,
+        OperatorSetIdProto,
+        SparseTensorProto,
+        TensorProto,
+        ValueInfoProto,
+    )
+
+
+class GraphMethods(Message):
+    """Each `find_` call searches this graph alone, in constant time. The last of a name wins."""
+
+    __slots__ = ()
+
+    def find_initializer(self, name: str | bytes) -> TensorProto | None:
+        return _core.find_initializer(self, name)
+
+    def find_sparse_initializer(self, name: str | bytes) -> SparseTensorProto | None:
+        return _core.find_sparse_initializer(self, name)
+
+    def find_producer(self, value: str | bytes) -> NodeProto | None:
+        """The node that has `value` among its outputs."""
+        return _core.find_producer(self, value)
+
+    def find_consumers(self, value: str | bytes) -> list[NodeProto]:
+        """The nodes that read `value`, as an input or from inside a subgraph."""
+        return _core.find_consumers(self, value)
+
+    def required_inputs(self) -> list[ValueInfoProto]:
+        """The inputs that no initializer provides."""
+        return _core.required_inputs(self)
+
+    def assemble(self, name: str | bytes) -> Array:
+        """A copy of the whole initializer, from all the segments that have its name."""
+        segments = _core.find_segments(self, name)
+        flat = np.concatenate([segment.numpy().reshape(-1) for segment in segments])
+        return flat.reshape(segments[0].dims)
+
+
+class NodeMethods(Message):
+    __slots__ = ()
+
+    def find_attribute(self, name: str | bytes) -> AttributeProto | None:
+        """The last attribute of that name."""
+        return _core.find_attribute(self, name)
+
+
+class FunctionMethods(Message):
+    __slots__ = ()
+
+    def find_opset(self, domain: str | bytes) -> OperatorSetIdProto | None:
+        """The last import of that domain. "" and "ai.onnx" find each other."""
+        return _core.find_function_opset(self, domain)

@@ -1,0 +1,111 @@
+"""Opening a file or a buffer, and opening it again in another process."""
+
+from __future__ import annotations
+
+import functools
+import os
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypedDict, TypeVar
+
+from . import _core
+from ._message import Message
+from ._messages import ModelProto
+
+if TYPE_CHECKING:
+    from typing_extensions import Buffer, Unpack
+
+StrPath: TypeAlias = str | os.PathLike[str]
+Root = TypeVar("Root", bound=Message)
+
+
+class OpenOptions(TypedDict, total=False):
+    verify: bool
+    map: bool
+    release_pages: bool
+    base_folder: StrPath | None
+    allowed_roots: Iterable[StrPath]
+    strict_links: bool
+    max_nesting: int | None
+    max_mappings: int | None
+    max_dense_bytes: int | None
+
+
+class Origin(NamedTuple):
+    """What a pickle holds in place of the content. Its paths are all absolute."""
+
+    root: type[Message]
+    location: str | None
+    options: OpenOptions
+
+    @property
+    def path(self) -> Path | None:
+        return None if self.location is None else Path(self.location)
+
+    def reopen(self, field_path: str) -> Any:
+        assert self.location is not None
+        root = open_as(self.root, self.location, **self.options)
+        return functools.reduce(_step, re.findall(r"\w+", field_path), root)
+
+    def parse(self, message: type[Root], content: bytes) -> Root:
+        return open_as(message, content, **self.options)
+
+
+def _step(at: Any, name_or_index: str) -> Any:
+    return at[int(name_or_index)] if name_or_index.isdigit() else getattr(at, name_or_index)
+
+
+def _anchored(path: StrPath) -> str:
+    """Absolute, but with links and `..` left alone, since data files are sought beside it."""
+    text = os.fsdecode(path)
+    if "\0" in text:
+        raise ValueError("a path cannot hold a null character")
+    return text if os.path.isabs(text) else os.path.join(os.getcwd(), text)
+
+
+def _with_anchored_folders(options: OpenOptions) -> OpenOptions:
+    if unknown := options.keys() - OpenOptions.__optional_keys__:
+        raise TypeError(f"no such option: {', '.join(sorted(unknown))}")
+    if (folder := options.get("base_folder")) is not None:
+        options["base_folder"] = _anchored(folder)
+    if (roots := options.get("allowed_roots")) is not None:
+        if isinstance(roots, str | os.PathLike):
+            raise TypeError("allowed_roots is a list of folders, not one folder")
+        options["allowed_roots"] = [_anchored(root) for root in roots]
+    return options
+
+
+def open_as(message: type[Root], source: StrPath | Buffer, **options: Unpack[OpenOptions]) -> Root:
+    """Opens a file of another message, such as the `TensorProto` in a `.pb` file. See `open`."""
+    name = message.DESCRIPTOR.full_name.removeprefix("onnx.")
+    options = _with_anchored_folders(options)
+    settings = _core.options(**options)
+    if isinstance(source, str | os.PathLike):
+        origin = Origin(message, _anchored(source), options)
+        root: Root = _core.open_path(source, name, settings, origin)
+    else:
+        root = _core.open_buffer(source, name, settings, Origin(message, None, options))
+    return root
+
+
+def open(source: StrPath | Buffer, **options: Unpack[OpenOptions]) -> ModelProto:
+    """Maps a model's file, or reads it in place from `bytes` or any other contiguous buffer.
+
+    Args:
+        verify: False skips the check of the encoding. Damage then reads as absence.
+        map: False reads private copies of the files, which nothing can truncate under you.
+        release_pages: Gives back the pages that walks touch between large payloads.
+        base_folder: Where data files are. By default, beside the model.
+        allowed_roots: More folders that a data file's location may lead into.
+        strict_links: Refuses data files behind any symbolic or hard link.
+        max_nesting: Levels of messages: 100 by default, and at most 1000.
+        max_mappings: Data files mapped at once by the process.
+        max_dense_bytes: The size of a sparse tensor's dense form: 4 GiB by default.
+    """
+    return open_as(ModelProto, source, **options)
+
+
+def opened(model: Message | StrPath) -> Message:
+    """For a call that reads a whole model once: opens it, unless the caller has."""
+    return model if isinstance(model, Message) else open(model, release_pages=True)

@@ -1,0 +1,71 @@
+"""The same model, laid out anew."""
+
+from __future__ import annotations
+
+import importlib
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple, TypeAlias
+
+from . import _core
+from ._messages import ModelProto
+from ._opening import StrPath, opened
+
+Progress: TypeAlias = Callable[[int, int], object]
+
+
+def repack(
+    model: ModelProto | StrPath,
+    output: StrPath,
+    *,
+    external: StrPath | None = None,
+    inline: bool = False,
+    skeleton: bool = False,
+    align: int | None = None,
+    metadata: Mapping[str, str] | None = None,
+    force: bool = False,
+    progress: Progress | None = None,
+) -> None:
+    """Writes the model to `output`, which may be its own file. A failure changes nothing there.
+
+    Args:
+        external: Moves large tensors into the data file of this name, beside `output`.
+        inline: Keeps all data in `output`, with every payload aligned.
+        skeleton: Writes the structure alone, pointing at the data where it is.
+        align: A power of two: by default 4096 for `external`, and 64 for `inline`.
+        metadata: Entries that replace, or are added to, `metadata_props`.
+        force: Writes a model file of 2 GiB or more, which other readers cannot open.
+        progress: Called now and then with the bytes done and their total. It may raise to stop.
+    """
+    asked = {"external": external is not None, "inline": inline, "skeleton": skeleton}
+    layouts = [name for name, wanted in asked.items() if wanted] or ["keep"]
+    if len(layouts) > 1:
+        raise ValueError("give only one of external, inline and skeleton")
+    layout = _core.DataLayout[layouts[0]]
+    entries = list((metadata or {}).items())
+    _core.repack(opened(model), output, layout, external or "", align, entries, force, progress)
+
+
+class Skeleton(NamedTuple):
+    """A serialized model whose large tensors point into the files of another."""
+
+    bytes: bytes
+    folder: Path
+    """What its locations are relative to."""
+
+    def session_options(self, options: Any = None) -> Any:
+        """Sets up these, or new, `onnxruntime.SessionOptions` to use the weights where they lie."""
+        if options is None:
+            options = importlib.import_module("onnxruntime").SessionOptions()
+        folder_key = "session.model_external_initializers_file_folder_path"
+        options.add_session_config_entry(folder_key, str(self.folder))
+        options.add_session_config_entry("session.disable_prepacking", "1")
+        return options
+
+    def __repr__(self) -> str:
+        return f"<Skeleton: {len(self.bytes)} bytes, with data in {str(self.folder)!r}>"
+
+
+def skeleton(model: ModelProto | StrPath) -> Skeleton:
+    """The model without its weights, in memory. It and its data must lie in files."""
+    return Skeleton(*_core.skeleton(opened(model)))

@@ -1,0 +1,71 @@
+"""Short reprs. Text from a model always goes through `repr`, which escapes it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from ._schema import DATA_TYPE, FieldDescriptor
+
+if TYPE_CHECKING:
+    from ._message import Message
+
+_MOST_ELEMENTS = 8
+_MOST_CHARACTERS = 60
+_MOST_LEVELS = 4
+# These say what a value is. Other messages below the first are only counted or named.
+_SPELLED_OUT = ("onnx.TypeProto", "onnx.TensorShapeProto")
+_TYPE_FIELDS = {
+    ("onnx.TensorProto", "data_type"),
+    ("onnx.TypeProto.Tensor", "elem_type"),
+    ("onnx.TypeProto.SparseTensor", "elem_type"),
+    ("onnx.TypeProto.Map", "key_type"),
+    ("onnx.MapProto", "key_type"),
+}
+
+
+def _shorten(value: object) -> str:
+    if isinstance(value, memoryview):
+        return f"<{len(value)} bytes>"
+    if isinstance(value, str | bytes) and len(value) > _MOST_CHARACTERS:
+        return f"{value[:_MOST_CHARACTERS]!r}..."
+    return repr(value)
+
+
+def _join(shown: list[str], length: int) -> str:
+    rest = [f"... {length - len(shown)} more"] if length > len(shown) else []
+    return f"[{', '.join(shown + rest)}]"
+
+
+def describe_list(values: Sequence[object]) -> str:
+    return _join([_shorten(value) for value in values[:_MOST_ELEMENTS]], len(values))
+
+
+def _describe_field(owner: str, field: FieldDescriptor, value: Any, level: int) -> str:
+    child = field.message_type
+    if child is None:
+        if field._enum:
+            return field._enum[int(value)]
+        if (owner, field.name) in _TYPE_FIELDS and value in DATA_TYPE._names:
+            return DATA_TYPE.Name(value)
+        return describe_list(value) if field.is_repeated else _shorten(value)
+    if child.name == "Dimension":
+        sizes = (
+            getattr(dim, dim.WhichOneof("value") or "", None) for dim in value[:_MOST_ELEMENTS]
+        )
+        return _join([_shorten(size) for size in sizes], len(value))
+    if field.is_repeated:
+        return f"<{len(value)}>"
+    if child.full_name.startswith(_SPELLED_OUT) and level < _MOST_LEVELS:
+        return describe_message(value, level + 1)
+    return f"{child.name}(...)"
+
+
+def describe_message(message: Message, level: int = 0) -> str:
+    owner = message.DESCRIPTOR.full_name
+    parts = (
+        f"{field.name}={_describe_field(owner, field, value, level)}"
+        for field, value in message.ListFields()
+        if field.name != "doc_string"
+    )
+    return f"{message.DESCRIPTOR.name}({', '.join(parts)})"

@@ -1,0 +1,162 @@
+"""A tensor's values, however and wherever they are stored."""
+
+from __future__ import annotations
+
+import functools
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from . import _core
+from ._arrays import Array, bounding_box, bytes_of, filled_array, string_array
+from ._dtypes import BITS, PACKED, STRING, dlpack_code, numpy_dtype
+from ._errors import make_error
+from ._message import Message, Repeated
+from ._schema import DATA_TYPE
+
+if TYPE_CHECKING:
+    from numpy.typing import DTypeLike
+
+    from ._messages import TensorProto
+
+_DLPACK_CPU = (1, 0)
+
+
+class ArrayMethods(Message):
+    __slots__ = ()
+
+    if TYPE_CHECKING:
+
+        def numpy(self, copy: bool | None = None) -> Array: ...
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Array:
+        return np.asarray(self.numpy(copy), dtype, copy=False if copy is False else None)
+
+
+class TensorMethods(ArrayMethods):
+    __slots__ = ()
+
+    if TYPE_CHECKING:
+
+        @property
+        def name(self) -> str: ...
+        @property
+        def data_type(self) -> int: ...
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """That of `numpy()`: `dims`, except that one segment of a larger tensor is flat."""
+        return _core.shape(self)
+
+    @property
+    def dtype(self) -> np.dtype[Any]:
+        """That of `numpy()`. Types that NumPy lacks come from `ml_dtypes`."""
+        return numpy_dtype(self.data_type)
+
+    @property
+    def nbytes(self) -> int:
+        """The size of the elements in `raw_data` layout. Opens no data file."""
+        return _core.byte_size(self)
+
+    def numpy(self, copy: bool | None = None) -> Array:
+        """A read-only array over the mapping where the elements lie in place, or else a copy.
+
+        `copy=False` raises instead of copying. `copy=True` gives an aligned, writable array.
+        """
+        data_type = self.data_type
+        if copy is False and (data_type == STRING or data_type in PACKED):
+            reason = f"an array of {DATA_TYPE.Name(data_type)} can only be a copy"
+            raise make_error("not_in_place", f"tensor {self.name!r}: {reason}")
+        if data_type == STRING:
+            return string_array(_core.strings(self), self.shape)
+        shape, buffer = _core.locate(self, copy is False)
+        if buffer is not None and not copy and data_type not in PACKED:
+            return np.ndarray(shape, numpy_dtype(data_type), buffer)
+        array = np.empty(shape, numpy_dtype(data_type))
+        _core.unpack_bytes(self, bytes_of(array))
+        return array
+
+    def bytes(self, copy: bool | None = None) -> memoryview:
+        """The elements in `raw_data` layout, sub-byte ones packed. `copy` is as for `numpy`."""
+        _, buffer = _core.locate(self, copy is False)
+        return memoryview(buffer) if buffer is not None and not copy else self._copy_bytes().data
+
+    def _copy_bytes(self) -> Array:
+        data = np.empty(self.nbytes, np.uint8)
+        _core.copy_bytes(self, data)
+        return data
+
+    def prefetch(self) -> None:
+        """Starts reading the data from disk, without waiting."""
+        _core.prefetch(self)
+
+    def release(self) -> None:
+        """Takes the data's pages out of this process. They come back when next touched."""
+        _core.release(self)
+
+    def __getitem__(self, key: Any) -> Any:
+        """What `numpy()[key]` gives, but integers and slices read and decode only their part."""
+        data_type = self.data_type
+        if data_type == STRING or self.HasField("segment"):
+            return self.numpy()[key]
+        shape, buffer = _core.locate(self, False)
+        if buffer is not None and data_type not in PACKED:
+            return self.numpy()[key]
+        bounds, within = bounding_box(key, shape)
+        lengths = [end - begin for begin, end in bounds]
+        fill = functools.partial(_core.copy_box, self, bounds)
+        return filled_array(data_type, lengths, fill)[within]
+
+    def __dlpack_device__(self) -> tuple[int, int]:
+        return _DLPACK_CPU
+
+    def __dlpack__(
+        self,
+        *,
+        stream: object = None,
+        max_version: tuple[int, int] | None = None,
+        dl_device: tuple[int, int] | None = None,
+        copy: bool | None = None,
+    ) -> Any:
+        """Shares aligned data with a consumer that can be told it is read-only, or else copies."""
+        code = dlpack_code(self.data_type)
+        if code is None:
+            raise BufferError("DLPack has no type for strings")
+        if stream is not None or dl_device not in (None, _DLPACK_CPU):
+            raise BufferError("the tensor is in the CPU's memory, which has no streams")
+        versioned = max_version is not None and max_version[0] >= 1
+        shape, buffer = _core.locate(self, False)
+        if not versioned:
+            obstacle = "the consumer cannot be told that it is read-only"
+        elif buffer is None:
+            obstacle = "its elements need decoding"
+        elif not np.frombuffer(buffer, self.dtype).flags.aligned:
+            obstacle = "it is misaligned"
+        else:
+            obstacle = None
+        if obstacle and copy is False:
+            raise BufferError(f"tensor {self.name!r} can only be copied: {obstacle}")
+        data = self._copy_bytes() if obstacle or copy else buffer
+        bits = BITS[self.data_type]
+        return _core.dlpack_capsule(data, shape, code, bits, versioned, data is not buffer)
+
+
+class SparseTensorMethods(ArrayMethods):
+    __slots__ = ()
+
+    if TYPE_CHECKING:
+
+        @property
+        def values(self) -> TensorProto: ...
+        @property
+        def dims(self) -> Repeated[int]: ...
+
+    def numpy(self, copy: bool | None = None) -> Array:
+        """The dense form, which is always a copy."""
+        if copy is False:
+            raise make_error("not_in_place", "the dense form of a sparse tensor can only be a copy")
+        data_type = self.values.data_type
+        if data_type == STRING:
+            return string_array(_core.dense_strings(self), self.dims)
+        _core.dense_byte_size(self)  # Applies the limit before anything is allocated.
+        return filled_array(data_type, self.dims, functools.partial(_core.densify, self))

@@ -1,0 +1,62 @@
+"""A model's tensors by name, and their data as a stream."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from . import _core
+
+if TYPE_CHECKING:
+    from ._messages import GraphProto, TensorProto
+
+
+class Weights(Mapping[str, "TensorProto"]):
+    """The dense initializers and the Constants' tensors of a graph and its subgraphs.
+
+    A Constant's tensor goes by the node's output. Where graphs share a name, the outermost has it,
+    and then the first. No data is read, and no data file opened, until a tensor is asked for it.
+    """
+
+    __slots__ = ("_graph", "_positions", "_tensors")
+
+    def __init__(self, graph: GraphProto) -> None:
+        self._graph = graph
+        self._tensors = _core.NamedTensors(graph)
+        self._positions = self._tensors.positions()
+
+    def __getitem__(self, name: str) -> TensorProto:
+        return self._tensors.at(self._positions[name])
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._positions
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._positions)
+
+    def __len__(self) -> int:
+        return len(self._positions)
+
+    def __repr__(self) -> str:
+        return f"<Weights: {len(self)} tensors>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Weights, (self._graph,)
+
+
+class WeightChunk(NamedTuple):
+    """A stretch of one tensor in `raw_data` layout: a whole number of elements."""
+
+    name: str
+    tensor: TensorProto
+    offset: int
+    """Of `data` within the tensor's bytes."""
+    data: memoryview
+    """It stays valid, but reading it after the stream has moved on brings its pages back."""
+    last: bool
+
+
+def chunks_of(stream: _core.ChunkStream) -> Iterator[WeightChunk]:
+    # Being a generator also keeps a second thread out while the first reads without the GIL.
+    while (chunk := stream.next()) is not None:
+        yield WeightChunk(*chunk)

@@ -1,0 +1,33 @@
+#include "onnxmap/check.hpp"
+
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/string_view.h>
+
+#include <vector>
+
+#include "document.hpp"
+
+namespace onnxmap::python {
+
+namespace {
+
+void append_findings(nb::list& rows, const std::vector<Finding>& findings) {
+  for (const Finding& finding : findings) {
+    rows.append(nb::make_tuple(name_of(finding.severity), name_of(finding.code), finding.field_path,
+                               finding.message));
+  }
+}
+
+nb::list check_document(nb::handle message, bool data_files, bool checksums) {
+  const Held<Document> root = hold_root(message);
+  nb::list rows;
+  append_findings(rows, without_gil([&] { return check(root.view, {.data_files = data_files}); }));
+  if (checksums) append_findings(rows, without_gil([&] { return check_checksums(root.view); }));
+  return rows;
+}
+
+}  // namespace
+
+void bind_check(nb::module_& module) { module.def("check", check_document); }
+
+}  // namespace onnxmap::python

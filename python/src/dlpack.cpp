@@ -1,0 +1,46 @@
+#include <nanobind/ndarray.h>
+#include <nanobind/stl/vector.h>
+
+#include <cstdint>
+#include <vector>
+
+#include "buffer.hpp"
+#include "support.hpp"
+
+namespace onnxmap::python {
+
+namespace {
+
+/// The start of DLPack's `DLManagedTensorVersioned`, which nanobind keeps to itself.
+struct VersionedHead {
+  static constexpr std::uint64_t read_only = 1;
+  static constexpr std::uint64_t copied = 2;
+
+  std::uint32_t major;
+  std::uint32_t minor;
+  void* context;
+  void (*deleter)(VersionedHead*);
+  std::uint64_t flags;
+};
+
+/// `data` is either a `Buffer`, or an array that nothing else refers to.
+nb::object dlpack_capsule(nb::handle data, const std::vector<std::size_t>& shape, std::uint8_t code,
+                          std::uint8_t bits, bool versioned, bool copied) {
+  constexpr std::size_t most_axes = 64;  // As in NumPy. Far more would make nanobind abort.
+  if (shape.size() > most_axes) throw nb::buffer_error("the tensor has more than 64 axes");
+  const Pinned memory(data, Pinned::Access::read);
+  const nb::object array = nb::cast(nb::ndarray<nb::array_api>(
+      memory.bytes().data(), shape.size(), shape.data(), data, nullptr, {code, bits, 1}));
+  if (!versioned) return array.attr("__dlpack__")();
+
+  nb::object capsule = array.attr("__dlpack__")(nb::arg("max_version") = nb::make_tuple(1, 0));
+  static_cast<VersionedHead*>(nb::borrow<nb::capsule>(capsule).data("dltensor_versioned"))->flags =
+      copied ? VersionedHead::copied : VersionedHead::read_only;
+  return capsule;
+}
+
+}  // namespace
+
+void bind_dlpack(nb::module_& module) { module.def("dlpack_capsule", dlpack_capsule); }
+
+}  // namespace onnxmap::python

@@ -1,0 +1,104 @@
+#include "document.hpp"
+
+#include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/string_view.h>
+#include <nanobind/stl/vector.h>
+
+#include <filesystem>
+#include <utility>
+#include <vector>
+
+#include "message.hpp"
+#include "schema.hpp"
+
+namespace onnxmap::python {
+
+namespace {
+
+using Path = std::filesystem::path;
+
+OpenOptions make_options(bool verify, bool map, bool release_pages, std::optional<Path> base_folder,
+                         std::vector<Path> allowed_roots, bool strict_links,
+                         std::optional<std::uint32_t> max_nesting,
+                         std::optional<std::size_t> max_mappings,
+                         std::optional<std::uint64_t> max_dense_bytes) {
+  const Limits usual;
+  return {.verify = verify ? Verify::eager : Verify::lazy,
+          .loading = map ? Loading::map : Loading::read,
+          .release_pages = release_pages,
+          .limits = {.max_nesting = max_nesting.value_or(usual.max_nesting),
+                     .max_mappings = max_mappings,
+                     .max_dense_bytes = max_dense_bytes.value_or(usual.max_dense_bytes)},
+          .external = {.base_folder = std::move(base_folder).value_or(Path()),
+                       .allowed_roots = std::move(allowed_roots),
+                       .links = strict_links ? Links::none : Links::confined}};
+}
+
+nb::object open_root(const Input& input, std::unique_ptr<Pinned> lent, std::string_view type_name,
+                     const OpenOptions& options, nb::object origin) {
+  const MessageType type = message_type_named(type_name);
+  std::optional<Model> model;
+  if (type == MessageType::model) {
+    model = take(without_gil([&] { return Model::open(input, options); }));
+  }
+  Document document = model
+                          ? static_cast<const Document&>(*model)
+                          : take(without_gil([&] { return Document::open(input, type, options); }));
+  const View root = document.view();
+  return message_object(
+      nb::cast(OpenDocument{std::move(lent), std::move(document), model, std::move(origin)}), root);
+}
+
+nb::object open_path(const Path& path, std::string_view type, const OpenOptions& options,
+                     nb::object origin) {
+  return open_root(path, nullptr, type, options, std::move(origin));
+}
+
+nb::object open_buffer(nb::handle buffer, std::string_view type, const OpenOptions& options,
+                       nb::object origin) {
+  auto lent = std::make_unique<Pinned>(buffer, Pinned::Access::read);
+  const Memory memory{lent->bytes()};
+  return open_root(memory, std::move(lent), type, options, std::move(origin));
+}
+
+nb::object origin_of(nb::handle message) { return opened(hold(message).document).origin; }
+
+nb::object damage_of(nb::handle message) {
+  const std::optional<Error> damage = hold_root(message).view.damage();
+  return damage ? exception_for(*damage) : nb::none();
+}
+
+void verify_document(nb::handle message) {
+  const Held<Document> root = hold_root(message);
+  take(without_gil([&] { return root.view.verify(); }));
+}
+
+}  // namespace
+
+Held<Document> hold_root(nb::handle message) {
+  const Held<> held = hold(message);
+  const Document& document = opened(held.document).document;
+  if (held.view != document.view()) {
+    nb::raise_type_error("expected what open gave, not a %s inside it",
+                         nb::inst_name(message).c_str());
+  }
+  return {held.document, document};
+}
+
+void bind_document(nb::module_& module) {
+  using namespace nb::literals;
+  nb::class_<OpenOptions>(module, "Options").doc() = "How to open a document.";
+  nb::class_<OpenDocument>(module, "Document").doc() = "Owns the bytes that messages point into.";
+  module.def("options", make_options, "verify"_a = true, "map"_a = true, "release_pages"_a = false,
+             "base_folder"_a = nb::none(), "allowed_roots"_a = nb::tuple(),
+             "strict_links"_a = false, "max_nesting"_a = nb::none(), "max_mappings"_a = nb::none(),
+             "max_dense_bytes"_a = nb::none());
+  module.def("open_path", open_path);
+  module.def("open_buffer", open_buffer);
+  module.def("origin", origin_of);
+  module.def("damage", damage_of);
+  module.def("verify", verify_document);
+}
+
+}  // namespace onnxmap::python

@@ -1,0 +1,44 @@
+#include "onnxmap/extract.hpp"
+
+#include <nanobind/stl/filesystem.h>
+
+#include <filesystem>
+#include <string_view>
+
+#include "document.hpp"
+#include "progress.hpp"
+
+namespace onnxmap::python {
+
+namespace {
+
+void extract_tensors(nb::handle message, const std::filesystem::path& output, nb::handle select,
+                     nb::handle on_skip, nb::handle progress) {
+  const Held<Document> root = hold_root(message);
+  ExtractOptions options{.progress = progress_to(progress)};
+  if (!select.is_none()) {
+    options.select = [select](std::string_view name) {
+      const nb::gil_scoped_acquire acquired;
+      const nb::object text =
+          checked(PyUnicode_DecodeUTF8(name.data(), std::ssize(name), "surrogateescape"));
+      return static_cast<bool>(nb::bool_(select(text)));
+    };
+  }
+  if (!on_skip.is_none()) {
+    options.on_skip = [on_skip](const Error& reason) {
+      const nb::gil_scoped_acquire acquired;
+      on_skip(exception_for(reason));
+    };
+  }
+  take(without_gil([&] { return extract(root.view, output, options); }));
+}
+
+}  // namespace
+
+void bind_extract(nb::module_& module) {
+  using namespace nb::literals;
+  module.def("extract", extract_tensors, "root"_a, "output"_a, "select"_a.none(),
+             "on_skip"_a.none(), "progress"_a.none());
+}
+
+}  // namespace onnxmap::python

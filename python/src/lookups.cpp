@@ -1,0 +1,57 @@
+#include <optional>
+#include <vector>
+
+#include "message.hpp"
+#include "onnxmap/function.hpp"
+#include "onnxmap/graph.hpp"
+#include "onnxmap/model_view.hpp"
+#include "onnxmap/node.hpp"
+#include "onnxmap/segments.hpp"
+
+namespace onnxmap::python {
+
+namespace {
+
+template <class Found>
+nb::object found_object(nb::handle document, const std::optional<Found>& found) {
+  return found ? message_object(document, *found) : nb::none();
+}
+
+template <class Found>
+nb::object found_object(nb::handle document, const std::vector<Found>& found) {
+  nb::list all;
+  for (const Found& view : found) all.append(message_object(document, view));
+  return all;
+}
+
+template <class Owner, auto Find>
+nb::object look_up(nb::handle message, nb::handle name) {
+  const Held<Owner> held = hold_as<Owner>(message);
+  return found_object(held.document, (held.view.*Find)(text_of(name)));
+}
+
+nb::object required_inputs(nb::handle message) {
+  const auto graph = hold_as<GraphView>(message);
+  return found_object(graph.document, graph.view.required_inputs());
+}
+
+nb::object find_segments(nb::handle message, nb::handle name) {
+  const auto graph = hold_as<GraphView>(message);
+  return found_object(graph.document, take(Segments::of(graph.view, text_of(name))).chunks());
+}
+
+}  // namespace
+
+void bind_lookups(nb::module_& module) {
+  module.def("find_initializer", look_up<GraphView, &GraphView::find_initializer>);
+  module.def("find_sparse_initializer", look_up<GraphView, &GraphView::find_sparse_initializer>);
+  module.def("find_producer", look_up<GraphView, &GraphView::find_producer>);
+  module.def("find_consumers", look_up<GraphView, &GraphView::find_consumers>);
+  module.def("find_attribute", look_up<NodeView, &NodeView::find_attribute>);
+  module.def("find_model_opset", look_up<ModelView, &ModelView::find_opset>);
+  module.def("find_function_opset", look_up<FunctionView, &FunctionView::find_opset>);
+  module.def("required_inputs", required_inputs);
+  module.def("find_segments", find_segments);
+}
+
+}  // namespace onnxmap::python

@@ -1,0 +1,179 @@
+// The base of every message class, and the getters that reflection gives each of them.
+#include "message.hpp"
+
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/string_view.h>
+
+#include <algorithm>
+#include <cstring>
+#include <deque>
+#include <memory>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+#include "buffer.hpp"
+#include "list.hpp"
+#include "schema.hpp"
+#include "value.hpp"
+
+namespace onnxmap::python {
+
+namespace {
+
+struct MessageObject {
+  PyObject base;
+  PyObject* document;  ///< Null once closed.
+  MessageView view;
+};
+
+PyTypeObject* message_base = nullptr;
+/// By `MessageType`.
+std::vector<PyTypeObject*> message_classes;
+
+constexpr const char* closed_complaint = "the model is closed";
+
+MessageObject& require_message(nb::handle message) {
+  if (PyObject_TypeCheck(message.ptr(), message_base) == 0) {
+    nb::raise_type_error("expected an onnxmap message, not %s", nb::inst_name(message).c_str());
+  }
+  return *reinterpret_cast<MessageObject*>(message.ptr());
+}
+
+struct FieldReader : ValueMaker {
+  using ValueMaker::operator();
+  template <class T>
+  PyObject* operator()(const List<T>& list) const noexcept {
+    return new_list(document, type, list);
+  }
+};
+
+/// A field's descriptor points at this for the life of the process.
+struct Getter {
+  Field field;
+  std::string name;
+  bool borrows;  ///< Gives a memoryview.
+  PyGetSetDef definition{};
+};
+
+PyObject* get_field(PyObject* self, void* closure) noexcept {
+  const MessageObject& message = *reinterpret_cast<MessageObject*>(self);
+  if (message.document == nullptr) return PyErr_Format(PyExc_ValueError, closed_complaint);
+  const nb::object document = nb::borrow(message.document);
+  const Getter& getter = *static_cast<const Getter*>(closure);
+  if (getter.borrows) {
+    const auto payload = message.view.get<std::string_view>(getter.field);
+    return new_memoryview(document.ptr(), std::as_bytes(std::span(payload)));
+  }
+  return message.view.visit(getter.field, FieldReader{{document.ptr(), getter.field.type()}});
+}
+
+void adopt_message_class(nb::handle subclass, std::string_view name) {
+  static auto& getters = *new std::deque<Getter>();
+  const MessageType type = message_type_named(name);
+  PyTypeObject* const python_type = adopt_subclass(subclass, message_base);
+  message_classes[static_cast<std::size_t>(type)] = python_type;
+  for (const Field field : fields_of(type)) {
+    getters.push_back(
+        {field, std::string(field.name()), field == find_field(MessageType::tensor, "raw_data")});
+    Getter& getter = getters.back();
+    getter.definition = {getter.name.c_str(), get_field, nullptr, nullptr, &getter};
+    subclass.attr(getter.name.c_str()) =
+        checked(PyDescr_NewGetSet(python_type, &getter.definition));
+  }
+}
+
+bool same_content(const MessageView& a, const MessageView& b) noexcept;
+
+struct SameValue {
+  template <class T>
+  bool operator()(const T& a, const T& b) const noexcept {
+    if constexpr (std::is_same_v<T, MessageView>) {
+      return same_content(a, b);
+    } else if constexpr (std::is_floating_point_v<T>) {
+      return std::ranges::equal(std::as_bytes(std::span(&a, 1)), std::as_bytes(std::span(&b, 1)));
+    } else {
+      return a == b;
+    }
+  }
+};
+
+struct SameField {
+  template <class T>
+  bool operator()(const T& value) const noexcept {
+    return SameValue()(value, other.get<T>(field));
+  }
+  template <class T>
+  bool operator()(const List<T>& list) const noexcept {
+    return std::ranges::equal(list, other.list<T>(field), SameValue());
+  }
+
+  const MessageView& other;
+  Field field;
+};
+
+/// Protobuf's equality, but for unknown fields. Floats are compared as bits.
+bool same_content(const MessageView& a, const MessageView& b) noexcept {
+  if (a == b) return true;
+  return a.message_type() == b.message_type() &&
+         std::ranges::all_of(fields_of(a.message_type()), [&](Field field) {
+           return a.size(field) == b.size(field) &&
+                  (!a.has(field) || a.visit(field, SameField{b, field}));
+         });
+}
+
+bool has_field(nb::handle message, std::uint32_t number) {
+  const Held<> held = hold(message);
+  const std::optional<Field> field = find_field(held.view.message_type(), number);
+  return field && held.view.has(*field);
+}
+
+nb::list serialized_pieces(nb::handle message) {
+  const Held<> held = hold(message);
+  nb::list pieces;
+  for (const Bytes piece : held.view.serialized()) {
+    pieces.append(checked(new_memoryview(held.document.ptr(), piece)));
+  }
+  return pieces;
+}
+
+}  // namespace
+
+PyObject* new_message(PyObject* document, const MessageView& view) noexcept {
+  PyTypeObject* const type = message_classes[static_cast<std::size_t>(view.message_type())];
+  auto* const made = reinterpret_cast<MessageObject*>(type->tp_alloc(type, 0));
+  if (made == nullptr) return nullptr;
+  made->document = Py_NewRef(document);
+  std::construct_at(&made->view, view);
+  return &made->base;
+}
+
+Held<> hold(nb::handle message) {
+  const MessageObject& object = require_message(message);
+  if (object.document == nullptr) throw nb::value_error(closed_complaint);
+  return {nb::borrow(object.document), object.view};
+}
+
+void raise_wrong_message(nb::handle message, MessageType wanted) {
+  nb::raise_type_error("expected a %s, not %s", std::string(name_of(wanted)).c_str(),
+                       nb::inst_name(message).c_str());
+}
+
+void bind_message(nb::module_& module) {
+  PyType_Slot slots[] = {slot(Py_tp_dealloc, free_object<MessageObject>), {}};
+  message_base = add_type(module, "onnxmap._core.Message", sizeof(MessageObject), slots);
+  message_classes.assign(message_types().size(), message_base);
+
+  module.def("adopt_message_class", adopt_message_class);
+  module.def("has", has_field);
+  module.def("serialized", serialized_pieces);
+  module.def("same_content",
+             [](nb::handle a, nb::handle b) { return same_content(hold(a).view, hold(b).view); });
+  module.def("exists", [](nb::handle message) { return hold(message).view.exists(); });
+  module.def("field_path", [](nb::handle message) { return hold(message).view.field_path(); });
+  module.def("close", [](nb::handle message) { Py_CLEAR(require_message(message).document); });
+  module.def("is_closed",
+             [](nb::handle message) { return require_message(message).document == nullptr; });
+}
+
+}  // namespace onnxmap::python

@@ -1,0 +1,18 @@
+#include <nanobind/stl/string_view.h>
+
+#include "onnxmap/version.hpp"
+#include "support.hpp"
+
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the macro's own signature.
+NB_MODULE(_core, module) {
+  using namespace onnxmap::python;
+  // The message classes are held for the life of the process, and they refer to this module.
+  nb::set_leak_warnings(false);
+  module.attr("version") = onnxmap::version();
+  module.attr("newest_ir_version") = onnxmap::newest_ir_version;
+  for (const auto bind :
+       {bind_buffer, bind_document, bind_schema, bind_message, bind_list, bind_lookups, bind_tensor,
+        bind_dlpack, bind_weights, bind_check, bind_repack, bind_extract, bind_diff}) {
+    bind(module);
+  }
+}

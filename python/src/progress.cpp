@@ -1,0 +1,19 @@
+#include "progress.hpp"
+
+#include <chrono>
+#include <cstdint>
+
+namespace onnxmap::python {
+
+Progress progress_to(nb::handle callback) {
+  using Clock = std::chrono::steady_clock;
+  return [callback, due = Clock::time_point()](std::uint64_t done, std::uint64_t total) mutable {
+    if (done < total && Clock::now() < due) return;
+    const nb::gil_scoped_acquire acquired;
+    if (PyErr_CheckSignals() != 0) throw nb::python_error();
+    if (!callback.is_none()) callback(done, total);
+    due = Clock::now() + std::chrono::milliseconds(100);
+  };
+}
+
+}  // namespace onnxmap::python

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "onnxmap/progress.hpp"
+#include "support.hpp"
+
+namespace onnxmap::python {
+
+/// Calls `callback`, if it is not None, and lets Ctrl-C through. An exception from either unwinds
+/// the library's call. Taking the GIL can take milliseconds, so it does so only now and then.
+Progress progress_to(nb::handle callback);
+
+}  // namespace onnxmap::python

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <nanobind/nanobind.h>
+
+#include <cstddef>
+#include <span>
+#include <string_view>
+#include <utility>
+
+#include "onnxmap/bytes.hpp"
+#include "onnxmap/error.hpp"
+#include "onnxmap/result.hpp"
+
+// What every part of the binding needs: errors, text and the GIL.
+namespace onnxmap::python {
+
+namespace nb = nanobind;
+
+/// The instance of `onnxmap.Error` that stands for it.
+nb::object exception_for(const Error& error);
+[[noreturn]] void raise(const Error& error);
+
+/// The value, or else the error as an exception.
+template <class T>
+T take(Result<T> result) {
+  if (!result) raise(result.error());
+  return std::move(result).value();
+}
+
+/// Lets other threads run meanwhile. `work` may touch no Python object.
+template <class Work>
+auto without_gil(const Work& work) {
+  const nb::gil_scoped_release released;
+  return work();
+}
+
+/// Takes a new reference from the C API, where null means that an exception is set.
+nb::object checked(PyObject* made);
+
+/// A `str`, or `bytes` if the text is not UTF-8, as protobuf gives it. Null on failure.
+PyObject* new_text(std::string_view text) noexcept;
+inline nb::object text_object(std::string_view text) { return checked(new_text(text)); }
+/// The content of a `str` or `bytes`, valid while that lives.
+std::string_view text_of(nb::handle text);
+
+/// Makes a type that Python code may derive from but not call. `slots` ends with an empty one.
+PyTypeObject* add_type(nb::module_& module, const char* full_name, std::size_t size,
+                       PyType_Slot* slots);
+/// Holds on to a Python subclass of `base` for good.
+PyTypeObject* adopt_subclass(nb::handle subclass, PyTypeObject* base);
+
+template <class Function>
+PyType_Slot slot(int number, Function* function) noexcept {
+  return {number, reinterpret_cast<void*>(function)};
+}
+
+/// The `tp_dealloc` of an `Object` whose one reference is to its document.
+template <class Object>
+void free_object(PyObject* self) noexcept {
+  PyTypeObject* const type = Py_TYPE(self);
+  Py_XDECREF(reinterpret_cast<Object*>(self)->document);
+  type->tp_free(self);
+  Py_DECREF(type);
+}
+
+void bind_buffer(nb::module_& module);
+void bind_document(nb::module_& module);
+void bind_schema(nb::module_& module);
+void bind_message(nb::module_& module);
+void bind_list(nb::module_& module);
+void bind_lookups(nb::module_& module);
+void bind_tensor(nb::module_& module);
+void bind_dlpack(nb::module_& module);
+void bind_weights(nb::module_& module);
+void bind_check(nb::module_& module);
+void bind_repack(nb::module_& module);
+void bind_extract(nb::module_& module);
+void bind_diff(nb::module_& module);
+
+}  // namespace onnxmap::python

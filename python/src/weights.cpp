@@ -1,0 +1,141 @@
+// Many tensors at once: by name, one after another, and as a bounded stream of their data.
+#include "onnxmap/weights.hpp"
+
+#include <nanobind/stl/optional.h>
+
+#include <deque>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "buffer.hpp"
+#include "message.hpp"
+#include "onnxmap/all_tensors.hpp"
+#include "onnxmap/graph.hpp"
+
+namespace onnxmap::python {
+
+namespace {
+
+/// The initializers and Constants' tensors of a graph and its subgraphs, in their small form.
+class NamedTensors {
+ public:
+  explicit NamedTensors(nb::handle message) {
+    auto [document, main] = hold_as<GraphView>(message);
+    document_ = std::move(document);
+    for (std::deque<GraphView> graphs{main}; !graphs.empty(); graphs.pop_front()) {
+      add_graph(graphs.front(), graphs);
+    }
+  }
+
+  nb::dict positions() const { return positions_; }
+  nb::object at(std::size_t position) const {
+    return message_object(document_, tensors_.at(position));
+  }
+
+ private:
+  void add_graph(const GraphView& graph, std::deque<GraphView>& subgraphs) {
+    const std::size_t first = tensors_.size();
+    for (const TensorView tensor : graph.initializer()) add(tensor.name(), tensor, first);
+    for (const NodeView node : graph.node()) {
+      for (const AttributeView attribute : node.attribute()) {
+        if (attribute.has_t() && node.op_type() == "Constant") {
+          add(node.output(0), attribute.t(), first);
+        }
+        if (attribute.has_g()) subgraphs.push_back(attribute.g());
+        for (const GraphView subgraph : attribute.graphs()) subgraphs.push_back(subgraph);
+      }
+    }
+  }
+
+  /// The last of one graph wins, as in `find_initializer`, but never over an earlier graph's.
+  void add(std::string_view name, const View& tensor, std::size_t first_of_graph) {
+    const nb::int_ next(tensors_.size());
+    const nb::handle kept =
+        PyDict_SetDefault(positions_.ptr(), text_object(name).ptr(), next.ptr());
+    if (!kept) throw nb::python_error();
+    const auto position = nb::cast<std::size_t>(kept);
+    if (position == tensors_.size()) {
+      tensors_.push_back(tensor);
+    } else if (position >= first_of_graph) {
+      tensors_[position] = tensor;
+    }
+  }
+
+  nb::object document_;
+  std::vector<View> tensors_;
+  nb::dict positions_;
+};
+
+/// Gives (name, tensor), and None at the end.
+class TensorWalk {
+ public:
+  explicit TensorWalk(nb::handle message) : root_(hold(message)), tensors_(root_.view) {}
+
+  nb::object next() {
+    auto at = tensors_.begin();
+    if (at == AllTensors::end()) return nb::none();
+    const FoundTensor found = *at;
+    ++at;
+    return nb::make_tuple(text_object(found.name), message_object(root_.document, found.tensor));
+  }
+
+ private:
+  Held<> root_;
+  AllTensors tensors_;
+};
+
+/// Gives (name, tensor, offset, data, last), and None at the end. For one thread at a time.
+class ChunkStream {
+ public:
+  ChunkStream(nb::handle message, std::optional<std::size_t> window, bool file_order)
+      : root_(hold(message)), weights_(without_gil([&] {
+          return Weights(root_.view,
+                         {.window = window.value_or(WeightOptions().window),
+                          .order = file_order ? WeightOrder::file : WeightOrder::listed});
+        })) {}
+
+  nb::object next() {
+    const Weights::iterator at = without_gil([&] {
+      Weights::iterator current = weights_.begin();
+      return std::exchange(started_, true) && current != Weights::end() ? ++current : current;
+    });
+    if (at == Weights::end()) return nb::none();
+    const WeightChunk chunk = take(*at);
+    return nb::make_tuple(text_object(chunk.name), message_object(root_.document, chunk.tensor),
+                          chunk.offset, lasting_data(chunk), chunk.last);
+  }
+
+ private:
+  /// Decoded bytes lie in a buffer that the range reuses, so those are copied.
+  nb::object lasting_data(const WeightChunk& chunk) {
+    if (chunk.offset == 0) in_place_ = chunk.tensor.bytes().has_value();
+    if (in_place_) return checked(new_memoryview(root_.document.ptr(), chunk.bytes));
+    return checked(
+        PyMemoryView_FromObject(nb::bytes(chunk.bytes.data(), chunk.bytes.size()).ptr()));
+  }
+
+  Held<> root_;
+  Weights weights_;
+  bool started_ = false;
+  bool in_place_ = false;
+};
+
+}  // namespace
+
+void bind_weights(nb::module_& module) {
+  using namespace nb::literals;
+  nb::class_<NamedTensors>(module, "NamedTensors")
+      .def(nb::init<nb::handle>())
+      .def("positions", &NamedTensors::positions)
+      .def("at", &NamedTensors::at);
+  nb::class_<TensorWalk>(module, "TensorWalk")
+      .def(nb::init<nb::handle>())
+      .def("next", &TensorWalk::next);
+  nb::class_<ChunkStream>(module, "ChunkStream")
+      .def(nb::init<nb::handle, std::optional<std::size_t>, bool>(), "message"_a, "window"_a.none(),
+           "file_order"_a)
+      .def("next", &ChunkStream::next);
+}
+
+}  // namespace onnxmap::python

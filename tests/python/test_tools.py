@@ -1,0 +1,150 @@
+"""The calls on whole models, against `onnx`, ONNX Runtime and safetensors."""
+
+import hashlib
+import os
+import signal
+import sys
+import threading
+
+import numpy as np
+import onnx
+import onnxruntime
+import pytest
+from onnx import TensorProto, helper, numpy_helper
+from safetensors.numpy import load_file
+
+import onnxmap
+
+
+@pytest.fixture
+def matmul(matrix):
+    values = [helper.make_tensor_value_info(name, TensorProto.FLOAT, [64]) for name in "xy"]
+    node = helper.make_node("MatMul", ["x", "w"], ["y"], "product")
+    weight = numpy_helper.from_array(matrix, "w")
+    graph = helper.make_graph([node], "main", values[:1], values[1:], [weight])
+    return helper.make_model(graph, ir_version=10, opset_imports=[helper.make_opsetid("", 21)])
+
+
+def test_check(save, matmul):
+    assert onnxmap.check(save(matmul)) == []
+    matmul.graph.node[0].input[1] = "v"
+    with pytest.raises(onnx.checker.ValidationError):
+        onnx.checker.check_model(matmul)
+    model = onnxmap.open(save(matmul))
+    (finding,) = onnxmap.check(model)
+    assert finding[:3] == ("error", "undefined_input", "graph.node[0].input[1]")
+    assert str(finding) == f"error: graph.node[0].input[1]: {finding.message}"
+    with pytest.raises(TypeError, match="what open gave"):
+        onnxmap.check(model.graph)
+
+
+def test_check_of_data_files(save, make_model, make_external):
+    tensor = make_external("w", 4, "data", checksum=hashlib.sha1(b"data").hexdigest())
+    path = save(make_model(initializer=[tensor]))
+
+    def codes(**options):
+        return [finding.code for finding in onnxmap.check(path, **options)]
+
+    assert (codes(), codes(data_files=False)) == (["unreadable_data_file"], [])
+    save(b"data", "data")
+    assert codes(checksums=True) == []
+    save(b"date", "data")
+    assert (codes(), codes(checksums=True)) == ([], ["checksum_mismatch"])
+
+
+def test_repack(save, matmul, matrix, tmp_path):
+    outside, inside = tmp_path / "outside.onnx", tmp_path / "inside.onnx"
+    reports = []
+    options = {"metadata": {"license": "MIT"}, "progress": lambda *both: reports.append(both)}
+    onnxmap.repack(save(matmul), outside, external="outside.data", **options)
+    assert (tmp_path / "outside.data").read_bytes() == matrix.tobytes()
+    assert reports[-1][0] == reports[-1][1] >= matrix.nbytes
+    onnxmap.repack(onnxmap.open(outside), inside, inline=True, align=256)
+    assert onnxmap.open(inside).weights["w"].numpy().ctypes.data % 256 == 0
+    for model in map(onnx.load, (outside, inside)):
+        assert np.array_equal(numpy_helper.to_array(model.graph.initializer[0]), matrix)
+        assert [(entry.key, entry.value) for entry in model.metadata_props] == [("license", "MIT")]
+    with pytest.raises(ValueError, match="only one"):
+        onnxmap.repack(inside, outside, inline=True, skeleton=True)
+
+
+def test_extract(save, matmul, matrix, tmp_path):
+    matmul.graph.initializer.append(helper.make_tensor("words", TensorProto.STRING, [1], [b"a"]))
+    matmul.graph.initializer.append(numpy_helper.from_array(np.int8([1]), "bias"))
+    model, out = onnxmap.open(save(matmul)), tmp_path / "out.safetensors"
+    with pytest.raises(onnxmap.Error, match="words"):
+        onnxmap.extract(model, out)
+    skipped = []
+    onnxmap.extract(model, out, match=["w*", "bias"], on_skip=skipped.append)
+    assert [error.field_path for error in skipped] == ["graph.initializer[1]"]
+    assert {name: array.tolist() for name, array in load_file(out).items()} == {
+        "w": matrix.tolist(),
+        "bias": [1],
+    }
+    for match, wanted in (("bias", [1]), (lambda name: len(name) == 1, matrix)):
+        onnxmap.extract(model, tmp_path / "one.npy", match=match)
+        assert np.array_equal(np.load(tmp_path / "one.npy"), wanted)
+    with pytest.raises(ZeroDivisionError):
+        onnxmap.extract(model, out, match=lambda name: 1 / 0)
+
+
+def test_diff(save, matmul, matrix):
+    before = save(matmul, "before.onnx")
+    assert onnxmap.diff(before, onnxmap.open(before.read_bytes())) == []
+    matrix[3, 4] += 0.5
+    matmul.graph.initializer[0].raw_data = matrix.tobytes()
+    matmul.producer_name = "tuner"
+    found = {difference.name: difference for difference in onnxmap.diff(before, save(matmul))}
+    assert found.pop("w").values == onnxmap.ValueDifference(matrix.size, 1, 0, 0.5)
+    (other,) = found.values()
+    assert (other.path, other.values) == ("producer_name", None) and "tuner" in other.after
+
+
+def test_an_exception_from_progress_leaves_nothing_behind(model_path, tmp_path):
+    def interrupt(done, total):
+        os.kill(os.getpid(), signal.SIGINT)
+
+    with pytest.raises(KeyboardInterrupt):
+        onnxmap.repack(model_path, tmp_path / "out.onnx", external="out.data", progress=interrupt)
+    assert list(tmp_path.iterdir()) == [model_path]
+
+
+def test_the_skeleton_runs_in_onnxruntime(save, matmul, matrix):
+    skeleton = onnxmap.skeleton(save(matmul))
+    assert len(skeleton.bytes) < 500
+    session = onnxruntime.InferenceSession(skeleton.bytes, skeleton.session_options())
+    (product,) = session.run(None, {"x": np.ones(64, np.float32)})
+    assert np.array_equal(product, matrix.sum(axis=0))
+    with pytest.raises(onnxmap.Error):
+        onnxmap.skeleton(onnxmap.open(matmul.SerializeToString()))
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda model, out: onnxmap.open(model.path),
+        lambda model, out: model.verify(),
+        lambda model, out: onnxmap.check(model),
+        lambda model, out: onnxmap.skeleton(model),
+        lambda model, out: onnxmap.repack(model, out / "out.onnx"),
+        lambda model, out: onnxmap.extract(model, out / "out.npy"),
+        lambda model, out: onnxmap.diff(model, model),
+        lambda model, out: model.weights["w"].numpy(copy=True),
+        lambda model, out: list(model.stream_weights()),
+    ],
+)
+def test_long_calls_release_the_gil(model_path, tmp_path, call):
+    """No switch is forced, so the other thread can run only where a call lets it."""
+    model = onnxmap.open(model_path)
+    call(model, tmp_path)  # Any import happens now.
+    go, ran = threading.Event(), threading.Event()
+    thread = threading.Thread(target=lambda: go.wait() and ran.set())
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1000)
+    try:
+        thread.start()
+        go.set()
+        assert any(call(model, tmp_path) is ran or ran.is_set() for _ in range(100_000))
+    finally:
+        sys.setswitchinterval(interval)
+        thread.join()

@@ -1,0 +1,3 @@
+onnxmap_add_pytest(python.wheel)
+set_tests_properties(python.wheel PROPERTIES ENVIRONMENT
+  "ONNXMAP_BUILD=${PROJECT_BINARY_DIR};CXX=${CMAKE_CXX_COMPILER}")

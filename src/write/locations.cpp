@@ -95,7 +95,13 @@ Result<void> require_locations_resolve(const Document& source, const fs::path& o
   const Result<io::Confinement> confinement = io::Confinement::around({}, options);
   if (!confinement) return confinement.error();
 
-  for (const std::string_view location : locations_in(source.view())) {
+  const Locations locations = locations_in(source.view());
+  if (any_leads_to(locations, *folder, output)) {
+    return Error(ErrorCode::unsupported,
+                 "the new model keeps data in the file that it would replace; choose another name",
+                 {output.string()});
+  }
+  for (const std::string_view location : locations) {
     const Result<const detail::DataFile*> here = detail::data_file(opened, location);
     // A model whose data is missing loses nothing by staying in its folder.
     if (!here && is_equivalent(*folder, data_folder_of(source))) continue;

@@ -244,6 +244,7 @@ def test_a_kept_location_may_lead_to_a_true_copy(command, save, shared_data):
     save(shared_data.with_name("old.data").read_bytes(), "sub/old.data")
     command("repack", shared_data, out)
     assert out.read_bytes() == shared_data.read_bytes()
+    assert "keeps data" in command.error("repack", shared_data, out.with_name("old.data"))
 
 
 def test_missing_data_stops_only_what_needs_it(command, shared_data):

@@ -1,7 +1,14 @@
 #pragma once
 
+// RapidJSON 1.1 adds to a null pointer to find that its stack has no room yet.
+#ifdef __clang__
+#pragma clang attribute push(__attribute__((no_sanitize("pointer-overflow"))), apply_to = function)
+#endif
 #include <rapidjson/prettywriter.h>
 #include <rapidjson/writer.h>
+#ifdef __clang__
+#pragma clang attribute pop
+#endif
 
 #include <cmath>
 #include <concepts>

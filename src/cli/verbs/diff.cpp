@@ -3,6 +3,7 @@
 #include <iostream>
 #include <vector>
 
+#include "cli/progress.hpp"
 #include "cli/shared_options.hpp"
 #include "cli/verb.hpp"
 
@@ -22,7 +23,8 @@ Result<Exit> run_diff(const Arguments& arguments) {
   const Result<Document> after = Document::open(arguments.text(after_operand), type, opening);
   if (!after) return after.error();
 
-  const Result<std::vector<Difference>> found = diff(*before, *after);
+  ProgressBar bar("comparing");
+  const Result<std::vector<Difference>> found = diff(*before, *after, {bar.callback()});
   if (!found) return found.error();
   const Result<void> printed = print_differences(*found, std::cout, {report_format(arguments)});
   if (!printed) return printed.error();

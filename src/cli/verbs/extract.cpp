@@ -2,6 +2,7 @@
 
 #include <iostream>
 
+#include "cli/progress.hpp"
 #include "cli/shared_options.hpp"
 #include "cli/verb.hpp"
 
@@ -20,7 +21,8 @@ Result<Exit> run_extract(const Arguments& arguments) {
       Document::open(arguments.text(file_operand), message_type(arguments), opening);
   if (!document) return document.error();
 
-  ExtractOptions options{.select = name_filter(arguments)};
+  ProgressBar bar("writing");
+  ExtractOptions options{.select = name_filter(arguments), .progress = bar.callback()};
   if (arguments.has(skip_option)) {
     options.on_skip = [](const Error& reason) {
       std::cerr << "onnxmap: skipped: " << reason.message() << '\n';

@@ -3,6 +3,7 @@
 #include <string>
 #include <utility>
 
+#include "cli/progress.hpp"
 #include "cli/shared_options.hpp"
 #include "cli/verb.hpp"
 #include "onnxmap/escape.hpp"
@@ -54,6 +55,8 @@ Result<Exit> run_repack(const Arguments& arguments) {
   opening.release_pages = true;
   const Result<Model> model = Model::open(arguments.text(file_operand), opening);
   if (!model) return model.error();
+  ProgressBar bar("writing");
+  options->progress = bar.callback();
   return exit_for(repack(*model, arguments.text(new_model_operand), *options));
 }
 

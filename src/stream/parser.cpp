@@ -67,7 +67,12 @@ Result<void> Parser::take_head(Bytes& in) {
     consume(in, window.size() - earlier);
     return {};
   }
-  if (fault != Fault::none) return damaged(fault);
+  if (fault != Fault::none) {
+    Error error = damaged(fault);
+    // Padding starts with its record, so it is all still to be taken.
+    if (fault == Fault::field_zero && record_.offset == offset_) refusal_ = Refusal::zeros;
+    return error;
+  }
 
   consume(in, static_cast<std::size_t>(head.body - head.begin) - earlier);
   const std::uint64_t length = head.type == WireType::delimited ? head.value : 0;

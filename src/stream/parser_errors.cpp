@@ -8,7 +8,7 @@
 namespace onnxmap::stream {
 
 Error Parser::damaged(wire::Fault fault, ErrorSite site) {
-  refusal_ = fault == wire::Fault::field_zero ? Refusal::zeros : Refusal::input;
+  refusal_ = Refusal::input;
   return {fault == wire::Fault::too_deep ? ErrorCode::limit_exceeded : ErrorCode::malformed,
           detail::explain(fault, limits_), std::move(site)};
 }
@@ -21,7 +21,7 @@ Error Parser::damaged(wire::Fault fault) {
 Error Parser::damaged(const detail::Extent& shown, detail::Damage damage) {
   const Error found = detail::error_for(*shown.source, damage);
   Error error = damaged(damage.fault, {name_, found.field_path(), found.offset()});
-  if (found.code() != ErrorCode::zero_padded) refusal_ = Refusal::input;
+  if (found.code() == ErrorCode::zero_padded) refusal_ = Refusal::zeros;
   return error;
 }
 

@@ -139,6 +139,7 @@ TEST(StreamReader, RefusesBadInputWithItsCauseAndPlace) {
       {sound + tag(99, 2) + varint(~0ULL), ErrorCode::truncated, "longer than any stream"},
       {sound + std::string(9000, 0), ErrorCode::zero_padded, "zeros after 12 bytes"},
       {sound + std::string("\0\0x", 3), ErrorCode::malformed, "field number 0"},
+      {sound + std::string("\x80\0\0", 3), ErrorCode::malformed, "field number 0"},
       {model_with(bytes_field(1, "") + bytes_field(1, "\x22\x05")), ErrorCode::malformed,
        "(at graph.node[1].op_type, byte 8)"},
       {model_with(bytes_field(11, bytes_field(2, "\x0A\x05"))), ErrorCode::malformed,

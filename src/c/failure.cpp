@@ -36,23 +36,23 @@ onnxmap_status report_exhaustion(onnxmap_error** out) noexcept {
 
 extern "C" {
 
-const char* onnxmap_error_message(const onnxmap_error* error) {
+ONNXMAP_C_API const char* onnxmap_error_message(const onnxmap_error* error) {
   if (const Error* details = details_of(error)) return details->message().c_str();
   return error != nullptr ? "memory ran out" : "";
 }
 
-const char* onnxmap_error_field_path(const onnxmap_error* error) {
+ONNXMAP_C_API const char* onnxmap_error_field_path(const onnxmap_error* error) {
   const Error* details = details_of(error);
   return details != nullptr ? details->field_path().c_str() : "";
 }
 
-std::int64_t onnxmap_error_offset(const onnxmap_error* error) {
+ONNXMAP_C_API std::int64_t onnxmap_error_offset(const onnxmap_error* error) {
   const Error* details = details_of(error);
   const std::optional<std::uint64_t> offset = details != nullptr ? details->offset() : std::nullopt;
   return offset ? static_cast<std::int64_t>(*offset) : -1;
 }
 
-void onnxmap_error_free(onnxmap_error* error) {
+ONNXMAP_C_API void onnxmap_error_free(onnxmap_error* error) {
   if (error != &exhaustion) delete error;
 }
 

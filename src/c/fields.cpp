@@ -62,28 +62,31 @@ bool take_first(onnxmap_list* list, Out* value) noexcept {
 
 extern "C" {
 
-std::uint64_t onnxmap_get_size(onnxmap_view view, const char* field) {
+ONNXMAP_C_API std::uint64_t onnxmap_get_size(onnxmap_view view, const char* field) {
   const std::optional<Field> found = field_named(from_c(view), field);
   return found ? MessageView(from_c(view)).size(*found) : 0;
 }
 
-std::int64_t onnxmap_get_int(onnxmap_view view, const char* field, std::uint64_t index) {
+ONNXMAP_C_API std::int64_t onnxmap_get_int(onnxmap_view view, const char* field,
+                                           std::uint64_t index) {
   return value_at(from_c(view), field, index, std::int64_t{0});
 }
 
-double onnxmap_get_real(onnxmap_view view, const char* field, std::uint64_t index) {
+ONNXMAP_C_API double onnxmap_get_real(onnxmap_view view, const char* field, std::uint64_t index) {
   return value_at(from_c(view), field, index, 0.0);
 }
 
-onnxmap_string onnxmap_get_string(onnxmap_view view, const char* field, std::uint64_t index) {
+ONNXMAP_C_API onnxmap_string onnxmap_get_string(onnxmap_view view, const char* field,
+                                                std::uint64_t index) {
   return value_at(from_c(view), field, index, to_c(std::string_view()));
 }
 
-onnxmap_view onnxmap_get_view(onnxmap_view view, const char* field, std::uint64_t index) {
+ONNXMAP_C_API onnxmap_view onnxmap_get_view(onnxmap_view view, const char* field,
+                                            std::uint64_t index) {
   return value_at(from_c(view), field, index, onnxmap_view{});
 }
 
-onnxmap_list onnxmap_get_list(onnxmap_view view, const char* field) {
+ONNXMAP_C_API onnxmap_list onnxmap_get_list(onnxmap_view view, const char* field) {
   const std::optional<Field> found = field_named(from_c(view), field);
   if (!found) return {};
   return MessageView(from_c(view)).visit(*found, []<class T>(const T& value) -> onnxmap_list {
@@ -92,17 +95,24 @@ onnxmap_list onnxmap_get_list(onnxmap_view view, const char* field) {
   });
 }
 
-bool onnxmap_next_int(onnxmap_list* list, std::int64_t* value) { return take_first(list, value); }
-
-bool onnxmap_next_real(onnxmap_list* list, double* value) { return take_first(list, value); }
-
-bool onnxmap_next_string(onnxmap_list* list, onnxmap_string* value) {
+ONNXMAP_C_API bool onnxmap_next_int(onnxmap_list* list, std::int64_t* value) {
   return take_first(list, value);
 }
 
-bool onnxmap_next_view(onnxmap_list* list, onnxmap_view* value) { return take_first(list, value); }
+ONNXMAP_C_API bool onnxmap_next_real(onnxmap_list* list, double* value) {
+  return take_first(list, value);
+}
 
-bool onnxmap_field_at(std::int32_t message_type, std::size_t index, onnxmap_field* field) {
+ONNXMAP_C_API bool onnxmap_next_string(onnxmap_list* list, onnxmap_string* value) {
+  return take_first(list, value);
+}
+
+ONNXMAP_C_API bool onnxmap_next_view(onnxmap_list* list, onnxmap_view* value) {
+  return take_first(list, value);
+}
+
+ONNXMAP_C_API bool onnxmap_field_at(std::int32_t message_type, std::size_t index,
+                                    onnxmap_field* field) {
   if (field == nullptr || *onnxmap_message_type_name(message_type) == '\0') return false;
   const std::span<const Field> fields = fields_of(static_cast<MessageType>(message_type));
   if (index >= fields.size()) return false;

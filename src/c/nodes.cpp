@@ -8,7 +8,7 @@ namespace onnxmap::c {
 
 extern "C" {
 
-onnxmap_node onnxmap_as_node(onnxmap_view view) {
+ONNXMAP_C_API onnxmap_node onnxmap_as_node(onnxmap_view view) {
   const auto node = from_c_as<NodeView>(view);
   return {.name = to_c(node.name()),
           .op_type = to_c(node.op_type()),
@@ -20,7 +20,7 @@ onnxmap_node onnxmap_as_node(onnxmap_view view) {
           .reserved = {}};
 }
 
-onnxmap_attribute onnxmap_as_attribute(onnxmap_view view) {
+ONNXMAP_C_API onnxmap_attribute onnxmap_as_attribute(onnxmap_view view) {
   const auto attribute = from_c_as<AttributeView>(view);
   const AttributeType type = attribute.value_type();
   onnxmap_attribute out{.name = to_c(attribute.name()),
@@ -53,12 +53,12 @@ onnxmap_attribute onnxmap_as_attribute(onnxmap_view view) {
   return out;
 }
 
-onnxmap_view onnxmap_find_attribute(onnxmap_view node, const char* name) {
+ONNXMAP_C_API onnxmap_view onnxmap_find_attribute(onnxmap_view node, const char* name) {
   if (name == nullptr) return {};
   return to_c(from_c_as<NodeView>(node).find_attribute(name).value_or(AttributeView()));
 }
 
-onnxmap_view onnxmap_find_initializer(onnxmap_view graph, onnxmap_string name) {
+ONNXMAP_C_API onnxmap_view onnxmap_find_initializer(onnxmap_view graph, onnxmap_string name) {
   return to_c(from_c_as<GraphView>(graph).find_initializer(from_c(name)).value_or(TensorView()));
 }
 

@@ -100,34 +100,37 @@ onnxmap_status open_input(const onnxmap_open_options* given, onnxmap_model** mod
 
 extern "C" {
 
-onnxmap_status onnxmap_open(const char* path, const onnxmap_open_options* options,
-                            onnxmap_model** model, onnxmap_error** error) {
+ONNXMAP_C_API onnxmap_status onnxmap_open(const char* path, const onnxmap_open_options* options,
+                                          onnxmap_model** model, onnxmap_error** error) {
   return open_input(options, model, error, [&]() -> Result<std::filesystem::path> {
     if (path == nullptr) return missing_argument();
     return std::filesystem::path(path);
   });
 }
 
-onnxmap_status onnxmap_open_descriptor(int fd, std::uint64_t offset, std::uint64_t length,
-                                       const onnxmap_open_options* options, onnxmap_model** model,
-                                       onnxmap_error** error) {
+ONNXMAP_C_API onnxmap_status onnxmap_open_descriptor(int fd, std::uint64_t offset,
+                                                     std::uint64_t length,
+                                                     const onnxmap_open_options* options,
+                                                     onnxmap_model** model, onnxmap_error** error) {
   Descriptor part{fd, offset};
   if (length != ONNXMAP_TO_THE_END) part.length = length;
   return open_input(options, model, error, [&] { return Result<Descriptor>(part); });
 }
 
-onnxmap_status onnxmap_open_memory(onnxmap_memory memory, const onnxmap_open_options* options,
-                                   onnxmap_model** model, onnxmap_error** error) {
+ONNXMAP_C_API onnxmap_status onnxmap_open_memory(onnxmap_memory memory,
+                                                 const onnxmap_open_options* options,
+                                                 onnxmap_model** model, onnxmap_error** error) {
   return open_input(options, model, error, [&] { return adopt(memory); });
 }
 
-void onnxmap_close(onnxmap_model* model) { delete model; }
+ONNXMAP_C_API void onnxmap_close(onnxmap_model* model) { delete model; }
 
-onnxmap_view onnxmap_model_view(const onnxmap_model* model) {
+ONNXMAP_C_API onnxmap_view onnxmap_model_view(const onnxmap_model* model) {
   return model != nullptr ? to_c(model->document.view()) : onnxmap_view{};
 }
 
-onnxmap_status onnxmap_model_damage(const onnxmap_model* model, onnxmap_error** error) {
+ONNXMAP_C_API onnxmap_status onnxmap_model_damage(const onnxmap_model* model,
+                                                  onnxmap_error** error) {
   return guarded(error, [&]() -> Result<void> {
     if (model == nullptr) return missing_argument();
     if (const std::optional<Error> damage = model->document.damage()) return *damage;

@@ -49,7 +49,7 @@ Result<void> convert_to_one_of(const TensorView& tensor, DataType type, void* ou
 
 extern "C" {
 
-onnxmap_tensor onnxmap_as_tensor(onnxmap_view view) {
+ONNXMAP_C_API onnxmap_tensor onnxmap_as_tensor(onnxmap_view view) {
   const auto tensor = from_c_as<TensorView>(view);
   return {.name = to_c(tensor.name()),
           .data_type = static_cast<std::int32_t>(tensor.data_type()),
@@ -58,8 +58,8 @@ onnxmap_tensor onnxmap_as_tensor(onnxmap_view view) {
           .reserved = {}};
 }
 
-onnxmap_status onnxmap_all_tensors(onnxmap_view root, onnxmap_tensor_visitor visitor, void* context,
-                                   onnxmap_error** error) {
+ONNXMAP_C_API onnxmap_status onnxmap_all_tensors(onnxmap_view root, onnxmap_tensor_visitor visitor,
+                                                 void* context, onnxmap_error** error) {
   return guarded(error, [&]() -> Result<void> {
     if (visitor == nullptr) return missing_argument();
     for (const FoundTensor& found : AllTensors(from_c(root))) {
@@ -69,20 +69,20 @@ onnxmap_status onnxmap_all_tensors(onnxmap_view root, onnxmap_tensor_visitor vis
   });
 }
 
-onnxmap_status onnxmap_tensor_element_count(onnxmap_view tensor, std::uint64_t* count,
-                                            onnxmap_error** error) {
+ONNXMAP_C_API onnxmap_status onnxmap_tensor_element_count(onnxmap_view tensor, std::uint64_t* count,
+                                                          onnxmap_error** error) {
   return with_tensor(tensor, error,
                      [&](const TensorView& view) { return deliver(view.element_count(), count); });
 }
 
-onnxmap_status onnxmap_tensor_byte_size(onnxmap_view tensor, std::uint64_t* size,
-                                        onnxmap_error** error) {
+ONNXMAP_C_API onnxmap_status onnxmap_tensor_byte_size(onnxmap_view tensor, std::uint64_t* size,
+                                                      onnxmap_error** error) {
   return with_tensor(tensor, error,
                      [&](const TensorView& view) { return deliver(view.byte_size(), size); });
 }
 
-onnxmap_status onnxmap_tensor_bytes(onnxmap_view tensor, const void** data, std::size_t* size,
-                                    onnxmap_error** error) {
+ONNXMAP_C_API onnxmap_status onnxmap_tensor_bytes(onnxmap_view tensor, const void** data,
+                                                  std::size_t* size, onnxmap_error** error) {
   return with_tensor(tensor, error, [&](const TensorView& view) -> Result<void> {
     if (data == nullptr || size == nullptr) return missing_argument();
     const Result<Bytes> bytes = view.bytes();
@@ -93,16 +93,17 @@ onnxmap_status onnxmap_tensor_bytes(onnxmap_view tensor, const void** data, std:
   });
 }
 
-onnxmap_status onnxmap_tensor_copy_bytes(onnxmap_view tensor, void* out, std::size_t size,
-                                         onnxmap_error** error) {
+ONNXMAP_C_API onnxmap_status onnxmap_tensor_copy_bytes(onnxmap_view tensor, void* out,
+                                                       std::size_t size, onnxmap_error** error) {
   return with_tensor(tensor, error, [&](const TensorView& view) -> Result<void> {
     if (out == nullptr && size != 0) return missing_argument();
     return view.copy_bytes({static_cast<std::byte*>(out), size});
   });
 }
 
-onnxmap_status onnxmap_tensor_convert(onnxmap_view tensor, std::int32_t data_type, void* out,
-                                      std::size_t count, onnxmap_error** error) {
+ONNXMAP_C_API onnxmap_status onnxmap_tensor_convert(onnxmap_view tensor, std::int32_t data_type,
+                                                    void* out, std::size_t count,
+                                                    onnxmap_error** error) {
   return with_tensor(tensor, error, [&](const TensorView& view) -> Result<void> {
     if (out == nullptr && count != 0) return missing_argument();
     return convert_to_one_of<float, double, std::int8_t, std::int16_t, std::int32_t, std::int64_t,
@@ -111,11 +112,11 @@ onnxmap_status onnxmap_tensor_convert(onnxmap_view tensor, std::int32_t data_typ
   });
 }
 
-onnxmap_status onnxmap_tensor_prefetch(onnxmap_view tensor, onnxmap_error** error) {
+ONNXMAP_C_API onnxmap_status onnxmap_tensor_prefetch(onnxmap_view tensor, onnxmap_error** error) {
   return with_tensor(tensor, error, [](const TensorView& view) { return view.prefetch(); });
 }
 
-onnxmap_status onnxmap_tensor_release(onnxmap_view tensor, onnxmap_error** error) {
+ONNXMAP_C_API onnxmap_status onnxmap_tensor_release(onnxmap_view tensor, onnxmap_error** error) {
   return with_tensor(tensor, error, [](const TensorView& view) { return view.release(); });
 }
 

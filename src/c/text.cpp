@@ -15,22 +15,22 @@ namespace onnxmap::c {
 
 extern "C" {
 
-const char* onnxmap_version() { return terminated(version()); }
+ONNXMAP_C_API const char* onnxmap_version() { return terminated(version()); }
 
-const char* onnxmap_status_name(onnxmap_status status) {
+ONNXMAP_C_API const char* onnxmap_status_name(onnxmap_status status) {
   return status == ONNXMAP_OK ? "ok" : terminated(name_of(static_cast<ErrorCode>(status)));
 }
 
-const char* onnxmap_message_type_name(std::int32_t message_type) {
+ONNXMAP_C_API const char* onnxmap_message_type_name(std::int32_t message_type) {
   if (!std::in_range<std::underlying_type_t<MessageType>>(message_type)) return "";
   return terminated(name_of(static_cast<MessageType>(message_type)));
 }
 
-const char* onnxmap_data_type_name(std::int32_t data_type) {
+ONNXMAP_C_API const char* onnxmap_data_type_name(std::int32_t data_type) {
   return terminated(name_of(static_cast<DataType>(data_type)));
 }
 
-std::size_t onnxmap_escape(onnxmap_string text, char* out, std::size_t capacity) {
+ONNXMAP_C_API std::size_t onnxmap_escape(onnxmap_string text, char* out, std::size_t capacity) {
   const bool has_room = out != nullptr && capacity != 0;
   try {
     const std::string escaped = escape(from_c(text));

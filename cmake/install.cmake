@@ -1,6 +1,7 @@
 # find_package(onnxmap) gives the core. Every other library is a component with files of its own,
 # so that only those who ask for it need its dependencies.
 include(CMakePackageConfigHelpers)
+include(${CMAKE_CURRENT_LIST_DIR}/pkg_config.cmake)
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/onnxmap)
 set(staging_dir ${PROJECT_BINARY_DIR}/package)
 
@@ -36,6 +37,7 @@ foreach(target IN LISTS libraries)
   install(EXPORT ${component}Targets NAMESPACE onnxmap:: DESTINATION ${package_dir})
   onnxmap_write_component(${target} ${component})
   install(FILES ${staging_dir}/component-${component}.cmake DESTINATION ${package_dir})
+  onnxmap_install_pkg_config(${target})
 endforeach()
 
 if(TARGET onnxmap-cli)
@@ -44,6 +46,9 @@ if(TARGET onnxmap-cli)
     set_target_properties(onnxmap-cli PROPERTIES INSTALL_RPATH $ORIGIN/${to_libraries})
   endif()
   install(TARGETS onnxmap-cli)
+  if(NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR)
+    add_subdirectory(src/manual)
+  endif()
 endif()
 
 write_basic_package_version_file(${staging_dir}/onnxmapConfigVersion.cmake
@@ -51,3 +56,7 @@ write_basic_package_version_file(${staging_dir}/onnxmapConfigVersion.cmake
 install(FILES ${CMAKE_CURRENT_LIST_DIR}/onnxmapConfig.cmake ${staging_dir}/onnxmapConfigVersion.cmake
   DESTINATION ${package_dir})
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/ TYPE INCLUDE)
+
+if(PROJECT_IS_TOP_LEVEL)
+  include(${CMAKE_CURRENT_LIST_DIR}/packages.cmake)
+endif()

@@ -51,6 +51,21 @@ function(onnxmap_add_library name)
     EXPORT_NAME ${name}
     POSITION_INDEPENDENT_CODE ON
     VERSION ${PROJECT_VERSION}
-    SOVERSION ${PROJECT_VERSION_MAJOR})
+    SOVERSION ${PROJECT_VERSION_MAJOR}
+    DEFINE_SYMBOL "")  # Static and shared builds compile alike.
+  if(BUILD_SHARED_LIBS)
+    set(exports ${PROJECT_BINARY_DIR}/exports.map)
+    configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/exports.map.in ${exports} @ONLY)
+    target_link_options(${target} PRIVATE
+      LINKER:--version-script=${exports},--gc-sections)
+    set_property(TARGET ${target} APPEND PROPERTY LINK_DEPENDS ${exports})
+  elseif(name STREQUAL "onnxmap")
+    # A project with C alone links with the C compiler, which leaves out the C++ runtime.
+    foreach(runtime IN LISTS CMAKE_CXX_IMPLICIT_LINK_LIBRARIES)
+      if(runtime MATCHES "^(stdc\\+\\+|c\\+\\+|m)$")
+        target_link_libraries(${target} INTERFACE $<$<LINK_LANGUAGE:C>:${runtime}>)
+      endif()
+    endforeach()
+  endif()
   set_property(GLOBAL APPEND PROPERTY ONNXMAP_LIBRARIES ${target})
 endfunction()

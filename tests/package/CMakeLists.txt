@@ -13,3 +13,10 @@ if(ONNXMAP_INSTALL)
   set_tests_properties(package.install_and_consume PROPERTIES ENVIRONMENT
     "CXX=${CMAKE_CXX_COMPILER};CXXFLAGS=${CMAKE_CXX_FLAGS};CMAKE_GENERATOR=${CMAKE_GENERATOR}")
 endif()
+
+if(TARGET onnxmap-manual)
+  add_subdirectory(manual)
+endif()
+if(ONNXMAP_INSTALL AND ONNXMAP_TEST_INTEGRATIONS)
+  add_subdirectory(integrations)
+endif()

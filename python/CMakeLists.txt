@@ -7,7 +7,7 @@ endif()
 if(ONNXMAP_PYTHON)
   set(Python_EXECUTABLE ${ONNXMAP_PYTHON})
 endif()
-find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module NumPy)
 execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
   OUTPUT_VARIABLE nanobind_DIR OUTPUT_STRIP_TRAILING_WHITESPACE)
 find_package(nanobind REQUIRED CONFIG)
@@ -18,7 +18,7 @@ onnxmap_configure(onnxmap-python)
 onnxmap_add_folders(onnxmap-python src)
 set_target_properties(onnxmap-python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package})
 target_compile_options(onnxmap-python PRIVATE $<$<CONFIG:Release>:-O2>)
-target_link_libraries(onnxmap-python PRIVATE onnxmap::digest onnxmap::report)
+target_link_libraries(onnxmap-python PRIVATE onnxmap::digest onnxmap::report Python::NumPy)
 # Another extension may hold another release of the library, so none of it is exported.
 target_link_options(onnxmap-python PRIVATE LINKER:--exclude-libs,ALL)
 

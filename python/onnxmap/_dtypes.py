@@ -47,6 +47,8 @@ STRING = DATA_TYPE.Value("STRING")
 BITS = {number: bits for number, (_, bits) in enumerate(_core.data_types())}
 PACKED = frozenset(number for number, bits in BITS.items() if 0 < bits < 8)
 """Several of these share a byte in a file, but each has its own in an array."""
+ADDRESSABLE = frozenset(number for number, bits in BITS.items() if bits >= 8)
+"""An array can point at these where they lie."""
 
 
 def _row(data_type: int) -> tuple[str, int | None]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, ValuesView
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from . import _core
@@ -37,11 +37,25 @@ class Weights(Mapping[str, "TensorProto"]):
     def __len__(self) -> int:
         return len(self._positions)
 
+    def values(self) -> ValuesView[TensorProto]:
+        return _Tensors(self)
+
     def __repr__(self) -> str:
         return f"<Weights: {len(self)} tensors>"
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Weights, (self._graph,)
+
+
+class _Tensors(ValuesView["TensorProto"]):
+    """Goes by position, which spares a call and a look-up for each tensor."""
+
+    __slots__ = ()
+
+    _mapping: Weights
+
+    def __iter__(self) -> Iterator[TensorProto]:
+        return map(self._mapping._tensors.at, range(len(self)))
 
 
 class WeightChunk(NamedTuple):

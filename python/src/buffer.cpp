@@ -13,15 +13,16 @@ struct BufferObject {
 PyTypeObject* buffer_type = nullptr;
 
 int export_buffer(PyObject* self, Py_buffer* out, int flags) noexcept {
-  // Given a null pointer, NumPy would allocate a writable array of its own.
-  alignas(std::max_align_t) static constexpr std::byte nothing{};
   const Bytes bytes = reinterpret_cast<BufferObject*>(self)->bytes;
-  return PyBuffer_FillInfo(out, self,
-                           const_cast<std::byte*>(bytes.empty() ? &nothing : bytes.data()),
-                           std::ssize(bytes), /*readonly=*/1, flags);
+  return PyBuffer_FillInfo(out, self, address_of(bytes), std::ssize(bytes), /*readonly=*/1, flags);
 }
 
 }  // namespace
+
+void* address_of(Bytes bytes) noexcept {
+  alignas(std::max_align_t) static constexpr std::byte nothing{};
+  return const_cast<std::byte*>(bytes.empty() ? &nothing : bytes.data());
+}
 
 PyObject* new_buffer(PyObject* document, Bytes bytes) noexcept {
   BufferObject* const made = PyObject_New(BufferObject, buffer_type);

@@ -9,6 +9,9 @@
 // Both ends of Python's buffer protocol.
 namespace onnxmap::python {
 
+/// Never null, for which NumPy would allocate a writable array of its own.
+void* address_of(Bytes bytes) noexcept;
+
 /// Exports `bytes` read-only, and keeps `document` alive. Unlike a memoryview it cannot be
 /// released, so it is a safe base for an array. Null on failure.
 PyObject* new_buffer(PyObject* document, Bytes bytes) noexcept;

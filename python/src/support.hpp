@@ -70,6 +70,7 @@ void bind_message(nb::module_& module);
 void bind_list(nb::module_& module);
 void bind_lookups(nb::module_& module);
 void bind_tensor(nb::module_& module);
+void bind_array(nb::module_& module);
 void bind_dlpack(nb::module_& module);
 void bind_weights(nb::module_& module);
 void bind_check(nb::module_& module);

@@ -1,5 +1,5 @@
 // A tensor's values as bytes. The package gives them their NumPy type and shape.
-#include "onnxmap/tensor.hpp"
+#include "tensor.hpp"
 
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/vector.h>
@@ -16,12 +16,6 @@
 namespace onnxmap::python {
 
 namespace {
-
-/// Only a data file can make this wait, and giving up the GIL costs more than the rest.
-Result<Bytes> bytes_in_place(const TensorView& tensor) {
-  if (tensor.storage() != Storage::external) return tensor.bytes();
-  return without_gil([&] { return tensor.bytes(); });
-}
 
 /// A chunk of a larger tensor has the whole one's `dims`, but only a flat run of its elements.
 nb::object array_shape(const TensorView& tensor) {
@@ -41,13 +35,10 @@ nb::object checked_shape(nb::handle message) {
   return array_shape(tensor.view);
 }
 
-/// The shape, and a buffer or None. Either way, the data is of a size that can fit the shape.
-nb::tuple locate_elements(nb::handle message, bool must_be_in_place) {
+/// The shape, and a buffer or None.
+nb::tuple locate_elements(nb::handle message, bool required) {
   const auto tensor = hold_as<TensorView>(message);
-  const Result<Bytes> bytes = bytes_in_place(tensor.view);
-  if (!bytes && (must_be_in_place || bytes.error().code() != ErrorCode::not_in_place)) {
-    raise(bytes.error());
-  }
+  const std::optional<Bytes> bytes = bytes_in_place(tensor.view, required);
   return nb::make_tuple(array_shape(tensor.view),
                         bytes ? checked(new_buffer(tensor.document.ptr(), *bytes)) : nb::none());
 }
@@ -121,6 +112,15 @@ nb::list dense_strings(nb::handle message) {
 }
 
 }  // namespace
+
+std::optional<Bytes> bytes_in_place(const TensorView& tensor, bool required) {
+  // Only a data file can make this wait, and giving up the GIL costs more than the rest.
+  const auto find = [&] { return tensor.bytes(); };
+  const Result<Bytes> bytes = tensor.storage() == Storage::external ? without_gil(find) : find();
+  if (bytes) return *bytes;
+  if (required || bytes.error().code() != ErrorCode::not_in_place) raise(bytes.error());
+  return std::nullopt;
+}
 
 void bind_tensor(nb::module_& module) {
   module.def("shape", checked_shape);

@@ -1,0 +1,179 @@
+#!/usr/bin/env python3
+"""Compare the Python package with onnx, onnx-ir and safetensors, and print a Markdown table.
+
+Each figure is the median of runs in fresh processes, taken in turn, with the files in the page
+cache and the imports outside the timing. The exit code is 1 if a target is missed. `onnxmap` must
+be importable: install it, or put build/release/python on PYTHONPATH.
+"""
+
+import argparse
+import importlib
+import multiprocessing
+import os
+import re
+import statistics
+import sys
+import time
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+from typing import Any, NamedTuple
+
+ROUNDS = 9
+
+# Each is given its package and a file. It returns what a user would hold on to, and a count that
+# must agree with its peers'.
+Work = Callable[[Any, Path], tuple[object, int]]
+
+
+def our_arrays(onnxmap: Any, path: Path) -> tuple[object, int]:
+    arrays = [tensor.numpy() for tensor in onnxmap.open(path).weights.values()]
+    return arrays, len(arrays)
+
+
+def onnx_arrays(onnx: Any, path: Path) -> tuple[object, int]:
+    model = onnx.load(path)
+    arrays = [onnx.numpy_helper.to_array(tensor) for tensor in model.graph.initializer]
+    return (model, arrays), len(arrays)
+
+
+def ir_arrays(onnx_ir: Any, path: Path) -> tuple[object, int]:
+    model = onnx_ir.load(path)
+    arrays = [value.const_value.numpy() for value in model.graph.initializers.values()]
+    return (model, arrays), len(arrays)
+
+
+def safetensors_shapes(safetensors: Any, path: Path) -> tuple[object, int]:
+    file = safetensors.safe_open(path, framework="numpy")
+    shapes = [file.get_slice(name).get_shape() for name in file.keys()]  # noqa: SIM118
+    return file, len(shapes)
+
+
+def count_characters(model: Any) -> tuple[object, int]:
+    characters = 0
+    for node in model.graph.node:
+        characters += len(node.op_type)
+        for name in node.input:
+            characters += len(name)
+    return model, characters
+
+
+def our_nodes(onnxmap: Any, path: Path) -> tuple[object, int]:
+    return count_characters(onnxmap.open(path))
+
+
+def onnx_nodes(onnx: Any, path: Path) -> tuple[object, int]:
+    return count_characters(onnx.load(path))
+
+
+class Contender(NamedTuple):
+    label: str
+    package: str
+    work: Work
+    file: str
+    runs: int = ROUNDS
+
+
+class Figures(NamedTuple):
+    milliseconds: float
+    megabytes: float
+    tally: int
+
+
+ARRAYS = [
+    Contender("`onnxmap.open`", "onnxmap", our_arrays, "embedded.onnx"),
+    Contender("`onnx.load`", "onnx", onnx_arrays, "embedded.onnx", runs=3),
+    Contender("`onnx_ir.load`", "onnx_ir", ir_arrays, "embedded.onnx", runs=3),
+    Contender(
+        "`safe_open`, shapes alone", "safetensors", safetensors_shapes, "embedded.safetensors"
+    ),
+]
+NODES = [
+    Contender("`onnxmap.open`", "onnxmap", our_nodes, "graph.onnx", runs=3),
+    Contender("`onnx.load`", "onnx", onnx_nodes, "graph.onnx", runs=3),
+]
+
+
+def anonymous_megabytes() -> float:
+    (kibibytes,) = re.findall(r"RssAnon:\s*(\d+)", Path("/proc/self/status").read_text())
+    return int(kibibytes) * 1024 / 1e6
+
+
+def measure(contender: Contender, folder: Path) -> Figures:
+    importlib.import_module("numpy")
+    package = importlib.import_module(contender.package)
+    path = folder / contender.file
+    memory = anonymous_megabytes()
+    start = time.perf_counter()
+    _held, tally = contender.work(package, path)
+    seconds = time.perf_counter() - start
+    return Figures(seconds * 1000, anonymous_megabytes() - memory, tally)
+
+
+def in_a_fresh_process(function: Callable[..., Any], *args: object) -> Any:
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(function, *args).result()
+
+
+def write_twin(model: Path, twin: Path) -> None:
+    weights = importlib.import_module("onnxmap").open(model).weights
+    partial = twin.with_suffix(".partial")
+    arrays = {name: tensor.numpy() for name, tensor in weights.items()}
+    importlib.import_module("safetensors.numpy").save_file(arrays, partial)
+    partial.rename(twin)
+
+
+def load_into_cache(path: Path) -> None:
+    with path.open("rb") as file, open(os.devnull, "wb") as nowhere:
+        while os.sendfile(nowhere.fileno(), file.fileno(), None, 1 << 30):
+            pass
+
+
+def contest(contenders: list[Contender], folder: Path) -> list[Figures]:
+    for file in {contender.file for contender in contenders}:
+        load_into_cache(folder / file)
+    runs: list[list[Figures]] = [[] for _ in contenders]
+    for turn in range(ROUNDS):
+        for contender, figures in zip(contenders, runs, strict=True):
+            if turn % (ROUNDS // contender.runs) == 0:
+                figures.append(in_a_fresh_process(measure, contender, folder))
+    if len({run.tally for figures in runs for run in figures}) != 1:
+        sys.exit(f"the readers disagree about {contenders[0].file}")
+    return [Figures(*map(statistics.median, zip(*figures, strict=True))) for figures in runs]
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="where make_workloads.py wrote the models")
+    folder = parser.parse_args().folder
+    twin = folder / "embedded.safetensors"
+    if not twin.exists():
+        in_a_fresh_process(write_twin, folder / "embedded.onnx", twin)
+    arrays, nodes = contest(ARRAYS, folder), contest(NODES, folder)
+
+    print("| Work | Reader | Time, ms | More anonymous memory, MB |\n|---|---|--:|--:|")
+    for work, contenders, medians in (
+        ("`embedded`: open, and take every array", ARRAYS, arrays),
+        ("`graph`: open, and read every node's `op_type` and inputs", NODES, nodes),
+    ):
+        for contender, (milliseconds, megabytes, _) in zip(contenders, medians, strict=True):
+            print(f"| {work} | {contender.label} | {milliseconds:,.1f} | {megabytes:,.1f} |")
+
+    ours, onnx, _, safetensors = arrays
+    faster = onnx.milliseconds / ours.milliseconds
+    slower = ours.milliseconds / safetensors.milliseconds
+    looping = nodes[1].milliseconds / nodes[0].milliseconds
+    targets = [
+        ("`embedded`: x `onnx.load`'s speed", faster, "at least 200", faster >= 200),
+        ("`embedded`: x `safe_open`'s time", slower, "at most 3", slower <= 3),
+        ("`embedded`: more anonymous memory, MB", ours.megabytes, "under 10", ours.megabytes < 10),
+        ("`graph`: x `onnx.load`'s speed", looping, "over 1", looping > 1),
+    ]
+    print("\n| Figure | Measured | Target | Met |\n|---|--:|---|---|")
+    for figure, measured, target, met in targets:
+        print(f"| {figure} | {measured:,.1f} | {target} | {'yes' if met else 'NO'} |")
+    return 0 if all(met for *_, met in targets) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

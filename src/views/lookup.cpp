@@ -82,7 +82,23 @@ std::optional<OperatorSetIdView> find_import(const List<OperatorSetIdView>& impo
       [](const OperatorSetIdView& each, auto report) { report(canonical_domain(each.domain())); });
 }
 
-using NameSet = std::unordered_set<std::string_view, detail::NameHash>;
+/// Keeps its hash, since a set that hashed a name again after the file changed would corrupt
+/// itself.
+struct HashedName {
+  HashedName(std::string_view name) noexcept : text(name), hash(detail::NameHash()(name)) {}
+  bool operator==(const HashedName& other) const noexcept {
+    return hash == other.hash && text == other.text;
+  }
+
+  std::string_view text;
+  std::uint64_t hash;
+};
+
+struct KeptHash {
+  std::size_t operator()(const HashedName& name) const noexcept { return name.hash; }
+};
+
+using NameSet = std::unordered_set<HashedName, KeptHash>;
 
 void add_captures(const NodeView& node, NameSet& captured);
 
@@ -116,7 +132,7 @@ constexpr auto names_read = [](const NodeView& node, auto report) {
   for (const std::string_view input : node.input()) report(input);
   NameSet captured;
   add_captures(node, captured);
-  for (const std::string_view name : captured) report(name);
+  for (const HashedName& name : captured) report(name.text);
 };
 
 }  // namespace

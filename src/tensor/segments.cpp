@@ -44,11 +44,14 @@ Result<Segments> Segments::of(const GraphView& graph, std::string_view name) {
 
 Result<Segments> Segments::of(std::vector<TensorView> chunks) {
   if (chunks.empty()) return Error(ErrorCode::invalid_argument, "there are no chunks");
-  std::ranges::sort(chunks, {}, [](const TensorView& chunk) {
+  const auto range_of = [](const TensorView& chunk) {
     return std::pair(chunk.segment().begin(), chunk.has_segment()
                                                   ? chunk.segment().end()
                                                   : std::int64_t{detail::largest_size});
-  });
+  };
+  // The keys lie in the file. Should they change, a heap stays in bounds, and `std::sort` does not.
+  std::ranges::make_heap(chunks, {}, range_of);
+  std::ranges::sort_heap(chunks, {}, range_of);
   std::uint64_t covered = 0;
   for (const TensorView& chunk : chunks) {
     const Result<std::uint64_t> count = chunk.element_count();

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string_view>
 
@@ -20,6 +21,8 @@ struct Context {
   Reporter report;
   CheckOptions options;
   std::int64_t ir_version = newest_ir_version;
+  /// By a data file's first byte: how many bytes of sparse indices were read from it.
+  std::map<const std::byte*, std::uint64_t> index_bytes_read{};
 };
 
 /// The attributes that a function declares, and the calls that its body makes.

@@ -11,11 +11,23 @@ namespace onnxmap::checking {
 
 namespace {
 
+/// Any number of tensors can share one range of a data file, and reading it for each is quadratic.
+bool may_read_again(Context& context, const detail::Place& place) {
+  constexpr std::uint64_t most_passes = 16;
+  const Bytes file = place.region->bytes();
+  return (context.index_bytes_read[file.data()] += place.bytes.size()) <= most_passes * file.size();
+}
+
 /// Compares rows of coordinates instead of positions, so the dense shape may be of any size.
 void check_indices(Context& context, const SparseTensorView& sparse, IndexLayout layout) {
   const TensorView indices = sparse.indices();
   const Result<detail::Place> place = detail::place_of(indices);
   if (!context.report.passes(place)) return;
+  if (place->file != nullptr && !may_read_again(context, *place)) {
+    return context.report.warning(
+        FindingCode::bad_sparse_index, {indices},
+        "these were not read, as too many sparse tensors share their data");
+  }
 
   std::vector<std::uint64_t> bounds{
       detail::product_of(sparse.dims()).value_or(detail::largest_size + 1)};

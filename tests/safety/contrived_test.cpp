@@ -115,6 +115,24 @@ TEST(Contrived, ManySubgraphsUnderManyNames) {
   EXPECT_EQ(read_and_check(model_with(nodes), many), Tally());
 }
 
+TEST(Contrived, SparseTensorsThatShareTheirIndices) {
+  const Memory file =
+      in_memory(joined([](std::size_t i) { return little_endian<std::uint64_t>(i); }));
+  const auto size = static_cast<std::int64_t>(many);
+  const std::string shared = int_field(1, size) + int_field(2, 7) + int_field(14, 1) +
+                             bytes_field(13, bytes_field(1, "location") + bytes_field(2, "data"));
+  const std::string sparse = bytes_field(1, shared) + bytes_field(2, shared) + int_field(3, size);
+  OpenOptions options;
+  options.external.resolver = [&](std::string_view /*location*/) { return Result<Memory>(file); };
+  const Memory sequence = in_memory(int_field(2, 2) + repeated(many, bytes_field(4, sparse)));
+  std::size_t unread = 0;
+  for_each_finding(SequenceDocument::open(sequence, options).value(), [&](const Finding& finding) {
+    EXPECT_EQ(finding.severity, Severity::warning);
+    ++unread;
+  });
+  EXPECT_EQ(unread, many - 16);
+}
+
 TEST(Contrived, ACycleThroughEveryFunction) {
   const std::string functions = joined([](std::size_t i) {
     const std::string call = node_of("a", "b", bytes_field(4, value_name((i + 1) % many)));

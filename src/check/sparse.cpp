@@ -48,7 +48,8 @@ void check_indices(Context& context, const SparseTensorView& sparse, IndexLayout
           concat("value ", value, " has index ", index, ", outside [0, ", bounds[axis], ")"));
     }
     if (axis + 1 != row.size()) continue;
-    if (row <= previous) {
+    // Not `<`, which libstdc++ 12 gets wrong for vectors of integers on big-endian machines.
+    if (!std::ranges::lexicographical_compare(previous, row)) {
       return context.report.error(FindingCode::bad_sparse_index, {indices},
                                   concat("the indices stop ascending at value ", value));
     }

@@ -85,7 +85,8 @@ std::optional<OperatorSetIdView> find_import(const List<OperatorSetIdView>& impo
 /// Keeps its hash, since a set that hashed a name again after the file changed would corrupt
 /// itself.
 struct HashedName {
-  HashedName(std::string_view name) noexcept : text(name), hash(detail::NameHash()(name)) {}
+  explicit HashedName(std::string_view name) noexcept
+      : text(name), hash(detail::NameHash()(name)) {}
   bool operator==(const HashedName& other) const noexcept {
     return hash == other.hash && text == other.text;
   }
@@ -106,18 +107,18 @@ void add_captures(const NodeView& node, NameSet& captured);
 void add_free_names(const GraphView& graph, NameSet& captured) {
   NameSet read;
   for (const NodeView node : graph.node()) {
-    read.insert(node.input().begin(), node.input().end());
+    for (const std::string_view input : node.input()) read.emplace(input);
     add_captures(node, read);
   }
-  for (const ValueInfoView output : graph.output()) read.insert(output.name());
+  for (const ValueInfoView output : graph.output()) read.emplace(output.name());
 
   for (const NodeView node : graph.node()) {
-    for (const std::string_view output : node.output()) read.erase(output);
+    for (const std::string_view output : node.output()) read.erase(HashedName(output));
   }
-  for (const ValueInfoView input : graph.input()) read.erase(input.name());
-  for (const TensorView tensor : graph.initializer()) read.erase(tensor.name());
+  for (const ValueInfoView input : graph.input()) read.erase(HashedName(input.name()));
+  for (const TensorView tensor : graph.initializer()) read.erase(HashedName(tensor.name()));
   for (const SparseTensorView sparse : graph.sparse_initializer())
-    read.erase(sparse.values().name());
+    read.erase(HashedName(sparse.values().name()));
   captured.merge(read);
 }
 

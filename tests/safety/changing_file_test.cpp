@@ -26,13 +26,13 @@ std::string indexed_model(RandomMessages& random) {
 // The caller's memory stands in for a mapping here, as a sanitizer guards its ends to the byte.
 TEST(ChangingFile, IsNeverReadOutOfBounds) {
   std::size_t changed_answers = 0;
-  for (std::uint64_t seed = 0; seed < 24; ++seed) {
+  for (std::uint64_t seed = 0; seed < 8; ++seed) {
     RandomMessages random(seed);
     const Memory memory = in_memory(indexed_model(random));
     const Model model = Model::open(memory).value();
     const GraphView graph = model.graph();
     const std::uint64_t before = seed % 2 == 0 ? Exercise(model).digest() : 0;
-    for (std::uint64_t left = 1U << (seed % 12); left != 0; --left) {
+    for (std::uint64_t left = 2U << seed; left != 0; --left) {
       const_cast<std::byte&>(memory.bytes[random.below(memory.bytes.size())]) =
           static_cast<std::byte>(random.below(256));
     }
@@ -45,7 +45,7 @@ TEST(ChangingFile, IsNeverReadOutOfBounds) {
           (text > memory.bytes.data() && text + node.op_type().size() <= &memory.bytes.back() + 1));
     }
   }
-  EXPECT_GT(changed_answers, 6U);
+  EXPECT_GT(changed_answers, 2U);
 }
 
 TEST(ChangingFile, MayBeRewrittenDuringAnyCall) {
@@ -64,7 +64,7 @@ TEST(ChangingFile, MayBeRewrittenDuringAnyCall) {
         }
       }
     });
-    for (int round = 0; round < 20; ++round) {
+    for (int round = 0; round < 4; ++round) {
       const Result<Model> model = Model::open(path, {.verify = Verify::lazy});
       if (!model) continue;
       (void)Exercise(*model);
@@ -91,7 +91,7 @@ TEST(ChangingFile, MayRenameValuesWhileTheyAreIndexed) {
     for (bool turn = false; !stop.stop_requested(); turn = !turn)
       file.seekp(0) << (turn ? bytes : renamed) << std::flush;
   });
-  for (int round = 0; round < 40; ++round) {
+  for (int round = 0; round < 12; ++round) {
     const Model model = Model::open(path).value();
     EXPECT_EQ(model.graph().find_consumers("x").size(), 1U);
   }

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
-from onnx import GraphProto, ModelProto, TensorProto, helper, numpy_helper
+from onnx import AttributeProto, GraphProto, ModelProto, TensorProto, helper, numpy_helper
 
 SAMPLE = Path(__file__).parent.parent / "examples" / "sample.onnx"
 
@@ -65,7 +65,7 @@ def nested_model() -> ModelProto:
     opsets = [helper.make_opsetid("local", 1)]
     for name, callee in (("F", "G"), ("G", "H")):
         call = helper.make_node(callee, ["a"], ["b"], domain="local")
-        call.attribute.append(helper.make_attribute_ref("k", 2, ref_attr_name="k"))
+        call.attribute.append(helper.make_attribute_ref("k", AttributeProto.INT, ref_attr_name="k"))
         function = helper.make_function("local", name, ["a"], ["b"], [call], opsets)
         function.attribute_proto.append(helper.make_attribute("k", 1))
         model.functions.append(function)
@@ -79,10 +79,10 @@ def models() -> Iterator[bytes]:
     yield nested_model().SerializeToString()
     for graph in weight_graphs():
         yield helper.make_model(graph).SerializeToString()
-    arrays = [np.float32([1]), np.float32([2, 3])]
+    arrays = [np.ones(size, np.float32) for size in (1, 2)]
     for container in (
         numpy_helper.from_list(arrays),
-        numpy_helper.from_dict(dict(zip(np.int64([4, 5]), arrays, strict=True))),
+        numpy_helper.from_dict(dict(zip(np.array([4, 5], np.int64), arrays, strict=True))),
         numpy_helper.from_optional(arrays),
     ):
         # The last byte chooses the type of the root, so give it every value that matters.

@@ -20,11 +20,11 @@ namespace nb = nanobind;
 nb::object exception_for(const Error& error);
 [[noreturn]] void raise(const Error& error);
 
-/// The value, or else the error as an exception.
-template <class T>
-T take(Result<T> result) {
+/// A `Result`'s value, or else its error as an exception.
+template <class AnyResult>
+auto take(AnyResult&& result) {
   if (!result) raise(result.error());
-  return std::move(result).value();
+  return std::forward<AnyResult>(result).value();
 }
 
 /// Lets other threads run meanwhile. `work` may touch no Python object.

@@ -9,7 +9,7 @@
 #include <iostream>
 #include <numeric>
 #include <onnxmap/onnxmap.hpp>
-#include <optional>
+#include <string>
 #include <string_view>
 #include <unordered_map>
 #include <vector>

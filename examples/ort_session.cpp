@@ -10,11 +10,13 @@
 #include <algorithm>
 #include <array>
 #include <chrono>
+#include <cmath>
 #include <cstdint>
 #include <cstdio>
 #include <fstream>
 #include <onnxmap/onnxmap.hpp>
 #include <onnxmap/repack.hpp>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>

@@ -10,6 +10,8 @@
 #include <cstdio>
 #include <onnxmap/onnxmap.hpp>
 #include <optional>
+#include <string>
+#include <utility>
 #include <vector>
 
 #include "must.hpp"

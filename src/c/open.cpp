@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 #include <type_traits>
@@ -91,7 +92,7 @@ onnxmap_status open_input(const onnxmap_open_options* given, onnxmap_model** mod
     Result<Document> document = Document::open(
         *input, static_cast<MessageType>(options.message_type), open_options_from(options));
     if (!document) return document.error();
-    *model = new onnxmap_model{*std::move(document)};
+    *model = std::make_unique<onnxmap_model>(onnxmap_model{*std::move(document)}).release();
     return {};
   });
 }

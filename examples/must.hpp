@@ -14,7 +14,7 @@
 }
 
 template <class T>
-T must(onnxmap::Result<T> result) {
+T must(onnxmap::Result<T>&& result) {
   if (!result) fail(result.error().message());
   return std::move(result).value();
 }

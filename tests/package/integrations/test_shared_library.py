@@ -14,7 +14,7 @@ def marked_in(folder, macro):
     text = "".join(path.read_text() for path in folder.rglob("*.h*"))
     text = re.sub(r"#define .*", "", text)
     classes = re.findall(rf"(?:class|struct) {macro} (\w+)", text)
-    return {*classes, *re.findall(rf"{macro} [^;{{}}]*?(\w+)\(", text)}
+    return {*classes, *re.findall(rf"{macro} [^;{{}}]*?(\w+)(?:\[\])?\(", text)}
 
 
 @pytest.mark.parametrize("compiler", ["gcc", "clang"])

@@ -2,8 +2,9 @@
 """Compare the Python package with onnx, onnx-ir and safetensors, and print a Markdown table.
 
 Each figure is the median of runs in fresh processes, taken in turn, with the files in the page
-cache and the imports outside the timing. The exit code is 1 if a target is missed. `onnxmap` must
-be importable: install it, or put build/release/python on PYTHONPATH.
+cache and the imports outside the timing. onnx-ir, which is slow and in no target, runs once.
+The exit code is 1 if a target is missed. `onnxmap` must be importable: install it, or put
+build/release/python on PYTHONPATH.
 """
 
 import argparse
@@ -83,7 +84,7 @@ class Figures(NamedTuple):
 ARRAYS = [
     Contender("`onnxmap.open`", "onnxmap", our_arrays, "embedded.onnx"),
     Contender("`onnx.load`", "onnx", onnx_arrays, "embedded.onnx", runs=3),
-    Contender("`onnx_ir.load`", "onnx_ir", ir_arrays, "embedded.onnx", runs=3),
+    Contender("`onnx_ir.load`", "onnx_ir", ir_arrays, "embedded.onnx", runs=1),
     Contender(
         "`safe_open`, shapes alone", "safetensors", safetensors_shapes, "embedded.safetensors"
     ),

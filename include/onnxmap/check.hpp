@@ -92,8 +92,4 @@ ONNXMAP_API void for_each_finding(const Document& document,
                                   const std::function<void(const Finding&)>& handle,
                                   const CheckOptions& options = {});
 
-/// What `check` leaves out because it must read whole data files: each `checksum` entry that its
-/// file does not match. This call alone is in the target `onnxmap::digest`.
-ONNXMAP_API std::vector<Finding> check_checksums(const Document& document);
-
 }  // namespace onnxmap

@@ -21,10 +21,6 @@
 
 namespace onnxmap {
 
-namespace write {
-class Edits;
-}
-
 /// What a field is given. An enum takes its number or its name. A message takes its serialized
 /// bytes, or a view from any document, which is written as it lies there, without edits.
 using FieldValue = std::variant<std::int64_t, std::uint64_t, double, std::string_view, View>;
@@ -73,7 +69,8 @@ class ONNXMAP_API Rewriter {
   Result<void> write(std::span<std::byte> out, const WriteOptions& options = {}) const;
 
  private:
-  std::unique_ptr<write::Edits> edits_;
+  struct State;
+  std::unique_ptr<State> edits_;
 };
 
 }  // namespace onnxmap

@@ -22,10 +22,6 @@
 // Reading forward only: from a pipe, a download or a compressed file. Link to `onnxmap::stream`.
 namespace onnxmap {
 
-namespace stream {
-class Intake;
-}
-
 /// The fields of a tensor that arrive in chunks.
 enum class PayloadField : std::uint8_t {
   none = 0,
@@ -165,7 +161,8 @@ class ONNXMAP_API StreamReader {
   Result<void> finish();
 
  private:
-  std::unique_ptr<stream::Intake> intake_;
+  struct State;
+  std::unique_ptr<State> intake_;
 };
 
 /// A path, a descriptor or a stream. The last two are read from where they stand, and left open.

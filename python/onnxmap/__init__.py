@@ -14,8 +14,8 @@ from ._messages import *  # noqa: F403
 from ._opening import open as open
 from ._opening import open_as as open_as
 from ._repack import Skeleton as Skeleton
+from ._repack import make_skeleton as make_skeleton
 from ._repack import repack as repack
-from ._repack import skeleton as skeleton
 from ._weights import WeightChunk as WeightChunk
 from ._weights import Weights as Weights
 

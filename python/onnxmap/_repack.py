@@ -66,6 +66,6 @@ class Skeleton(NamedTuple):
         return f"<Skeleton: {len(self.bytes)} bytes, with data in {str(self.folder)!r}>"
 
 
-def skeleton(model: ModelProto | StrPath) -> Skeleton:
+def make_skeleton(model: ModelProto | StrPath) -> Skeleton:
     """The model without its weights, in memory. It and its data must lie in files."""
     return Skeleton(*_core.skeleton(opened(model)))

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "document.hpp"
+#include "onnxmap/checksums.hpp"
 
 namespace onnxmap::python {
 

@@ -4,24 +4,24 @@
 #include <string_view>
 
 #include "base/text.hpp"
+#include "digest/digests.hpp"
 #include "digest/hasher.hpp"
 #include "io/resident_set.hpp"
 #include "onnxmap/all_tensors.hpp"
-#include "onnxmap/digest.hpp"
 #include "tensor/data_files.hpp"
 #include "tensor/shape.hpp"
 #include "views/access.hpp"
 
-namespace onnxmap {
+namespace onnxmap::detail {
 
 namespace {
 
-using FileDigests = std::map<const detail::DataFile*, Result<std::string>>;
+using FileDigests = std::map<const DataFile*, Result<std::string>>;
 
 Result<std::string> sha1_of(const io::Region& region) {
   constexpr std::size_t step = std::size_t{4} << 20U;
   io::ResidentSet resident(4 * step);
-  detail::Hasher hasher(EVP_sha1());
+  Hasher hasher(EVP_sha1());
   for (Bytes rest = region.bytes(); !rest.empty();) {
     const Bytes part = rest.first(std::min(step, rest.size()));
     rest = rest.subspan(part.size());
@@ -41,20 +41,18 @@ Result<void> verify_checksum(const TensorView& tensor, FileDigests& digests) {
   const Result<ExternalData> data = tensor.external();
   if (!data) return data.error();
   const auto failure = [&](ErrorCode code, std::string_view cause) {
-    return detail::tensor_error(
-        tensor, code, detail::concat("data file ", detail::quote(data->location), ": ", cause));
+    return tensor_error(tensor, code, concat("data file ", quote(data->location), ": ", cause));
   };
-  const Result<const detail::DataFile*> file =
-      detail::data_file(*detail::Access::extent(tensor).source, data->location);
+  const Result<const DataFile*> file = data_file(*Access::extent(tensor).source, data->location);
   if (!file) return failure(file.error().code(), file.error().reason());
 
   if (!digests.contains(*file)) digests.emplace(*file, sha1_of((*file)->region));
   const Result<std::string>& found = digests.at(*file);
   if (!found) return failure(found.error().code(), found.error().reason());
   if (is_same_hex(data->checksum, *found)) return {};
-  return failure(ErrorCode::checksum_mismatch,
-                 detail::concat("its SHA-1 is ", *found, ", but the checksum says ",
-                                detail::quote(data->checksum)));
+  return failure(
+      ErrorCode::checksum_mismatch,
+      concat("its SHA-1 is ", *found, ", but the checksum says ", quote(data->checksum)));
 }
 
 bool states_a_checksum(const TensorView& tensor) {
@@ -78,4 +76,4 @@ std::vector<ChecksumFinding> verify_checksums(const View& root) {
   return findings;
 }
 
-}  // namespace onnxmap
+}  // namespace onnxmap::detail

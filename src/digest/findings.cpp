@@ -1,13 +1,13 @@
 #include <vector>
 
-#include "onnxmap/check.hpp"
-#include "onnxmap/digest.hpp"
+#include "digest/digests.hpp"
+#include "onnxmap/checksums.hpp"
 
 namespace onnxmap {
 
 std::vector<Finding> check_checksums(const Document& document) {
   std::vector<Finding> findings;
-  for (const ChecksumFinding& each : verify_checksums(document.view())) {
+  for (const detail::ChecksumFinding& each : detail::verify_checksums(document.view())) {
     if (each.outcome) continue;
     const Error& error = each.outcome.error();
     const bool differs = error.code() == ErrorCode::checksum_mismatch;

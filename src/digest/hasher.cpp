@@ -4,11 +4,9 @@
 #include <span>
 #include <string_view>
 
-#include "onnxmap/digest.hpp"
+#include "digest/digests.hpp"
 
-namespace onnxmap {
-
-namespace detail {
+namespace onnxmap::detail {
 
 Hasher::Hasher(const EVP_MD* algorithm) noexcept
     : algorithm_(algorithm), context_(EVP_MD_CTX_new(), EVP_MD_CTX_free) {
@@ -38,9 +36,7 @@ Result<std::string> Hasher::finish() {
   return hex;
 }
 
-}  // namespace detail
-
-Sha256::Sha256() : hasher_(std::make_unique<detail::Hasher>(EVP_sha256())) {}
+Sha256::Sha256() : hasher_(std::make_unique<Hasher>(EVP_sha256())) {}
 Sha256::Sha256(Sha256&& other) noexcept = default;
 Sha256& Sha256::operator=(Sha256&& other) noexcept = default;
 Sha256::~Sha256() = default;
@@ -49,4 +45,4 @@ void Sha256::update(Bytes bytes) noexcept { hasher_->update(bytes); }
 
 Result<std::string> Sha256::finish() { return hasher_->finish(); }
 
-}  // namespace onnxmap
+}  // namespace onnxmap::detail

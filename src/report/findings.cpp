@@ -2,6 +2,7 @@
 
 #include "onnxmap/check.hpp"
 #include "onnxmap/check_report.hpp"
+#include "onnxmap/checksums.hpp"
 #include "report/json.hpp"
 #include "report/output.hpp"
 #include "report/wording.hpp"

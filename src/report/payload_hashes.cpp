@@ -48,7 +48,7 @@ void PayloadHashes::add(const PayloadChunk& chunk) {
   }
   const bool replaces = std::exchange(field.begun, true) && chunk.offset == 0;
   for (Candidate& candidate : field.candidates) {
-    if (replaces) candidate.hasher = Sha256();
+    if (replaces) candidate.hasher = detail::Sha256();
     if (!candidate.sound) continue;
     const Result<Bytes> bytes =
         candidate.decoder ? candidate.decoder->decode(chunk.bytes) : chunk.bytes;
@@ -64,7 +64,7 @@ Result<std::string> PayloadHashes::finish(const StreamedTensor& streamed) {
   if (!streamed.payload) return streamed.payload.error();
   const TensorView& tensor = streamed.tensor;
   FieldHashes& field = tensors_[tensor.offset()][streamed.payload->field];
-  if (field.candidates.empty()) return Sha256().finish();
+  if (field.candidates.empty()) return detail::Sha256().finish();
 
   for (Candidate& candidate : field.candidates) {
     if (candidate.decoder && !decode_alike(candidate.type, tensor.data_type())) continue;

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "onnxmap/digest.hpp"
+#include "digest/digests.hpp"
 #include "onnxmap/stream.hpp"
 
 namespace onnxmap::report {
@@ -26,7 +26,7 @@ class PayloadHashes {
     DataType type{};
     /// None for `raw_data`.
     std::optional<PayloadDecoder> decoder{};
-    Sha256 hasher{};
+    detail::Sha256 hasher{};
     Result<void> sound{};
   };
   struct FieldHashes {

@@ -7,8 +7,8 @@
 #include <utility>
 #include <vector>
 
+#include "digest/digests.hpp"
 #include "onnxmap/all_tensors.hpp"
-#include "onnxmap/digest.hpp"
 #include "onnxmap/weights.hpp"
 #include "report/node_printers.hpp"
 #include "report/node_walk.hpp"
@@ -45,7 +45,7 @@ Result<void> add_hashes(std::span<report::TensorRow> rows, std::span<const View>
   std::uint64_t total = 0;
   for (const report::TensorRow& row : rows) total += row.bytes.value_or(0);
   std::uint64_t done = 0;
-  Sha256 hasher;
+  detail::Sha256 hasher;
   for (const Result<WeightChunk>& chunk : Weights(tensors)) {
     if (!chunk) return chunk.error();
     hasher.update(chunk->bytes);

@@ -160,7 +160,7 @@ class StreamedTensors final : public StreamHandler {
   }
 
   Result<std::string> hash_external(const TensorView& tensor) {
-    Sha256 hasher;
+    detail::Sha256 hasher;
     for (const Result<WeightChunk>& chunk : Weights(tensor)) {
       if (!chunk) return chunk.error();
       hasher.update(chunk->bytes);

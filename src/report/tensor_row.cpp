@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "onnxmap/digest.hpp"
+#include "digest/digests.hpp"
 
 namespace onnxmap::report {
 
@@ -40,7 +40,7 @@ TensorRow describe_tensor(const TensorView& tensor, std::string_view name, std::
 }
 
 Result<void> require_checksums(const View& root) {
-  for (const ChecksumFinding& finding : verify_checksums(root)) {
+  for (const detail::ChecksumFinding& finding : detail::verify_checksums(root)) {
     if (!finding.outcome) return finding.outcome;
   }
   return {};

@@ -119,8 +119,12 @@ Result<void> Intake::check_sizes() const {
 
 StreamHandler::~StreamHandler() = default;
 
+struct StreamReader::State : stream::Intake {
+  using Intake::Intake;
+};
+
 StreamReader::StreamReader(StreamHandler& handler, const StreamOptions& options)
-    : intake_(std::make_unique<stream::Intake>(handler, options, std::filesystem::path())) {}
+    : intake_(std::make_unique<State>(handler, options, std::filesystem::path())) {}
 StreamReader::StreamReader(StreamReader&& other) noexcept = default;
 StreamReader& StreamReader::operator=(StreamReader&& other) noexcept = default;
 StreamReader::~StreamReader() = default;

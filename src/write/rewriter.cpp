@@ -100,7 +100,11 @@ Result<write::Plan> plan_for(const Edits& edits, const WriteOptions& options) {
 
 }  // namespace
 
-Rewriter::Rewriter(const Document& document) : edits_(std::make_unique<Edits>(document)) {}
+struct Rewriter::State : Edits {
+  using Edits::Edits;
+};
+
+Rewriter::Rewriter(const Document& document) : edits_(std::make_unique<State>(document)) {}
 Rewriter::Rewriter(Rewriter&& other) noexcept = default;
 Rewriter& Rewriter::operator=(Rewriter&& other) noexcept = default;
 Rewriter::~Rewriter() = default;

@@ -1,4 +1,4 @@
-#include "onnxmap/digest.hpp"
+#include "digest/digests.hpp"
 
 #include <gtest/gtest.h>
 
@@ -11,7 +11,7 @@ namespace onnxmap::test {
 namespace {
 
 TEST(Sha256, TakesPiecesAndStartsAfresh) {
-  Sha256 hash;
+  detail::Sha256 hash;
   hash.update(in_memory("a").bytes);
   hash.update(in_memory("bc").bytes);
   EXPECT_EQ(*hash.finish(), "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
@@ -31,7 +31,7 @@ TEST(Checksums, GiveAFindingForEachTensorThatHasOne) {
                             tensor("d", "A9993E364706816Aba3e25717850c26c9cd0d89d") +
                             tensor("d", "a9993e36") + tensor("missing", "0");
   const Model model = *Model::open(folder.write("m", bytes_field(7, graph)));
-  const std::vector<ChecksumFinding> findings = verify_checksums(model.view());
+  const std::vector<detail::ChecksumFinding> findings = detail::verify_checksums(model.view());
   ASSERT_EQ(findings.size(), 3);
   EXPECT_TRUE(findings[0].tensor == model.graph().initializer(1) && findings[0].outcome);
   EXPECT_EQ(findings[1].outcome.error().code(), ErrorCode::checksum_mismatch);

@@ -110,13 +110,13 @@ def test_an_exception_from_progress_leaves_nothing_behind(model_path, tmp_path):
 
 
 def test_the_skeleton_runs_in_onnxruntime(save, matmul, matrix):
-    skeleton = onnxmap.skeleton(save(matmul))
+    skeleton = onnxmap.make_skeleton(save(matmul))
     assert len(skeleton.bytes) < 500
     session = onnxruntime.InferenceSession(skeleton.bytes, skeleton.session_options())
     (product,) = session.run(None, {"x": np.ones(64, np.float32)})
     assert np.array_equal(product, matrix.sum(axis=0))
     with pytest.raises(onnxmap.Error):
-        onnxmap.skeleton(onnxmap.open(matmul.SerializeToString()))
+        onnxmap.make_skeleton(onnxmap.open(matmul.SerializeToString()))
 
 
 @pytest.mark.parametrize(
@@ -125,7 +125,7 @@ def test_the_skeleton_runs_in_onnxruntime(save, matmul, matrix):
         lambda model, out: onnxmap.open(model.path),
         lambda model, out: model.verify(),
         lambda model, out: onnxmap.check(model),
-        lambda model, out: onnxmap.skeleton(model),
+        lambda model, out: onnxmap.make_skeleton(model),
         lambda model, out: onnxmap.repack(model, out / "out.onnx"),
         lambda model, out: onnxmap.extract(model, out / "out.npy"),
         lambda model, out: onnxmap.diff(model, model),

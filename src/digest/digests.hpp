@@ -11,12 +11,10 @@
 #include "onnxmap/tensor.hpp"
 #include "onnxmap/view.hpp"
 
-// Digests, from libcrypto. Link to `onnxmap::digest`.
-namespace onnxmap {
+// Digests for the reports, which do not include libcrypto's headers.
+namespace onnxmap::detail {
 
-namespace detail {
 class Hasher;
-}
 
 /// The SHA-256 of bytes that come in pieces.
 class ONNXMAP_API Sha256 {
@@ -31,7 +29,7 @@ class ONNXMAP_API Sha256 {
   Result<std::string> finish();
 
  private:
-  std::unique_ptr<detail::Hasher> hasher_;
+  std::unique_ptr<Hasher> hasher_;
 };
 
 /// The verdict on one tensor's `checksum` key.
@@ -45,4 +43,4 @@ struct ChecksumFinding {
 /// SHA-1 of its whole data file. Each file is read once, with bounded resident memory.
 ONNXMAP_API std::vector<ChecksumFinding> verify_checksums(const View& root);
 
-}  // namespace onnxmap
+}  // namespace onnxmap::detail

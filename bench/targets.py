@@ -55,6 +55,13 @@ def cold_rows(results: Results) -> Iterator[Row]:
     yield Row("Cold: list, then read all weights", "embedded", "x `read`'s speed", ratio, 0.9)
 
 
+def transfer_rows(results: Results) -> Iterator[Row]:
+    ratio = results.ratio("warm/pipe/embedded", "read", "onnxmap")
+    yield Row("Stream from a pipe", "embedded", "x `read`'s speed", ratio, at_least=0.8)
+    ratio = results.ratio("warm/repack/embedded", "onnxmap", "cp_sync")
+    yield Row("Repack", "embedded", "x the time of `cp` and `sync`", ratio, at_most=1.5)
+
+
 def growth_rows(results: Results) -> Iterator[Row]:
     for work, job, workload in (
         ("`graph().node(i)` in a loop", "node_loop", "graph"),
@@ -76,5 +83,5 @@ def heap_rows(results: Results) -> Iterator[Row]:
 
 
 def target_rows(results: Results) -> list[Row]:
-    groups = (warm_rows, cold_rows, growth_rows, heap_rows)
+    groups = (warm_rows, cold_rows, transfer_rows, growth_rows, heap_rows)
     return [row for group in groups for row in group(results)]

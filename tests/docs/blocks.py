@@ -1,0 +1,29 @@
+"""The fenced blocks of the manual. As a program, writes the compiled ones into a folder."""
+
+import re
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))]
+
+
+def blocks(language):
+    """By a name such as `guide-2`."""
+    fence = re.compile(rf"^```{language}\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+    return {
+        f"{page.stem}-{number}": text
+        for page in PAGES
+        for number, text in enumerate(fence.findall(page.read_text()), 1)
+    }
+
+
+if __name__ == "__main__":
+    folder = Path(sys.argv[1])
+    folder.mkdir(exist_ok=True)
+    for language in ("c", "cpp"):
+        for name, text in blocks(language).items():
+            source = folder / f"{name}.{language}"
+            if not source.exists() or source.read_text() != text:
+                source.write_text(text)
+            print(source, end=";")

@@ -1,0 +1,74 @@
+"""Runs the manual's examples in a folder that holds `sample.onnx`, and follows its links."""
+
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+from blocks import PAGES, ROOT, blocks
+
+PROGRAMS = [f"manual-{name}-{language}" for language in ("c", "cpp") for name in blocks(language)]
+SCRIPTS = blocks("python")
+# Other transcripts install or build something, which CI does itself.
+TRANSCRIPTS = {
+    name: text for name, text in blocks("console").items() if text.startswith("$ onnxmap ")
+}
+
+
+@pytest.fixture
+def run(tmp_path):
+    sample = shutil.copy(ROOT / "examples/sample.onnx", tmp_path)
+
+    def in_folder(*command):
+        with open(sample, "rb") as piped:
+            return subprocess.run(
+                command, cwd=tmp_path, stdin=piped, capture_output=True, text=True, timeout=60
+            )
+
+    return in_folder
+
+
+@pytest.mark.parametrize("program", PROGRAMS)
+def test_compiled_example(run, program):
+    done = run(program)
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+@pytest.mark.parametrize("name", SCRIPTS)
+def test_python_example(run, name):
+    done = run(sys.executable, "-B", "-c", SCRIPTS[name])
+    assert done.returncode == 0, done.stderr
+
+
+@pytest.mark.parametrize("name", TRANSCRIPTS)
+def test_transcript(run, name):
+    """A command prints what is shown under it, or else succeeds."""
+    for step in re.split(r"^\$ ", TRANSCRIPTS[name], flags=re.MULTILINE)[1:]:
+        command, _, shown = step.partition("\n")
+        done = run("bash", "-o", "pipefail", "-c", command)
+        if shown:
+            assert done.stdout + done.stderr == shown, command
+        else:
+            assert done.returncode == 0, done.stderr
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(), flags=re.DOTALL)
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        assert not anchor or anchor in anchors(target), f"{file}#{anchor}"
+
+
+def test_reference_names_every_public_header():
+    reference = (ROOT / "docs/api.md").read_text()
+    headers = [header.name for header in (ROOT / "include/onnxmap").glob("*.h*")]
+    assert headers
+    assert [name for name in headers if f"`{name}`" not in reference] == []

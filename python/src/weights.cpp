@@ -38,8 +38,9 @@ class NamedTensors {
     const std::size_t first = tensors_.size();
     for (const TensorView tensor : graph.initializer()) add(tensor.name(), tensor, first);
     for (const NodeView node : graph.node()) {
+      bool awaits_value = node.op_type() == "Constant";
       for (const AttributeView attribute : node.attribute()) {
-        if (attribute.has_t() && node.op_type() == "Constant") {
+        if (attribute.has_t() && std::exchange(awaits_value, false)) {
           add(node.output(0), attribute.t(), first);
         }
         if (attribute.has_g()) subgraphs.push_back(attribute.g());

@@ -1,6 +1,7 @@
 #include "onnxmap/all_tensors.hpp"
 
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "onnxmap/node.hpp"
@@ -42,6 +43,7 @@ class AllTensors::Walk {
 
     MessageView view;
     detail::Records records;
+    bool had_a_tensor = false;
   };
 
   static bool leads_anywhere(const MessageView& view) noexcept {
@@ -72,7 +74,7 @@ class AllTensors::Walk {
   }
 
   /// The output of the Constant node that the tensor is the value of, if it is one's.
-  std::optional<std::string_view> constant_output(const TensorView& tensor) const noexcept {
+  std::optional<std::string_view> constant_output(const TensorView& tensor) noexcept {
     auto level = open_.rbegin();
     if (level == open_.rend()) return std::nullopt;
     if (const auto sparse = level->view.as<SparseTensorView>()) {
@@ -80,6 +82,8 @@ class AllTensors::Walk {
       ++level;
     }
     if (open_.rend() - level < 2) return std::nullopt;
+    // A Constant has one value. Naming more would let a tiny file repeat one long name endlessly.
+    if (std::exchange(level[1].had_a_tensor, true)) return std::nullopt;
     const std::optional<NodeView> node = level[1].view.as<NodeView>();
     if (!node || node->op_type() != "Constant" || node->output(0).empty()) return std::nullopt;
     return node->output(0);

@@ -146,7 +146,7 @@ TEST(AllTensors, FindsEachWhereverItLivesInFileOrder) {
     return bytes_field(field, tensor_named(1, name) + tensor_named(2, name + "_at"));
   };
   const std::string graph =
-      tensor_named(5, "w") + constant("c", tensor_named(5, "own")) +
+      tensor_named(5, "w") + constant("c", tensor_named(5, "own") + tensor_named(10, "extra")) +
       constant("d", sparse(22, "s")) +
       holding(tensor_named(10, "t0") + tensor_named(10, "t1") + sparse(23, "u")) +
       holding(bytes_field(6, holding(bytes_field(11, tensor_named(5, "deep"))))) +
@@ -165,6 +165,7 @@ TEST(AllTensors, FindsEachWhereverItLivesInFileOrder) {
   }
   EXPECT_EQ(found, R"(w graph.initializer[0]
 c graph.node[0].attribute[0].t
+extra graph.node[0].attribute[0].tensors[0]
 d graph.node[1].attribute[0].sparse_tensor.values
 s_at graph.node[1].attribute[0].sparse_tensor.indices
 t0 graph.node[2].attribute[0].tensors[0]

@@ -163,7 +163,8 @@ bool enter_field(Bytes& rest, std::uint32_t least, std::uint32_t most, wire::Hea
 /// A first node that starts with two strings: its name and operator, or its inputs and outputs.
 bool starts_as_a_bare_graph(Bytes rest) noexcept {
   wire::Head head;
-  if (!enter_field(rest, 1, 1, head) || !enter_field(rest, 1, 1, head)) return false;
+  if (!enter_field(rest, 1, 1, head)) return false;  // The node.
+  if (!enter_field(rest, 1, 1, head)) return false;  // Its first string.
   if (head.value > rest.size() || !is_text(characters_of(rest.first(head.value)))) return false;
   rest = rest.subspan(head.value);
   return enter_field(rest, 1, 2, head);

@@ -3,6 +3,7 @@
 #include <array>
 #include <utility>
 
+#include "onnxmap/detail/api.hpp"
 #include "onnxmap/detail/in_order.hpp"
 #include "views/pager.hpp"
 #include "views/scan.hpp"
@@ -47,13 +48,13 @@ class Verifier {
   }
 
   template <MessageType Type, std::size_t... Index>
-  [[gnu::always_inline]] bool check_fields(InOrderReader& reader, std::int32_t depth_left,
-                                           std::index_sequence<Index...> /*fields*/) noexcept {
+  ONNXMAP_INLINE bool check_fields(InOrderReader& reader, std::int32_t depth_left,
+                                   std::index_sequence<Index...> /*fields*/) noexcept {
     return (check_field<Type, Index>(reader, depth_left) && ...);
   }
 
   template <MessageType Type, std::size_t Index>
-  [[gnu::always_inline]] bool check_field(InOrderReader& reader, std::int32_t depth_left) noexcept {
+  ONNXMAP_INLINE bool check_field(InOrderReader& reader, std::int32_t depth_left) noexcept {
     constexpr FieldSpec field = spec_of(Type).fields[Index];
     for (Slot value{}; reader.take<field.tag(), field.rare>(value);) {
       if constexpr (field.value.type == FieldType::message) {

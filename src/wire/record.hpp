@@ -46,7 +46,7 @@ struct Record : Head {
 
 /// Calls `work` with a value's wire type as a constant, so that a loop can be compiled for each.
 template <class Work>
-[[gnu::always_inline]] inline auto with_wire_type(WireType type, Work work) {
+ONNXMAP_INLINE inline auto with_wire_type(WireType type, Work work) {
   using enum WireType;
   switch (type) {
     case varint: return work(std::integral_constant<WireType, varint>{});

@@ -25,7 +25,7 @@ struct Extent {
   bool merged = false;
 
   /// For a call on a slow path. Copying member by member lets the original stay in registers.
-  [[gnu::always_inline]] Extent spill() const noexcept {
+  ONNXMAP_INLINE Extent spill() const noexcept {
     return {source, begin, end, depth_left, type, merged};
   }
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <utility>
 
+#include "onnxmap/detail/api.hpp"
 #include "onnxmap/detail/extent.hpp"
 #include "onnxmap/detail/schema.hpp"
 #include "onnxmap/detail/wire.hpp"
@@ -27,7 +28,7 @@ class InOrderReader {
 
   /// Consumes the next record if it has this tag and is ordinary.
   template <std::uint32_t Tag, bool Rare = false>
-  [[gnu::always_inline]] bool take(Slot& value) noexcept {
+  ONNXMAP_INLINE bool take(Slot& value) noexcept {
     constexpr bool two_bytes = Tag >= varint_continues;
     constexpr auto type = static_cast<WireType>(Tag & 7U);
     constexpr unsigned lead = two_bytes ? (Tag & 0x7FU) | varint_continues : Tag;
@@ -59,7 +60,7 @@ class InOrderReader {
   }
 
  private:
-  [[gnu::always_inline]] bool move_to(std::ptrdiff_t at) noexcept {
+  ONNXMAP_INLINE bool move_to(std::ptrdiff_t at) noexcept {
     if (at <= -2) [[likely]] {  // No record is shorter.
       lead_ = byte_at(end_ + at);
     } else {
@@ -78,8 +79,7 @@ class InOrderReader {
 
 /// Sets the slot, which starts empty, if the field comes next.
 template <MessageType Type, std::size_t Index>
-[[gnu::always_inline]] inline void locate_field(InOrderReader& reader, Slot& slot,
-                                                bool& chosen) noexcept {
+ONNXMAP_INLINE inline void locate_field(InOrderReader& reader, Slot& slot, bool& chosen) noexcept {
   constexpr FieldSpec field = spec_of(Type).fields[Index];
   const std::byte* const first = reader.position();
   Slot value{};
@@ -108,8 +108,8 @@ template <MessageType Type, std::size_t Index>
 
 /// Fills the slots, which start empty, of a small, ordinary message. On false they are of no use.
 template <MessageType Type, std::size_t... Index>
-[[gnu::always_inline]] inline bool locate_in_order(const Extent& message, Slot* slots,
-                                                   std::index_sequence<Index...>) noexcept {
+ONNXMAP_INLINE inline bool locate_in_order(const Extent& message, Slot* slots,
+                                           std::index_sequence<Index...>) noexcept {
   if (message.end - message.begin >= large_message || message.merged || message.depth_left < 0)
       [[unlikely]] {
     return false;

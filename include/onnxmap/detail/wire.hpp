@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <cstring>
 
+#include "onnxmap/detail/api.hpp"
+
 // The common cases of protobuf's encoding, inline. Each reader returns the byte after what it read,
 // or null if that is damaged or unusual; the library's general reader then decides which.
 namespace onnxmap::detail {
@@ -69,9 +71,8 @@ struct Varint {
 }
 
 /// Needs `at < end`.
-[[gnu::always_inline]] inline const std::byte* read_varint(const std::byte* at,
-                                                           const std::byte* end,
-                                                           std::uint64_t& value) noexcept {
+ONNXMAP_INLINE inline const std::byte* read_varint(const std::byte* at, const std::byte* end,
+                                                   std::uint64_t& value) noexcept {
   value = byte_at(at);
   if (value < varint_continues) return at + 1;
   if (end - at >= 2) [[likely]] {
@@ -87,8 +88,8 @@ struct Varint {
 
 /// Reads what follows a tag; of delimited records, only those under 16 KiB. Needs `at < end`.
 template <WireType Type>
-[[gnu::always_inline]] inline const std::byte* read_value(const std::byte* at, const std::byte* end,
-                                                          Slot& value) noexcept {
+ONNXMAP_INLINE inline const std::byte* read_value(const std::byte* at, const std::byte* end,
+                                                  Slot& value) noexcept {
   if constexpr (Type == WireType::delimited) {
     std::size_t size = byte_at(at++);
     if (size >= varint_continues) [[unlikely]] {

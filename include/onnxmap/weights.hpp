@@ -21,8 +21,8 @@ enum class WeightOrder : std::uint8_t {
 };
 
 struct WeightOptions {
-  /// About how many bytes stay resident, and how far ahead is read. The kernel maps up to 2 MiB at
-  /// a touch, so a window under 8 MiB only makes the chunks smaller.
+  /// About how many bytes stay resident, and at most how far ahead is read. The kernel maps up to
+  /// 2 MiB at a touch, so a window under 8 MiB only makes the chunks smaller.
   std::size_t window = std::size_t{32} << 20U;
   WeightOrder order = WeightOrder::file;
 };

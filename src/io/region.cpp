@@ -79,6 +79,10 @@ void Region::set_readahead(Readahead readahead) const noexcept {
   advise(bytes(), readahead == Readahead::none ? MADV_RANDOM : MADV_NORMAL);
 }
 
+void Region::set_bulk_reading(bool on) const noexcept {
+  advise(bytes(), on ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
+}
+
 void Region::prefetch(Bytes part) const noexcept {
   // Linux reads no more for one call than the device's readahead, and this is the usual default.
   constexpr std::size_t step = std::size_t{128} << 10U;

@@ -27,6 +27,8 @@ class Region {
   bool is_mapping() const noexcept { return is_mapping_; }
 
   void set_readahead(Readahead readahead) const noexcept;
+  /// While on, a fault reads 2 MiB as one folio and starts on the next, whatever the readahead.
+  void set_bulk_reading(bool on) const noexcept;
   /// Starts reading the pages under `part`, which lies inside the region, without waiting.
   void prefetch(Bytes part) const noexcept;
   /// Takes the pages under `part` out of the process. They stay in the page cache.

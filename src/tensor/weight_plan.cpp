@@ -15,10 +15,17 @@ namespace {
 constexpr std::uint64_t longest_stop = std::uint64_t{1} << 44U;
 /// Stops that are this close are fetched as one.
 constexpr std::uint64_t bridged_gap = std::uint64_t{64} << 10U;
+/// From this length up, the kernel's own readahead does better than a request for the pages: it
+/// reads into large folios, which are far cheaper to fill and to map.
+constexpr std::uint64_t long_stretch = std::uint64_t{1} << 20U;
 /// Tiny files would otherwise all be opened before the first is read.
 constexpr std::size_t most_stops_ahead = 256;
 
 }  // namespace
+
+WeightPlan::~WeightPlan() {
+  for (const io::Region* region : in_bulk_) region->set_bulk_reading(false);
+}
 
 void WeightPlan::add(const TensorView& tensor, std::string_view name) {
   Stop stop{tensor, name, positions_++};
@@ -76,7 +83,7 @@ void WeightPlan::read_ahead(std::size_t stop, std::uint64_t done, std::uint64_t 
   }
 }
 
-void WeightPlan::prefetch(std::size_t file, std::uint64_t begin, std::uint64_t end) const {
+void WeightPlan::prefetch(std::size_t file, std::uint64_t begin, std::uint64_t end) {
   const auto [source, location] = files_[file];
   if (begin == end) return;
   const io::Region* region = &source->region();
@@ -87,7 +94,12 @@ void WeightPlan::prefetch(std::size_t file, std::uint64_t begin, std::uint64_t e
     if (!opened) return;
     region = &(*opened)->region;
   }
-  if (end <= region->bytes().size()) region->prefetch(region->bytes().subspan(begin, end - begin));
+  if (end > region->bytes().size()) return;
+  if (end - begin < long_stretch) {
+    region->prefetch(region->bytes().subspan(begin, end - begin));
+  } else if (in_bulk_.insert(region).second) {
+    region->set_bulk_reading(true);
+  }
 }
 
 }  // namespace onnxmap::detail

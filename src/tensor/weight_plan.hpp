@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <set>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -25,6 +26,11 @@ class WeightPlan {
     std::uint64_t length = 0;
   };
 
+  WeightPlan() = default;
+  WeightPlan(const WeightPlan&) = delete;
+  WeightPlan& operator=(const WeightPlan&) = delete;
+  ~WeightPlan();
+
   /// Opens no file. Strings take up a position, but get no stop.
   void add(const TensorView& tensor, std::string_view name);
   void sort_by_file();
@@ -38,12 +44,13 @@ class WeightPlan {
   /// A model, or one of its data files.
   using File = std::pair<const Source*, std::string_view>;
 
-  void prefetch(std::size_t file, std::uint64_t begin, std::uint64_t end) const;
+  void prefetch(std::size_t file, std::uint64_t begin, std::uint64_t end);
 
   std::vector<Stop> stops_;
   std::vector<File> files_;
   std::map<File, std::size_t> file_numbers_;
   std::size_t positions_ = 0;
+  std::set<const io::Region*> in_bulk_;
 
   // Places along the stops laid end to end.
   std::size_t reader_stop_ = 0;

@@ -123,6 +123,7 @@ class List<T>::iterator {
     constexpr detail::WireType wire_type = detail::wire_type_for<T>;
     const std::byte* const at = cursor_.next;
     const std::byte* after = nullptr;
+    if constexpr (!detail::Scalar<T>) detail::prefetch_beyond(at);
     if (std::is_arithmetic_v<T> && at < cursor_.run_end) {
       after = detail::read_value<wire_type>(at, cursor_.run_end, value_);
     } else if (parent_.end - at >= 2 && detail::byte_at(at) == field_.short_tag) [[likely]] {

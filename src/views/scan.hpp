@@ -121,6 +121,7 @@ class Scan {
       Slot value{};
       const std::byte* after = read_value<Type>(at + 1, end, value);
       if (after == nullptr) break;
+      if constexpr (Type == WireType::delimited) prefetch_beyond(at);
       if (Type == WireType::delimited && enters) {
         if (const Damage damage = inspector_->child(message_.child(field.value.message, value))) {
           return damage;

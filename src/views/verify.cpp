@@ -1,9 +1,12 @@
 #include "views/verify.hpp"
 
 #include <array>
+#include <optional>
+#include <string_view>
 #include <utility>
 
 #include "onnxmap/detail/api.hpp"
+#include "onnxmap/detail/decode.hpp"
 #include "onnxmap/detail/in_order.hpp"
 #include "views/pager.hpp"
 #include "views/scan.hpp"
@@ -58,10 +61,8 @@ class Verifier {
     constexpr FieldSpec field = spec_of(Type).fields[Index];
     for (Slot value{}; reader.take<field.tag(), field.rare>(value);) {
       if constexpr (field.value.type == FieldType::message) {
-        if (!check<field.value.message>(*this, value.data, value.data + value.size, depth_left - 1))
-            [[unlikely]] {
+        if (!check_child<Type, field.value.message>(value, depth_left - 1)) [[unlikely]]
           return false;
-        }
       }
       if constexpr (!field.is_list()) break;
     }
@@ -72,6 +73,21 @@ class Verifier {
           wire::check_packed_varints({run.data, run.size}) != wire::Fault::none) {
         reader.stop_at(record);
       }
+    }
+    return true;
+  }
+
+  /// Neighbouring values often have one type, and comparing its bytes is cheaper than checking
+  /// them.
+  template <MessageType Parent, MessageType Type>
+  ONNXMAP_INLINE bool check_child(Slot child, std::int32_t depth_left) noexcept {
+    constexpr bool repeats = Parent == MessageType::value_info && Type == MessageType::type;
+    const std::string_view bytes = decode<std::string_view>(child);
+    if (repeats && depth_left == sound_type_depth_ && bytes == sound_type_) return true;
+    if (!check<Type>(*this, child.data, child.data + child.size, depth_left)) return false;
+    if constexpr (repeats) {
+      sound_type_ = bytes;
+      sound_type_depth_ = depth_left;
     }
     return true;
   }
@@ -97,6 +113,8 @@ class Verifier {
   const Source* source_;
   Pager pager_;
   Damage damage_;
+  std::string_view sound_type_;
+  std::optional<std::int32_t> sound_type_depth_;
 };
 
 inline Damage Verifier::child(const Extent& message) noexcept {

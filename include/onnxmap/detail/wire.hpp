@@ -34,6 +34,15 @@ constexpr std::uint32_t make_tag(std::uint32_t number, WireType type) noexcept {
 
 constexpr unsigned byte_at(const std::byte* at) noexcept { return std::to_integer<unsigned>(*at); }
 
+/// Each record's place depends on the one before, so the processor cannot fetch ahead by itself.
+inline void prefetch_beyond(const std::byte* at) noexcept {
+  constexpr std::uintptr_t distance = 1024;
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie past the end, where no pointer may go
+  const auto* ahead =
+      reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(at) + distance);
+  __builtin_prefetch(ahead);
+}
+
 /// Reads an unsigned little-endian integer at any alignment.
 template <class Unsigned>
 Unsigned load_little_endian(const std::byte* at) noexcept {

@@ -37,10 +37,9 @@ constexpr unsigned byte_at(const std::byte* at) noexcept { return std::to_intege
 /// Each record's place depends on the one before, so the processor cannot fetch ahead by itself.
 inline void prefetch_beyond(const std::byte* at) noexcept {
   constexpr std::uintptr_t distance = 1024;
+  const std::uintptr_t ahead = reinterpret_cast<std::uintptr_t>(at) + distance;
   // NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie past the end, where no pointer may go
-  const auto* ahead =
-      reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(at) + distance);
-  __builtin_prefetch(ahead);
+  __builtin_prefetch(reinterpret_cast<const void*>(ahead));
 }
 
 /// Reads an unsigned little-endian integer at any alignment.

@@ -20,7 +20,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any, NamedTuple
 
-ROUNDS = 9
+ROUNDS = 27
 
 # Each is given its package and a file. It returns what a user would hold on to, and a count that
 # must agree with its peers'.

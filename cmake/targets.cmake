@@ -9,7 +9,7 @@ function(onnxmap_configure target)
     VISIBILITY_INLINES_HIDDEN ON
     UNITY_BUILD ON
     UNITY_BUILD_MODE GROUP)
-  # Only a target that times a user's loops is compiled as a user's is.
+  # Only a target whose own loops over views count is compiled as a user's program is.
   target_compile_definitions(${target} PRIVATE
     $<$<NOT:$<BOOL:$<TARGET_PROPERTY:ONNXMAP_HOT_LOOPS>>>:ONNXMAP_SMALL_CODE>)
   # Boost and the standard containers throw, and the library catches that, whatever its host does.

@@ -16,7 +16,8 @@ set(package ${CMAKE_CURRENT_BINARY_DIR}/onnxmap)
 nanobind_add_module(onnxmap-python NB_STATIC NB_SUPPRESS_WARNINGS NOMINSIZE PROTECT_STACK)
 onnxmap_configure(onnxmap-python)
 onnxmap_add_folders(onnxmap-python src)
-set_target_properties(onnxmap-python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package})
+set_target_properties(onnxmap-python PROPERTIES
+  OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package} ONNXMAP_HOT_LOOPS ON)
 target_compile_options(onnxmap-python PRIVATE $<$<CONFIG:Release>:-O2>)
 target_link_libraries(onnxmap-python PRIVATE onnxmap::digest onnxmap::report Python::NumPy)
 # Another extension may hold another release of the library, so none of it is exported.

@@ -68,6 +68,10 @@ class NodeView : public detail::TypedView<MessageType::node> {
   /// The last attribute of that name.
   ONNXMAP_API std::optional<AttributeView> find_attribute(std::string_view name) const noexcept;
 
+  /// If this is ONNX's `Constant` with a dense `value`: that tensor, which the graph knows by the
+  /// name of the node's output.
+  ONNXMAP_API std::optional<TensorView> find_constant_value() const noexcept;
+
   /// An attribute's `value<T>()`, or `fallback` if the node has none of that name.
   template <class T>
   Result<T> attribute_or(std::string_view name, std::type_identity_t<T> fallback) const {

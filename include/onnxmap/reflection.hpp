@@ -1,11 +1,13 @@
 #pragma once
 
 #include <array>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <span>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "onnxmap/detail/api.hpp"
@@ -76,6 +78,13 @@ class ONNXMAP_API MessageView : public View {
   MessageView() noexcept = default;
   MessageView(const View& view) noexcept;
   explicit MessageView(const detail::Extent& message) noexcept;
+
+  /// As `View::as`, but without locating the fields again.
+  template <std::derived_from<View> Typed>
+  std::optional<Typed> as() const noexcept {
+    if (message_type() != Typed::static_type) return std::nullopt;
+    return std::optional<Typed>(std::in_place, extent(), slots_.data());
+  }
 
   /// Whether a singular field is present, or a list has elements.
   bool has(Field field) const noexcept { return size(field) != 0; }

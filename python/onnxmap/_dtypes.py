@@ -47,8 +47,6 @@ STRING = DATA_TYPE.Value("STRING")
 BITS = {number: bits for number, (_, bits) in enumerate(_core.data_types())}
 PACKED = frozenset(number for number, bits in BITS.items() if 0 < bits < 8)
 """Several of these share a byte in a file, but each has its own in an array."""
-ADDRESSABLE = frozenset(number for number, bits in BITS.items() if bits >= 8)
-"""An array can point at these where they lie."""
 
 
 def _row(data_type: int) -> tuple[str, int | None]:
@@ -63,6 +61,9 @@ def numpy_dtype(data_type: int) -> np.dtype[Any]:
     return np.dtype(
         getattr(importlib.import_module("ml_dtypes"), name) if name[0].isalpha() else name
     )
+
+
+_core.adopt_dtype_chooser(numpy_dtype)
 
 
 def dlpack_code(data_type: int) -> int | None:

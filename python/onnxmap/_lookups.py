@@ -58,6 +58,10 @@ class NodeMethods(Message):
         """The last attribute of that name."""
         return _core.find_attribute(self, name)
 
+    def find_constant_value(self) -> TensorProto | None:
+        """If this is ONNX's `Constant` with a dense `value`: that tensor."""
+        return _core.find_constant_value(self)
+
 
 class FunctionMethods(Message):
     __slots__ = ()

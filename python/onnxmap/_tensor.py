@@ -9,7 +9,7 @@ import numpy as np
 
 from . import _core
 from ._arrays import Array, bounding_box, bytes_of, filled_array, string_array
-from ._dtypes import ADDRESSABLE, BITS, PACKED, STRING, dlpack_code, numpy_dtype
+from ._dtypes import BITS, PACKED, STRING, dlpack_code, numpy_dtype
 from ._errors import make_error
 from ._message import Message, Repeated
 from ._schema import DATA_TYPE
@@ -63,12 +63,9 @@ class TensorMethods(ArrayMethods):
 
         `copy=False` raises instead of copying. `copy=True` gives an aligned, writable array.
         """
-        data_type = self.data_type
-        if not copy and data_type in ADDRESSABLE:
-            shared = _core.array_in_place(self, numpy_dtype(data_type), copy is False)
-            if shared is not None:
-                return shared
-        dtype = self.dtype
+        if not copy and (shared := _core.array_in_place(self, copy is False)) is not None:
+            return shared
+        data_type, dtype = self.data_type, self.dtype
         if copy is False:
             reason = f"an array of {DATA_TYPE.Name(data_type)} can only be a copy"
             raise make_error("not_in_place", f"tensor {self.name!r}: {reason}")

@@ -30,9 +30,10 @@ nb::object look_up(nb::handle message, nb::handle name) {
   return found_object(held.document, (held.view.*Find)(text_of(name)));
 }
 
-nb::object required_inputs(nb::handle message) {
-  const auto graph = hold_as<GraphView>(message);
-  return found_object(graph.document, graph.view.required_inputs());
+template <class Owner, auto Find>
+nb::object look_at(nb::handle message) {
+  const Held<Owner> held = hold_as<Owner>(message);
+  return found_object(held.document, (held.view.*Find)());
 }
 
 nb::object find_segments(nb::handle message, nb::handle name) {
@@ -50,7 +51,8 @@ void bind_lookups(nb::module_& module) {
   module.def("find_attribute", look_up<NodeView, &NodeView::find_attribute>);
   module.def("find_model_opset", look_up<ModelView, &ModelView::find_opset>);
   module.def("find_function_opset", look_up<FunctionView, &FunctionView::find_opset>);
-  module.def("required_inputs", required_inputs);
+  module.def("find_constant_value", look_at<NodeView, &NodeView::find_constant_value>);
+  module.def("required_inputs", look_at<GraphView, &GraphView::required_inputs>);
   module.def("find_segments", find_segments);
 }
 

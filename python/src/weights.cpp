@@ -23,6 +23,7 @@ class NamedTensors {
   explicit NamedTensors(nb::handle message) {
     auto [document, main] = hold_as<GraphView>(message);
     document_ = std::move(document);
+    tensors_.reserve(main.initializer_size());
     for (std::deque<GraphView> graphs{main}; !graphs.empty(); graphs.pop_front()) {
       add_graph(graphs.front(), graphs);
     }
@@ -38,19 +39,24 @@ class NamedTensors {
     const std::size_t first = tensors_.size();
     for (const TensorView tensor : graph.initializer()) add(tensor.name(), tensor, first);
     for (const NodeView node : graph.node()) {
-      bool awaits_value = node.op_type() == "Constant";
+      bool has_tensors = false;
       for (const AttributeView attribute : node.attribute()) {
-        if (attribute.has_t() && std::exchange(awaits_value, false)) {
-          add(node.output(0), attribute.t(), first);
-        }
+        has_tensors |= attribute.has_t();
         if (attribute.has_g()) subgraphs.push_back(attribute.g());
         for (const GraphView subgraph : attribute.graphs()) subgraphs.push_back(subgraph);
       }
+      if (has_tensors) add_constant(node, first);
     }
   }
 
+  /// Takes the small form, so that the loop over the nodes can keep theirs in registers.
+  void add_constant(View small, std::size_t first_of_graph) {
+    const NodeView node = small.as<NodeView>().value_or(NodeView());
+    if (const auto value = node.find_constant_value()) add(node.output(0), *value, first_of_graph);
+  }
+
   /// The last of one graph wins, as in `find_initializer`, but never over an earlier graph's.
-  void add(std::string_view name, const View& tensor, std::size_t first_of_graph) {
+  void add(std::string_view name, View tensor, std::size_t first_of_graph) {
     const nb::int_ next(tensors_.size());
     const nb::handle kept =
         PyDict_SetDefault(positions_.ptr(), text_object(name).ptr(), next.ptr());

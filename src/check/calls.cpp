@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <string_view>
 
+#include "schema/domains.hpp"
+
 namespace onnxmap::checking {
 
 namespace {
@@ -11,7 +13,7 @@ constexpr std::size_t max_call_depth = 100;
 
 std::string function_key(std::string_view domain, std::string_view name,
                          std::string_view overload) {
-  if (domain == "ai.onnx") domain = {};
+  domain = schema::custom_domain(domain);
   return concat(domain.size(), ":", name.size(), ":", domain, name, overload);
 }
 

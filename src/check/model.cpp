@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "check/rules.hpp"
+#include "schema/domains.hpp"
 
 namespace onnxmap::checking {
 
@@ -45,7 +46,7 @@ NameTable check_imports(Context& context, const List<OperatorSetIdView>& imports
                            concat("version ", each.version(), " does not fit in 32 bits"));
     }
   }
-  if (domains.find("ai.onnx")) domains.insert("");
+  if (domains.find(schema::default_domain)) domains.insert("");
   return domains;
 }
 

@@ -6,6 +6,7 @@
 
 #include "onnxmap/model_view.hpp"
 #include "report/wording.hpp"
+#include "schema/domains.hpp"
 
 namespace onnxmap::diffing {
 
@@ -119,7 +120,7 @@ std::string label_of(const View& element) {
     return report::operator_text(function->domain(), function->name(), function->overload());
   }
   if (const auto opset = element.as<OperatorSetIdView>()) {
-    return std::string(opset->domain().empty() ? "ai.onnx" : opset->domain());
+    return std::string(schema::named_domain(opset->domain()));
   }
   if (const auto sparse = element.as<SparseTensorView>()) return label_of(sparse->values());
   for (const std::string_view name : {"name", "key", "tensor_name"}) {

@@ -16,6 +16,7 @@
 #include "diff/values.hpp"
 #include "onnxmap/reflection.hpp"
 #include "report/wording.hpp"
+#include "schema/domains.hpp"
 #include "schema/tensor_holders.hpp"
 #include "views/access.hpp"
 #include "views/field_path.hpp"
@@ -140,8 +141,8 @@ class Comparer {
       return messages(before.get<MessageView>(field), after.get<MessageView>(field));
     }
     if (field.name() == "domain" && field.owner() != MessageType::model &&
-        report::custom_domain(before.get<std::string_view>(field)) ==
-            report::custom_domain(after.get<std::string_view>(field))) {
+        schema::custom_domain(before.get<std::string_view>(field)) ==
+            schema::custom_domain(after.get<std::string_view>(field))) {
       return;
     }
     if (const std::optional<std::size_t> at = first_mismatch(before, after, field)) {

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "report/wording.hpp"
+#include "schema/domains.hpp"
 
 namespace onnxmap::report {
 
@@ -49,8 +50,7 @@ void SummaryBuilder::set_header(const ModelView& model) {
   summary_.doc_string = model.doc_string();
   summary_.graph_name = model.graph().name();
   for (const OperatorSetIdView opset : model.opset_import()) {
-    summary_.opsets.emplace_back(opset.domain().empty() ? "ai.onnx" : opset.domain(),
-                                 opset.version());
+    summary_.opsets.emplace_back(schema::named_domain(opset.domain()), opset.version());
   }
   for (const StringStringEntryView entry : model.metadata_props()) {
     summary_.metadata.emplace_back(entry.key(), entry.value());

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "onnxmap/escape.hpp"
+#include "schema/domains.hpp"
 
 namespace onnxmap::report {
 
@@ -106,13 +107,9 @@ std::string type_text(const TypeView& type) {
   return "?";
 }
 
-std::string_view custom_domain(std::string_view domain) {
-  return domain == "ai.onnx" ? std::string_view() : domain;
-}
-
 std::string operator_text(std::string_view domain, std::string_view name,
                           std::string_view overload) {
-  std::string text(custom_domain(domain));
+  std::string text(schema::custom_domain(domain));
   if (!text.empty()) text += "::";
   text += name;
   if (!overload.empty()) text.append(":").append(overload);

@@ -35,8 +35,6 @@ std::string shape_text(std::span<const std::int64_t> dims);
 /// Such as `FLOAT[batch, 3, ?]` or `sequence<map<STRING, FLOAT[]>>`. Not yet escaped.
 std::string type_text(const TypeView& type);
 
-/// Nothing for the default domain, under either of its names.
-std::string_view custom_domain(std::string_view domain);
 /// Such as `Add` or `com.example::Fused:overload`. Not yet escaped.
 std::string operator_text(std::string_view domain, std::string_view name,
                           std::string_view overload = {});

@@ -1,17 +1,33 @@
 #include "onnxmap/all_tensors.hpp"
 
 #include <optional>
-#include <utility>
 #include <vector>
 
 #include "onnxmap/node.hpp"
 #include "onnxmap/reflection.hpp"
+#include "schema/domains.hpp"
 #include "schema/match.hpp"
 #include "schema/tensor_holders.hpp"
 #include "views/access.hpp"
 #include "views/records.hpp"
 
 namespace onnxmap {
+
+namespace {
+
+/// Absent unless the node is a Constant that has an output.
+AttributeView constant_attribute(const NodeView& node, std::string_view name) noexcept {
+  const bool is_constant = node.op_type() == "Constant" &&
+                           schema::custom_domain(node.domain()).empty() && !node.output(0).empty();
+  return is_constant ? node.find_attribute(name).value_or(AttributeView()) : AttributeView();
+}
+
+}  // namespace
+
+std::optional<TensorView> NodeView::find_constant_value() const noexcept {
+  const AttributeView value = constant_attribute(*this, "value");
+  return value.has_t() ? std::optional(value.t()) : std::nullopt;
+}
 
 /// A depth-first walk over the messages that can hold tensors.
 class AllTensors::Walk {
@@ -43,7 +59,6 @@ class AllTensors::Walk {
 
     MessageView view;
     detail::Records records;
-    bool had_a_tensor = false;
   };
 
   static bool leads_anywhere(const MessageView& view) noexcept {
@@ -74,19 +89,17 @@ class AllTensors::Walk {
   }
 
   /// The output of the Constant node that the tensor is the value of, if it is one's.
-  std::optional<std::string_view> constant_output(const TensorView& tensor) noexcept {
-    auto level = open_.rbegin();
-    if (level == open_.rend()) return std::nullopt;
-    if (const auto sparse = level->view.as<SparseTensorView>()) {
-      if (sparse->values() != tensor) return std::nullopt;
-      ++level;
-    }
-    if (open_.rend() - level < 2) return std::nullopt;
-    // A Constant has one value. Naming more would let a tiny file repeat one long name endlessly.
-    if (std::exchange(level[1].had_a_tensor, true)) return std::nullopt;
-    const std::optional<NodeView> node = level[1].view.as<NodeView>();
-    if (!node || node->op_type() != "Constant" || node->output(0).empty()) return std::nullopt;
-    return node->output(0);
+  std::optional<std::string_view> constant_output(const TensorView& tensor) const noexcept {
+    const bool sparse =
+        !open_.empty() && open_.back().view.message_type() == MessageType::sparse_tensor;
+    const std::size_t levels_up = sparse ? 3 : 2;
+    if (open_.size() < levels_up) return std::nullopt;
+    const std::optional<NodeView> node = open_[open_.size() - levels_up].view.as<NodeView>();
+    if (!node) return std::nullopt;
+    const bool is_value =
+        sparse ? constant_attribute(*node, "sparse_value").sparse_tensor().values() == tensor
+               : node->find_constant_value() == tensor;
+    return is_value ? std::optional(node->output(0)) : std::nullopt;
   }
 
   std::vector<Level> open_;

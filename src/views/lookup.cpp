@@ -8,6 +8,7 @@
 #include "onnxmap/graph.hpp"
 #include "onnxmap/model_view.hpp"
 #include "onnxmap/node.hpp"
+#include "schema/domains.hpp"
 #include "views/access.hpp"
 #include "views/name_index.hpp"
 
@@ -71,15 +72,12 @@ std::optional<T> find_last(const List<T>& list, Topic topic, std::string_view wa
 
 constexpr auto own_name = [](const auto& element, auto report) { report(element.name()); };
 
-std::string_view canonical_domain(std::string_view domain) noexcept {
-  return domain == "ai.onnx" ? "" : domain;
-}
-
 std::optional<OperatorSetIdView> find_import(const List<OperatorSetIdView>& imports,
                                              std::string_view domain) noexcept {
-  return find_last(
-      imports, Topic::names, canonical_domain(domain),
-      [](const OperatorSetIdView& each, auto report) { report(canonical_domain(each.domain())); });
+  return find_last(imports, Topic::names, schema::custom_domain(domain),
+                   [](const OperatorSetIdView& each, auto report) {
+                     report(schema::custom_domain(each.domain()));
+                   });
 }
 
 /// Keeps its hash, since a set that hashed a name again after the file changed would corrupt

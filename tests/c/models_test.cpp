@@ -165,8 +165,8 @@ TEST(CTensors, AreCopiedAndConverted) {
 }
 
 TEST(CTensors, AreVisitedUntilTheVisitorStops) {
-  const std::string constant =
-      bytes_field(2, "k") + bytes_field(4, "Constant") + bytes_field(5, bytes_field(5, ""));
+  const std::string constant = bytes_field(2, "k") + bytes_field(4, "Constant") +
+                               bytes_field(5, bytes_field(1, "value") + bytes_field(5, ""));
   const std::string bytes = bytes_field(7, bytes_field(1, constant)) +
                             model_with(bytes_field(8, "w")) + model_with(bytes_field(8, "x"));
   const ModelHandle model = open_in_c(bytes);

@@ -135,19 +135,43 @@ TEST(Attribute, AReferenceHasNoValue) {
   EXPECT_THAT(attribute.view().value<std::int64_t>().error().reason(), testing::HasSubstr("outer"));
 }
 
+TEST(Constant, OnlyItsValueInTheDefaultDomainGoesByTheOutput) {
+  const auto node = [](std::string_view op, std::string_view domain, std::string_view output,
+                       std::string_view attribute) {
+    return node_record("", {}, {output},
+                       bytes_field(4, op) + bytes_field(7, domain) +
+                           attribute_record("other", tensor_named(5, "first")) +
+                           attribute_record(attribute, tensor_named(5, "own")));
+  };
+  const auto model = Model::open(in_memory(
+      model_of(node("Constant", "", "a", "value") + node("Constant", "ai.onnx", "b", "value") +
+               node("Constant", "com.example", "c", "value") + node("Constant", "", "", "value") +
+               node("Constant", "", "e", "seed") + node("ConstantOfShape", "", "f", "value"))));
+
+  std::string values;
+  for (const NodeView each : model->graph().node()) {
+    values.append(each.find_constant_value().value_or(TensorView()).name()).append(",");
+  }
+  EXPECT_EQ(values, "own,own,,,,,");
+  std::string names;
+  for (const FoundTensor& each : model->all_tensors()) names.append(each.name).append(" ");
+  EXPECT_EQ(names, "first a first b first own first own first own first own ");
+}
+
 TEST(AllTensors, FindsEachWhereverItLivesInFileOrder) {
   const auto holding = [](const std::string& value) {
     return node_record("", {}, {"out"}, attribute_record("a", value));
   };
-  const auto constant = [](std::string_view output, const std::string& value) {
-    return node_record("", {}, {output}, bytes_field(4, "Constant") + attribute_record("v", value));
+  const auto constant = [](std::string_view output, const std::string& attribute) {
+    return node_record("", {}, {output}, bytes_field(4, "Constant") + attribute);
   };
   const auto sparse = [](std::uint32_t field, const std::string& name) {
     return bytes_field(field, tensor_named(1, name) + tensor_named(2, name + "_at"));
   };
   const std::string graph =
-      tensor_named(5, "w") + constant("c", tensor_named(5, "own") + tensor_named(10, "extra")) +
-      constant("d", sparse(22, "s")) +
+      tensor_named(5, "w") +
+      constant("c", attribute_record("value", tensor_named(5, "own") + tensor_named(10, "extra"))) +
+      constant("d", attribute_record("sparse_value", sparse(22, "s"))) +
       holding(tensor_named(10, "t0") + tensor_named(10, "t1") + sparse(23, "u")) +
       holding(bytes_field(6, holding(bytes_field(11, tensor_named(5, "deep"))))) +
       holding(tensor_named(5, "replaced") + tensor_named(5, "merged")) + sparse(15, "v");

@@ -188,6 +188,10 @@ def test_weights_by_name(opened, nested_model):
         "w": [[1] * 3] * 2,
         "k": [7, 8],
     }
+    (branching,) = (node for node in model.graph.node if node.op_type == "If")
+    (loop, _) = branching.find_attribute("then_branch").g.node
+    assert loop.find_constant_value() is None
+    assert loop.attribute[0].g.node[0].find_constant_value().numpy().tolist() == [7, 8]
     assert "w" in model.weights and model.weights.get("s") is None
     assert repr(model.weights) == "<Weights: 2 tensors>"
     found = {name: tensor.field_path() for name, tensor in model.all_tensors()}
@@ -201,6 +205,7 @@ def test_the_main_graph_keeps_a_shared_name(opened, make_model):
     nodes = [
         helper.make_node("If", ["c"], ["y"], then_branch=branch),
         helper.make_node("ConstantOfShape", ["s"], ["z"], value=inner),
+        helper.make_node("Constant", [], ["custom"], domain="com.example", value=inner),
     ]
     model = opened(make_model(nodes, initializer=[first, last]))
     assert {name: t.numpy().item() for name, t in model.weights.items()} == {"w": 2}

@@ -80,7 +80,8 @@ class Log : public StreamHandler {
 };
 
 TEST(StreamReader, DeliversEachMessageAfterWhatIsInsideIt) {
-  const std::string value = bytes_field(5, bytes_field(9, "ab") + uint8_tensor(2));
+  const std::string value =
+      bytes_field(5, bytes_field(9, "ab") + uint8_tensor(2)) + bytes_field(1, "value");
   const std::string constant =
       bytes_field(5, value) + bytes_field(4, "Constant") + bytes_field(2, "k");
   const std::string body = bytes_field(6, bytes_field(1, constant) + bytes_field(2, "body"));

@@ -30,6 +30,10 @@ class TypedView : public View {
     clear(std::make_index_sequence<field_count>{});
   }
   explicit TypedView(const Extent& message) noexcept : TypedView() { open(message); }
+  /// For a message whose fields have been located already.
+  TypedView(const Extent& message, const Slot* located) noexcept : View(message) {
+    for (Slot& slot : slots_) slot = *located++;
+  }
 
  protected:
   /// A field's name, looked up and checked against the accessor's type while compiling.

@@ -63,7 +63,10 @@ def numpy_dtype(data_type: int) -> np.dtype[Any]:
     )
 
 
-_core.adopt_dtype_chooser(numpy_dtype)
+# Those of ml_dtypes follow on first use, which spares most programs its import.
+for _number, (_descr, _) in _ROWS.items():
+    if not _descr[0].isalpha() and _number != STRING:
+        _core.adopt_dtype(_number, numpy_dtype(_number))
 
 
 def dlpack_code(data_type: int) -> int | None:

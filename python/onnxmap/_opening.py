@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 StrPath: TypeAlias = str | os.PathLike[str]
 Root = TypeVar("Root", bound=Message)
 
+_DEFAULTS = _core.options()
+
 
 class OpenOptions(TypedDict, total=False):
     verify: bool
@@ -64,7 +66,7 @@ def _anchored(path: StrPath) -> str:
     return text if os.path.isabs(text) else os.path.join(os.getcwd(), text)
 
 
-def _with_anchored_folders(options: OpenOptions) -> OpenOptions:
+def _anchor_folders(options: OpenOptions) -> None:
     if unknown := options.keys() - OpenOptions.__optional_keys__:
         raise TypeError(f"no such option: {', '.join(sorted(unknown))}")
     if (folder := options.get("base_folder")) is not None:
@@ -73,14 +75,15 @@ def _with_anchored_folders(options: OpenOptions) -> OpenOptions:
         if isinstance(roots, str | os.PathLike):
             raise TypeError("allowed_roots is a list of folders, not one folder")
         options["allowed_roots"] = [_anchored(root) for root in roots]
-    return options
 
 
 def open_as(message: type[Root], source: StrPath | Buffer, **options: Unpack[OpenOptions]) -> Root:
     """Opens a file of another message, such as the `TensorProto` in a `.pb` file. See `open`."""
     name = message.DESCRIPTOR.full_name.removeprefix("onnx.")
-    options = _with_anchored_folders(options)
-    settings = _core.options(**options)
+    settings = _DEFAULTS
+    if options:
+        _anchor_folders(options)
+        settings = _core.options(**options)
     if isinstance(source, str | os.PathLike):
         origin = Origin(message, _anchored(source), options)
         root: Root = _core.open_path(source, name, settings, origin)

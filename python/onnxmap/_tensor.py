@@ -43,6 +43,9 @@ class TensorMethods(ArrayMethods):
         @property
         def data_type(self) -> int: ...
 
+    else:
+        numpy = _core.tensor_array
+
     @property
     def shape(self) -> tuple[int, ...]:
         """That of `numpy()`: `dims`, except that one segment of a larger tensor is flat."""
@@ -58,13 +61,8 @@ class TensorMethods(ArrayMethods):
         """The size of the elements in `raw_data` layout. Opens no data file."""
         return _core.byte_size(self)
 
-    def numpy(self, copy: bool | None = None) -> Array:
-        """A read-only array over the mapping where the elements lie in place, or else a copy.
-
-        `copy=False` raises instead of copying. `copy=True` gives an aligned, writable array.
-        """
-        if not copy and (shared := _core.array_in_place(self, copy is False)) is not None:
-            return shared
+    def _copy_array(self, copy: bool | None) -> Array:
+        """What `numpy` falls back on."""
         data_type, dtype = self.data_type, self.dtype
         if copy is False:
             reason = f"an array of {DATA_TYPE.Name(data_type)} can only be a copy"

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdint>
 #include <optional>
 
 #include "buffer.hpp"
@@ -16,28 +17,25 @@ namespace onnxmap::python {
 
 namespace {
 
-nb::handle dtype_chooser;
+/// By `DataType`: the package's choice for each type of whole bytes, kept for good.
+std::array<nb::handle, 256> dtypes;
 
-/// The package's choice for a type of whole bytes. Each is asked for once, and kept for good.
-PyArray_Descr* descriptor_of(DataType type) {
-  static std::array<nb::handle, 256> known;
-  nb::handle& descriptor = known.at(static_cast<std::size_t>(type));
-  if (!descriptor) {
-    nb::object dtype = dtype_chooser(static_cast<int>(type));
-    if (!PyArray_DescrCheck(dtype.ptr()) ||
-        PyDataType_ELSIZE(reinterpret_cast<PyArray_Descr*>(dtype.ptr())) * 8 != bit_width(type)) {
-      throw nb::type_error("the dtype does not fit the tensor's elements");
-    }
-    descriptor = dtype.release();
+void adopt_dtype(std::uint8_t number, nb::object dtype) {
+  if (!PyArray_DescrCheck(dtype.ptr()) ||
+      PyDataType_ELSIZE(reinterpret_cast<PyArray_Descr*>(dtype.ptr())) * 8 !=
+          bit_width(DataType{number})) {
+    throw nb::type_error("the dtype does not fit the elements");
   }
-  return reinterpret_cast<PyArray_Descr*>(descriptor.ptr());
+  dtypes[number] = dtype.release();
 }
 
 /// None if the elements need decoding, or are not of whole bytes.
 nb::object array_in_place(nb::handle message, bool required) {
   auto tensor = hold_as<TensorView>(message);
   if (bit_width(tensor.view.data_type()) < 8) return nb::none();
-  PyArray_Descr* const type = descriptor_of(tensor.view.data_type());
+  const auto number = static_cast<std::uint8_t>(tensor.view.data_type());
+  if (!dtypes[number]) adopt_dtype(number, message.attr("dtype"));
+  auto* const type = reinterpret_cast<PyArray_Descr*>(dtypes[number].ptr());
   const std::optional<Bytes> bytes = bytes_in_place(tensor.view, required);
   if (!bytes) return nb::none();
 
@@ -59,12 +57,25 @@ nb::object array_in_place(nb::handle message, bool required) {
   return array;
 }
 
+/// `TensorProto.numpy`. Its usual case runs no Python code, which would take as long again.
+nb::object tensor_array(nb::handle tensor, nb::handle copy) {
+  if (!nb::bool_(copy)) {
+    nb::object shared = array_in_place(tensor, copy.is(Py_False));
+    if (!shared.is_none()) return shared;
+  }
+  return tensor.attr("_copy_array")(copy);
+}
+
 }  // namespace
 
 void bind_array(nb::module_& module) {
   if (PyArray_ImportNumPyAPI() != 0) throw nb::python_error();
-  module.def("adopt_dtype_chooser", [](nb::callable choose) { dtype_chooser = choose.release(); });
-  module.def("array_in_place", array_in_place);
+  module.def("adopt_dtype", adopt_dtype);
+  module.attr("tensor_array") = nb::cpp_function(
+      tensor_array, nb::is_method(), nb::name("numpy"), nb::arg("copy") = nb::none(),
+      nb::sig("def numpy(self, copy: bool | None = None) -> numpy.ndarray"),
+      "A read-only array over the mapping where the elements lie in place, or else a copy.\n\n"
+      "`copy=False` raises instead of copying. `copy=True` gives an aligned, writable array.");
 }
 
 }  // namespace onnxmap::python

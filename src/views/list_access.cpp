@@ -226,6 +226,8 @@ ListStep read_element(const Extent& parent, std::size_t field, ListCursor cursor
   ElementReader reader(parent, field, cursor);
   Slot value{};
   if (!reader.next(value)) value = {};
+  // After a large element, the next lies on another page, which can be found meanwhile.
+  __builtin_prefetch(reader.cursor().next);
   return {value, reader.cursor()};
 }
 

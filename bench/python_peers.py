@@ -28,6 +28,12 @@ Work = Callable[[Any, Path], tuple[object, int]]
 
 
 def our_arrays(onnxmap: Any, path: Path) -> tuple[object, int]:
+    arrays = [tensor.numpy() for tensor in onnxmap.open(path).graph.initializer]
+    return arrays, len(arrays)
+
+
+def our_weights(onnxmap: Any, path: Path) -> tuple[object, int]:
+    """More than the peers do: this also searches every node for Constants and subgraphs."""
     arrays = [tensor.numpy() for tensor in onnxmap.open(path).weights.values()]
     return arrays, len(arrays)
 
@@ -83,6 +89,7 @@ class Figures(NamedTuple):
 
 ARRAYS = [
     Contender("`onnxmap.open`", "onnxmap", our_arrays, "embedded.onnx"),
+    Contender("`onnxmap.open`, through `weights`", "onnxmap", our_weights, "embedded.onnx"),
     Contender("`onnx.load`", "onnx", onnx_arrays, "embedded.onnx", runs=3),
     Contender("`onnx_ir.load`", "onnx_ir", ir_arrays, "embedded.onnx", runs=1),
     Contender(
@@ -125,8 +132,11 @@ def write_twin(model: Path, twin: Path) -> None:
 
 
 def load_into_cache(path: Path) -> None:
-    with path.open("rb") as file, open(os.devnull, "wb") as nowhere:
-        while os.sendfile(nowhere.fileno(), file.fileno(), None, 1 << 30):
+    """As one read from disk leaves it. A file that was just written is cheaper to map."""
+    with path.open("rb", buffering=0) as file:
+        os.fdatasync(file)
+        os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+        while file.read(128 << 10):
             pass
 
 
@@ -158,9 +168,9 @@ def main() -> int:
         ("`graph`: open, and read every node's `op_type` and inputs", NODES, nodes),
     ):
         for contender, (milliseconds, megabytes, _) in zip(contenders, medians, strict=True):
-            print(f"| {work} | {contender.label} | {milliseconds:,.1f} | {megabytes:,.1f} |")
+            print(f"| {work} | {contender.label} | {milliseconds:,.2f} | {megabytes:,.1f} |")
 
-    ours, onnx, _, safetensors = arrays
+    ours, _, onnx, _, safetensors = arrays
     faster = onnx.milliseconds / ours.milliseconds
     slower = ours.milliseconds / safetensors.milliseconds
     looping = nodes[1].milliseconds / nodes[0].milliseconds
@@ -172,7 +182,7 @@ def main() -> int:
     ]
     print("\n| Figure | Measured | Target | Met |\n|---|--:|---|---|")
     for figure, measured, target, met in targets:
-        print(f"| {figure} | {measured:,.1f} | {target} | {'yes' if met else 'NO'} |")
+        print(f"| {figure} | {measured:,.2f} | {target} | {'yes' if met else 'NO'} |")
     return 0 if all(met for *_, met in targets) else 1
 
 

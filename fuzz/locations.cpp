@@ -22,8 +22,9 @@ struct Sandbox {
     fs::path parent = root.path();
     for (int level = 0; level < sandbox_depth; ++level) parent /= "a";
     folder = parent / "model";
-    for (const char* name : {"model/data", "model/sub/data", "model/a..b"})
+    for (const char* name : {"model/data", "model/sub/data", "model/a..b"}) {
       root.write(parent / name, "I");
+    }
     for (const char* name : {"data", "model2/data", "outside/data"}) root.write(parent / name, "O");
     fs::create_symlink("data", folder / "in");
     fs::create_symlink("sub", folder / "down");

@@ -12,8 +12,9 @@ void open_both_ways(std::string_view input) {
     const Result<Document> eager = Document::open(bytes, type);
     const Result<Document> lazy = Document::open(bytes, type, {.verify = Verify::lazy});
     require(lazy || !eager, "what opens verified also opens lazily");
-    if (!eager)
+    if (!eager) {
       require(eager.error().offset().value_or(0) <= input.size(), "damage lies in the input");
+    }
     if (!lazy) continue;
     const std::uint64_t digest = test::Exercise(*lazy).digest();
     require(lazy->verify().has_value() == eager.has_value(), "verifying later finds the same");

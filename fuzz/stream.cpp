@@ -4,8 +4,8 @@
 #include <string>
 
 #include "driver/target.hpp"
-#include "stream/decompressor.hpp"
 #include "support/stream_agreement.hpp"
+#include "views/signatures.hpp"
 
 // The stream reader agrees with the mapped views, however its input is cut.
 namespace onnxmap::fuzz {
@@ -32,7 +32,7 @@ void stream_in_pieces(std::string_view input) {
   std::minstd_rand random(input.size());
   const std::size_t longest = input.size() % 2 == 0 ? 3 : 200;
   const test::Splitter splitter = [&] { return 1 + random() % longest; };
-  if (stream::compression_of(std::as_bytes(std::span(input))) != stream::Compression::none) {
+  if (detail::compression_of(std::as_bytes(std::span(input))) != detail::Compression::none) {
     return expand_both_ways(input, splitter);
   }
   for (const MessageType type : {MessageType::model, other_root(input)}) {

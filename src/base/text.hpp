@@ -4,10 +4,15 @@
 #include <string>
 #include <string_view>
 
+#include "onnxmap/bytes.hpp"
 #include "onnxmap/escape.hpp"
 
-// Building the words of an error.
+// Building the words of an error, and looking at bytes as text.
 namespace onnxmap::detail {
+
+inline std::string_view as_text(Bytes bytes) noexcept {
+  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
 
 inline void append(std::string& out, std::string_view part) { out += part; }
 inline void append(std::string& out, std::integral auto part) { out += std::to_string(part); }

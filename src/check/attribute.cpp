@@ -72,8 +72,9 @@ void check_attribute(Context& context, Body& body, const AttributeView& attribut
   if (attribute.has_t()) check_tensor(context, attribute.t());
   for (const TensorView tensor : attribute.tensors()) check_tensor(context, tensor);
   if (attribute.has_sparse_tensor()) check_sparse_tensor(context, attribute.sparse_tensor());
-  for (const SparseTensorView sparse : attribute.sparse_tensors())
+  for (const SparseTensorView sparse : attribute.sparse_tensors()) {
     check_sparse_tensor(context, sparse);
+  }
   if (attribute.has_g()) check_subgraph(context, body, attribute.g());
   for (const GraphView graph : attribute.graphs()) check_subgraph(context, body, graph);
 }

@@ -52,8 +52,9 @@ bool is_key_type(DataType type) noexcept {
 void check_sequence(Context& context, const SequenceView& sequence) {
   check_kind(context, sequence, sequence.elem_type(), kind_counts(sequence), false);
   for (const TensorView each : sequence.tensor_values()) check_tensor(context, each);
-  for (const SparseTensorView each : sequence.sparse_tensor_values())
+  for (const SparseTensorView each : sequence.sparse_tensor_values()) {
     check_sparse_tensor(context, each);
+  }
   for (const SequenceView each : sequence.sequence_values()) check_sequence(context, each);
   for (const MapView each : sequence.map_values()) check_map(context, each);
   for (const OptionalView each : sequence.optional_values()) check_optional(context, each);
@@ -65,8 +66,9 @@ void check_optional(Context& context, const OptionalView& optional) {
                           optional.has_optional_value()};
   check_kind(context, optional, optional.elem_type(), counts, optional.has_elem_type());
   if (optional.has_tensor_value()) check_tensor(context, optional.tensor_value());
-  if (optional.has_sparse_tensor_value())
+  if (optional.has_sparse_tensor_value()) {
     check_sparse_tensor(context, optional.sparse_tensor_value());
+  }
   if (optional.has_sequence_value()) check_sequence(context, optional.sequence_value());
   if (optional.has_map_value()) check_map(context, optional.map_value());
   if (optional.has_optional_value()) check_optional(context, optional.optional_value());

@@ -11,11 +11,10 @@
 #include "onnxmap/check.hpp"
 #include "onnxmap/containers.hpp"
 #include "onnxmap/model_view.hpp"
+#include "onnxmap/version.hpp"
 
 // The rules, one file for each kind of message.
 namespace onnxmap::checking {
-
-inline constexpr std::int64_t newest_ir_version = 14;
 
 struct Context {
   Reporter report;

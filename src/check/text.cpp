@@ -18,8 +18,9 @@ void check_strings_below(Context& context, const MessageView& message) {
     const bool nests = field.type() == FieldType::message;
     if ((!nests && field.type() != FieldType::string) || !message.has(field)) continue;
     if (nests && field.is_repeated()) {
-      for (const MessageView each : message.list<MessageView>(field))
+      for (const MessageView each : message.list<MessageView>(field)) {
         check_strings_below(context, each);
+      }
     } else if (nests) {
       check_strings_below(context, message.get<MessageView>(field));
     } else if (field.is_repeated()) {

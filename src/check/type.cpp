@@ -1,38 +1,25 @@
 #include "onnxmap/type.hpp"
 
-#include <cstdint>
 #include <string_view>
 
 #include "check/rules.hpp"
+#include "schema/element_types.hpp"
 #include "tensor/shape.hpp"
 
 namespace onnxmap::checking {
 
-namespace {
-
-std::int64_t first_ir_version_with(DataType type) noexcept {
-  if (type >= DataType::float6e2m3) return 14;
-  if (type >= DataType::uint2) return 13;
-  if (type >= DataType::float8e8m0) return 12;
-  if (type >= DataType::float4e2m1) return 11;
-  if (type >= DataType::uint4) return 10;
-  if (type >= DataType::float8e4m3fn) return 9;
-  return type == DataType::bfloat16 ? 4 : 1;
-}
-
-}  // namespace
-
 bool check_data_type(Context& context, DataType type, const Site& site) {
   if (type == DataType::undefined) return false;
-  if (name_of(type).empty()) {
+  const schema::ElementSpec* spec = schema::find_element_spec(type);
+  if (spec == nullptr) {
     context.report.error(FindingCode::bad_data_type, site,
                          concat("this release does not know ", detail::type_text(type)));
     return false;
   }
-  if (const std::int64_t first = first_ir_version_with(type); context.ir_version < first) {
+  if (context.ir_version < spec->first_ir_version) {
     context.report.error(FindingCode::data_type_too_new, site,
-                         concat(name_of(type), " came with IR ", first, ", but the model has IR ",
-                                context.ir_version));
+                         concat(spec->name, " came with IR ", spec->first_ir_version,
+                                ", but the model has IR ", context.ir_version));
   }
   return true;
 }

@@ -33,8 +33,7 @@ std::string why_not_plain(const std::string& operand) {
     return "this is a pipe or a device, so save it to a file first";
   }
   const Result<Model> model = Model::open(operand);
-  const bool named = !model && model.error().code() == ErrorCode::wrong_format;
-  return named ? model.error().reason() : "this one is compressed, so decompress it first";
+  return model ? "this one is compressed, so decompress it first" : model.error().reason();
 }
 
 }  // namespace

@@ -11,6 +11,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "base/text.hpp"
 #include "diff/describe.hpp"
 #include "diff/matching.hpp"
 #include "diff/values.hpp"
@@ -66,12 +67,8 @@ bool is_storage(Field field) {
 bool are_spelled_alike(const View& before, const View& after) {
   const detail::Extent& x = detail::Access::extent(before);
   const detail::Extent& y = detail::Access::extent(after);
-  const auto text = [](const detail::Extent& message) {
-    return std::string_view(reinterpret_cast<const char*>(message.begin),
-                            static_cast<std::size_t>(message.end - message.begin));
-  };
   return !schema::tensor_holders[static_cast<std::size_t>(x.type)] && !x.merged && !y.merged &&
-         text(x) == text(y);
+         detail::as_text({x.begin, x.end}) == detail::as_text({y.begin, y.end});
 }
 
 std::vector<UnknownField> unknown_fields_of(const View& message) {

@@ -9,6 +9,7 @@
 #include "io/resident_set.hpp"
 #include "onnxmap/all_tensors.hpp"
 #include "tensor/data_files.hpp"
+#include "tensor/external_entry.hpp"
 #include "tensor/shape.hpp"
 #include "views/access.hpp"
 
@@ -55,21 +56,13 @@ Result<void> verify_checksum(const TensorView& tensor, FileDigests& digests) {
       concat("its SHA-1 is ", *found, ", but the checksum says ", quote(data->checksum)));
 }
 
-bool states_a_checksum(const TensorView& tensor) {
-  std::string_view checksum;
-  for (const StringStringEntryView entry : tensor.external_data()) {
-    if (entry.key() == "checksum") checksum = entry.value();
-  }
-  return tensor.storage() == Storage::external && !checksum.empty();
-}
-
 }  // namespace
 
 std::vector<ChecksumFinding> verify_checksums(const View& root) {
   std::vector<ChecksumFinding> findings;
   FileDigests digests;
   for (const FoundTensor& found : AllTensors(root)) {
-    if (states_a_checksum(found.tensor)) {
+    if (!external_entry(found.tensor, "checksum").empty()) {
       findings.push_back({found.tensor, verify_checksum(found.tensor, digests)});
     }
   }

@@ -60,8 +60,9 @@ Result<File> open_without_links(const fs::path& root, const fs::path& path) {
   auto part = std::next(path.begin(), std::distance(root.begin(), root.end()));
   while (at && part != path.end()) {
     const fs::path& name = *part++;
-    if (!name.empty())
+    if (!name.empty()) {
       at = open_in(at->descriptor(), name, part == path.end() ? as_file : as_folder);
+    }
   }
   return at;
 }

@@ -43,8 +43,9 @@ Result<Memory> read_range(int descriptor, std::uint64_t offset, std::size_t leng
   // Aligned for any element, and for any vector load, wherever the file's own layout allows.
   static constexpr std::align_val_t alignment{64};
   auto* data = static_cast<std::byte*>(::operator new(length, alignment, std::nothrow));
-  if (data == nullptr)
+  if (data == nullptr) {
     return system_error(ENOMEM, detail::concat("cannot hold ", length, " bytes"));
+  }
   Owner owner(data, [](std::byte* held) { ::operator delete(held, alignment); });
 
   for (std::size_t done = 0; done < length;) {

@@ -2,13 +2,13 @@
 
 #include "onnxmap/reflection.hpp"
 #include "report/output.hpp"
+#include "schema/payload.hpp"
+#include "views/access.hpp"
 
 namespace onnxmap::report {
 
-/// Whether the field holds a tensor's elements.
 inline bool is_payload(Field field) noexcept {
-  return field.owner() == MessageType::tensor &&
-         (field.is_packed() || field.type() == FieldType::bytes);
+  return schema::is_payload(field.owner(), detail::Access::spec(field));
 }
 
 /// Keeps a dump of all the weights from leaving them all resident.

@@ -45,8 +45,9 @@ class JsonDump {
   template <class T>
   void write(Field field, const List<T>& values) {
     json_.StartArray();
-    if (field.type() != FieldType::message)
+    if (field.type() != FieldType::message) {
       json_.SetFormatOptions(rapidjson::kFormatSingleLineArray);
+    }
     for (const T& value : values) {
       if (out_.failed()) break;
       write(field, value);

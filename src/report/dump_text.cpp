@@ -82,7 +82,11 @@ class TextDump {
     out_.put('"');
     for (const char byte : text) {
       if (out_.failed()) return;
-      legible&& beyond_ascii(byte) ? out_.put(byte) : write_escaped(byte);
+      if (legible && beyond_ascii(byte)) {
+        out_.put(byte);
+      } else {
+        write_escaped(byte);
+      }
     }
     out_.put('"');
   }
@@ -100,8 +104,9 @@ class TextDump {
     const auto byte = static_cast<unsigned char>(character);
     if (byte >= 0x20 && byte < 0x7F) return out_.put(character);
     out_.put('\\');
-    for (const unsigned shift : {6U, 3U, 0U})
+    for (const unsigned shift : {6U, 3U, 0U}) {
       out_.put(static_cast<char>('0' + (byte >> shift & 7U)));
+    }
   }
 
   bool with_data_;

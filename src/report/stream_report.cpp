@@ -121,8 +121,9 @@ class StreamedTensors final : public StreamHandler {
 
   Result<void> on_tensor(const StreamedTensor& streamed) override {
     Result<void> outcome = check_data_file(streamed.tensor);
-    if (outcome && (!options_.select || options_.select(streamed.name)))
+    if (outcome && (!options_.select || options_.select(streamed.name))) {
       outcome = add_row(streamed);
+    }
     hashes_.forget(streamed.tensor.offset());
     return outcome;
   }

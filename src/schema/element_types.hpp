@@ -26,6 +26,7 @@ struct ElementSpec {
   unsigned bits;
   std::string_view typed_field;  ///< The tensor's list that holds it when `raw_data` does not.
   unsigned entry_bits;           ///< How much of `raw_data` one entry of that list stands for.
+  std::int64_t first_ir_version = 1;
 };
 
 /// In the order of `DataType`, from 1.
@@ -48,19 +49,19 @@ inline constexpr auto element_types = [] {
       {D::uint64, "UINT64", unsigned_int, 64, "uint64_data", 64},
       {D::complex64, "COMPLEX64", complex, 64, "float_data", 32},
       {D::complex128, "COMPLEX128", complex, 128, "double_data", 64},
-      {D::bfloat16, "BFLOAT16", floating, 16, "int32_data", 16},
-      {D::float8e4m3fn, "FLOAT8E4M3FN", floating, 8, "int32_data", 8},
-      {D::float8e4m3fnuz, "FLOAT8E4M3FNUZ", floating, 8, "int32_data", 8},
-      {D::float8e5m2, "FLOAT8E5M2", floating, 8, "int32_data", 8},
-      {D::float8e5m2fnuz, "FLOAT8E5M2FNUZ", floating, 8, "int32_data", 8},
-      {D::uint4, "UINT4", unsigned_int, 4, "int32_data", 8},
-      {D::int4, "INT4", signed_int, 4, "int32_data", 8},
-      {D::float4e2m1, "FLOAT4E2M1", floating, 4, "int32_data", 8},
-      {D::float8e8m0, "FLOAT8E8M0", floating, 8, "int32_data", 8},
-      {D::uint2, "UINT2", unsigned_int, 2, "int32_data", 8},
-      {D::int2, "INT2", signed_int, 2, "int32_data", 8},
-      {D::float6e2m3, "FLOAT6E2M3", floating, 6, "int32_data", 6},
-      {D::float6e3m2, "FLOAT6E3M2", floating, 6, "int32_data", 6},
+      {D::bfloat16, "BFLOAT16", floating, 16, "int32_data", 16, 4},
+      {D::float8e4m3fn, "FLOAT8E4M3FN", floating, 8, "int32_data", 8, 9},
+      {D::float8e4m3fnuz, "FLOAT8E4M3FNUZ", floating, 8, "int32_data", 8, 9},
+      {D::float8e5m2, "FLOAT8E5M2", floating, 8, "int32_data", 8, 9},
+      {D::float8e5m2fnuz, "FLOAT8E5M2FNUZ", floating, 8, "int32_data", 8, 9},
+      {D::uint4, "UINT4", unsigned_int, 4, "int32_data", 8, 10},
+      {D::int4, "INT4", signed_int, 4, "int32_data", 8, 10},
+      {D::float4e2m1, "FLOAT4E2M1", floating, 4, "int32_data", 8, 11},
+      {D::float8e8m0, "FLOAT8E8M0", floating, 8, "int32_data", 8, 12},
+      {D::uint2, "UINT2", unsigned_int, 2, "int32_data", 8, 13},
+      {D::int2, "INT2", signed_int, 2, "int32_data", 8, 13},
+      {D::float6e2m3, "FLOAT6E2M3", floating, 6, "int32_data", 6, 14},
+      {D::float6e3m2, "FLOAT6E3M2", floating, 6, "int32_data", 6, 14},
   });
 }();
 

@@ -142,19 +142,6 @@ class DecompressorFor final : public Decompressor {
 
 }  // namespace
 
-Compression compression_of(Bytes start) noexcept {
-  using namespace std::string_view_literals;
-  const std::string_view text(reinterpret_cast<const char*>(start.data()), start.size());
-  if (text.starts_with("\x1F\x8B")) return Compression::gzip;
-  // The second is the skippable frame that pzstd begins with.
-  if (text.starts_with("\x28\xB5\x2F\xFD") || text.starts_with("\x50\x2A\x4D\x18")) {
-    return Compression::zstd;
-  }
-  if (text.starts_with("\xFD\x37zXZ\0"sv)) return Compression::xz;
-  const bool bzip2 = text.starts_with("BZh") && text.find_first_of("123456789") == 3;
-  return bzip2 ? Compression::bzip2 : Compression::none;
-}
-
 std::unique_ptr<Decompressor> Decompressor::make(Compression compression) {
   switch (compression) {
     case Compression::gzip: return std::make_unique<DecompressorFor<Gzip>>();

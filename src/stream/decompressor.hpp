@@ -1,21 +1,16 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <memory>
 #include <span>
 
 #include "onnxmap/bytes.hpp"
 #include "onnxmap/result.hpp"
+#include "views/signatures.hpp"
 
 namespace onnxmap::stream {
 
-enum class Compression : std::uint8_t { none, gzip, zstd, xz, bzip2 };
-
-/// No signature is longer.
-inline constexpr std::size_t signature_size = 6;
-
-Compression compression_of(Bytes start) noexcept;
+using detail::Compression;
 
 /// Expands a compressed stream of one or more members. An error has a reason alone.
 class Decompressor {

@@ -9,9 +9,7 @@
 #include "onnxmap/document.hpp"
 #include "views/access.hpp"
 
-namespace onnxmap {
-
-namespace stream {
+namespace onnxmap::stream {
 
 Intake::Intake(StreamHandler& handler, const StreamOptions& options,
                const std::filesystem::path& path)
@@ -50,11 +48,11 @@ Result<void> Intake::guarded(Work work) {
 
 Result<void> Intake::push(Bytes in) {
   return guarded([&]() -> Result<void> {
-    if (signature_.size() < signature_size) {
-      const Bytes part = in.first(std::min(in.size(), signature_size - signature_.size()));
+    if (signature_.size() < detail::signature_size) {
+      const Bytes part = in.first(std::min(in.size(), detail::signature_size - signature_.size()));
       signature_.insert(signature_.end(), part.begin(), part.end());
       in = in.subspan(part.size());
-      if (signature_.size() < signature_size) return {};
+      if (signature_.size() < detail::signature_size) return {};
       if (Result<void> begun = choose_compression(); !begun) return begun;
     }
     return feed(in);
@@ -63,7 +61,7 @@ Result<void> Intake::push(Bytes in) {
 
 Result<void> Intake::finish() {
   Result<void> outcome = guarded([&]() -> Result<void> {
-    if (signature_.size() < signature_size) {
+    if (signature_.size() < detail::signature_size) {
       if (Result<void> begun = choose_compression(); !begun) return begun;
     }
     if (decompressor_) {
@@ -78,7 +76,7 @@ Result<void> Intake::finish() {
 }
 
 Result<void> Intake::choose_compression() {
-  decompressor_ = Decompressor::make(compression_of(signature_));
+  decompressor_ = Decompressor::make(detail::compression_of(signature_));
   if (decompressor_) expanded_.resize(buffer_size);
   return feed(signature_);
 }
@@ -115,22 +113,4 @@ Result<void> Intake::check_sizes() const {
                        " times its size; raise the expansion limit if you trust it")});
 }
 
-}  // namespace stream
-
-StreamHandler::~StreamHandler() = default;
-
-struct StreamReader::State : stream::Intake {
-  using Intake::Intake;
-};
-
-StreamReader::StreamReader(StreamHandler& handler, const StreamOptions& options)
-    : intake_(std::make_unique<State>(handler, options, std::filesystem::path())) {}
-StreamReader::StreamReader(StreamReader&& other) noexcept = default;
-StreamReader& StreamReader::operator=(StreamReader&& other) noexcept = default;
-StreamReader::~StreamReader() = default;
-
-Result<void> StreamReader::push(Bytes bytes) { return intake_->push(bytes); }
-
-Result<void> StreamReader::finish() { return intake_->finish(); }
-
-}  // namespace onnxmap
+}  // namespace onnxmap::stream

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "schema/match.hpp"
+#include "schema/payload.hpp"
 #include "schema/tensor_holders.hpp"
 #include "stream/repeats.hpp"
 #include "wire/packed.hpp"
@@ -103,7 +104,7 @@ Result<void> Parser::begin_record(const wire::Head& head, Bytes& in) {
     return damaged(Fault::ragged_run);
   }
   if (room() < wire::max_head_size) return too_large();
-  if (is_payload(level.type, *field)) return begin_payload(head, in);
+  if (schema::is_payload(level.type, *field)) return begin_payload(head, in);
 
   if (schema::leads_to_tensors(*field)) {
     if (level.depth_left == 0) {

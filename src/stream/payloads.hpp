@@ -10,11 +10,6 @@
 
 namespace onnxmap::stream {
 
-inline bool is_payload(MessageType parent, const detail::FieldSpec& field) noexcept {
-  return parent == MessageType::tensor &&
-         (field.label == detail::Label::packed || field.value.type == FieldType::bytes);
-}
-
 /// What has gone by of one payload field.
 struct Tally {
   bool wanted = false;

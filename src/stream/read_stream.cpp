@@ -65,9 +65,9 @@ bool needs_streaming(const std::filesystem::path& path) {
   if (!std::filesystem::is_regular_file(status)) return std::filesystem::is_other(status);
 
   const Result<io::SequentialFile> file = io::SequentialFile::open(path);
-  std::array<std::byte, stream::signature_size> start{};
+  std::array<std::byte, detail::signature_size> start{};
   const std::size_t size = file ? file->read(start).value_or(0) : 0;
-  return stream::compression_of(Bytes(start).first(size)) != stream::Compression::none;
+  return detail::compression_of(Bytes(start).first(size)) != detail::Compression::none;
 }
 
 }  // namespace onnxmap

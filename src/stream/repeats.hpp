@@ -3,6 +3,7 @@
 #include "onnxmap/bytes.hpp"
 #include "onnxmap/detail/field_spec.hpp"
 #include "onnxmap/detail/wire.hpp"
+#include "wire/record.hpp"
 
 namespace onnxmap::stream {
 
@@ -10,17 +11,14 @@ namespace onnxmap::stream {
 /// front of `in`. Gives those records.
 template <class Visit>
 Bytes visit_repeats(const detail::FieldSpec& field, Bytes in, Visit visit) {
-  using enum detail::WireType;
   const unsigned tag = field.tag();
   const detail::WireType type = field.wire_type();
   const std::byte* at = in.data();
   const std::byte* const end = at + in.size();
   while (tag < detail::varint_continues && end - at >= 2 && detail::byte_at(at) == tag) {
     detail::Slot value{};
-    const std::byte* const after = type == varint ? detail::read_value<varint>(at + 1, end, value)
-                                   : type == fixed32
-                                       ? detail::read_value<fixed32>(at + 1, end, value)
-                                       : detail::read_value<fixed64>(at + 1, end, value);
+    const std::byte* const after = wire::with_wire_type(
+        type, [&](auto known) { return detail::read_value<known()>(at + 1, end, value); });
     if (after == nullptr) break;
     visit(Bytes(at + 1, after));
     at = after;

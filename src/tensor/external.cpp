@@ -9,6 +9,7 @@
 #include "tensor/place.hpp"
 #include "tensor/shape.hpp"
 #include "views/access.hpp"
+#include "views/signatures.hpp"
 
 namespace onnxmap {
 
@@ -28,9 +29,7 @@ Result<std::uint64_t> parse_entry_number(const TensorView& tensor, std::string_v
 /// A small tensor would otherwise read the pointer's text as its values.
 bool holds_lfs_pointer(Bytes file) noexcept {
   constexpr std::size_t largest_pointer = 1024;
-  return file.size() <= largest_pointer &&
-         std::string_view(reinterpret_cast<const char*>(file.data()), file.size())
-             .starts_with("version https://git-lfs.github.com/spec/");
+  return file.size() <= largest_pointer && detail::starts_as_an_lfs_pointer(file);
 }
 
 }  // namespace

@@ -25,7 +25,8 @@ Result<Place> place_of(const TensorView& tensor);
 Result<Place> require_in_place(const TensorView& tensor);
 Result<Place> external_place(const TensorView& tensor, const Layout& layout);
 
-/// From a message's first byte to its last.
-Bytes stretch_of(const View& view) noexcept;
+/// Whether the view came from the stream reader, which keeps no payloads.
+bool is_from_a_stream(const TensorView& tensor) noexcept;
+Error streamed_error(const TensorView& tensor);
 
 }  // namespace onnxmap::detail

@@ -81,8 +81,9 @@ const FloatTable& float_table_of(DataType type) noexcept {
 float float16_value(std::uint32_t bits) noexcept {
   const std::uint32_t magnitude = bits & 0x7FFFU;
   std::uint32_t wide = (magnitude << 13U) + ((127U - 15U) << 23U);
-  if (magnitude < 0x400U)
+  if (magnitude < 0x400U) {
     wide = std::bit_cast<std::uint32_t>(static_cast<float>(magnitude) * 0x1p-24F);
+  }
   if (magnitude >= 0x7C00U) wide |= 0x7F800000U;
   if (magnitude > 0x7C00U) wide |= 0x00400000U;
   return std::bit_cast<float>(wide | (bits & 0x8000U) << 16U);

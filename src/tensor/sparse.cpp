@@ -30,8 +30,9 @@ Result<void> for_each_position(const SparseTensorView& sparse, std::uint64_t den
   if (!place) return place.error();
 
   std::vector<std::uint64_t> bounds{dense_count};
-  if (*layout == IndexLayout::coordinates)
+  if (*layout == IndexLayout::coordinates) {
     bounds.assign(sparse.dims().begin(), sparse.dims().end());
+  }
   detail::ElementCursor indices(sparse.indices(), *place);
   std::uint64_t entry = 0;
   std::uint64_t least = 0;

@@ -1,13 +1,8 @@
 #include "tensor/typed_reader.hpp"
 
-#include <algorithm>
-
-#include "tensor/place.hpp"
 #include "views/errors.hpp"
 
-namespace onnxmap {
-
-namespace detail {
+namespace onnxmap::detail {
 
 namespace {
 
@@ -32,8 +27,9 @@ TypedRuns::TypedRuns(const ListSite& list) noexcept
 Bytes TypedRuns::next() noexcept {
   for (wire::Record record; records_left_ != 0 && records_.next(record);) {
     const bool packed = record.type == WireType::delimited;
-    if (record.number != field_->number || (!packed && record.type != field_->wire_type()))
+    if (record.number != field_->number || (!packed && record.type != field_->wire_type())) {
       continue;
+    }
     --records_left_;
     record_ = record.begin;
     if (packed && record.value == 0) continue;
@@ -95,17 +91,4 @@ bool TypedReader::fill(std::span<std::byte> out) noexcept {
   return true;
 }
 
-}  // namespace detail
-
-Result<void> TensorView::copy_bytes(std::span<std::byte> out) const {
-  const Result<detail::Place> place = detail::place_of(*this);
-  if (!place) return place.error();
-  if (Result<void> fits = detail::require_buffer(*this, out.size(), place->layout.size); !fits) {
-    return fits;
-  }
-  if (!place->in_place) return detail::TypedReader(*this, place->layout).read(out);
-  std::ranges::copy(place->bytes, out.begin());
-  return {};
-}
-
-}  // namespace onnxmap
+}  // namespace onnxmap::detail

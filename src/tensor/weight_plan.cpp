@@ -6,6 +6,7 @@
 #include "tensor/data_files.hpp"
 #include "tensor/place.hpp"
 #include "views/access.hpp"
+#include "views/records.hpp"
 
 namespace onnxmap::detail {
 

@@ -11,6 +11,7 @@
 #include "tensor/typed_reader.hpp"
 #include "tensor/weight_plan.hpp"
 #include "views/access.hpp"
+#include "views/records.hpp"
 
 namespace onnxmap {
 

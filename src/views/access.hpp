@@ -25,6 +25,7 @@ struct ListSite {
 struct Access {
   static const Extent& extent(const View& view) noexcept { return view.extent_; }
   static std::size_t position(Field field) noexcept { return field.ref_.index; }
+  static const FieldSpec& spec(Field field) noexcept { return field.spec(); }
   static Slot slot(const MessageView& view, std::size_t field) noexcept {
     return view.slots_[field];
   }

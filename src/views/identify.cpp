@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "schema/element_types.hpp"
 #include "schema/match.hpp"
+#include "views/signatures.hpp"
 #include "wire/record.hpp"
 
 namespace onnxmap::detail {
@@ -15,10 +16,6 @@ namespace onnxmap::detail {
 namespace {
 
 using namespace std::string_view_literals;
-
-std::string_view characters_of(Bytes bytes) noexcept {
-  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
-}
 
 bool has_at(std::string_view start, std::size_t offset, std::string_view mark) noexcept {
   return start.size() >= offset && start.substr(offset).starts_with(mark);
@@ -57,18 +54,19 @@ bool is_tar(std::string_view start) noexcept {
   return stated == sum;
 }
 
-std::string_view binary_format(std::string_view start) noexcept {
+std::string_view binary_format(Bytes bytes) noexcept {
+  const std::string_view start = as_text(bytes);
+  const Compression compression = compression_of(bytes);
   struct Signature {
     bool matches;
     std::string_view verdict;
   };
   const Signature signatures[] = {
       {is_tar(start), "a tar archive; unpack it first"},
-      {start.starts_with("\x1F\x8B"), "compressed with gzip; decompress it first"},
-      {start.starts_with("\x28\xB5\x2F\xFD"), "compressed with zstd; decompress it first"},
-      {start.starts_with("\xFD\x37zXZ\0"sv), "compressed with xz; decompress it first"},
-      {start.starts_with("BZh") && has_at(start, 4, "1AY&SY"),
-       "compressed with bzip2; decompress it first"},
+      {compression == Compression::gzip, "compressed with gzip; decompress it first"},
+      {compression == Compression::zstd, "compressed with zstd; decompress it first"},
+      {compression == Compression::xz, "compressed with xz; decompress it first"},
+      {compression == Compression::bzip2, "compressed with bzip2; decompress it first"},
       {start.starts_with("PK\3\4"),
        "a zip archive, as PyTorch's .pt, .npz and .keras files are; unpack it, or export the model "
        "to ONNX"},
@@ -103,8 +101,9 @@ std::string_view without_space(std::string_view text) noexcept {
 std::string_view first_words(std::string_view text) noexcept {
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
   text = without_space(text);
-  while (text.starts_with('#'))
+  while (text.starts_with('#')) {
     text = without_space(text.substr(std::min(text.find('\n'), text.size())));
+  }
   return text;
 }
 
@@ -165,14 +164,14 @@ bool starts_as_a_bare_graph(Bytes rest) noexcept {
   wire::Head head;
   if (!enter_field(rest, 1, 1, head)) return false;  // The node.
   if (!enter_field(rest, 1, 1, head)) return false;  // Its first string.
-  if (head.value > rest.size() || !is_text(characters_of(rest.first(head.value)))) return false;
+  if (head.value > rest.size() || !is_text(as_text(rest.first(head.value)))) return false;
   rest = rest.subspan(head.value);
   return enter_field(rest, 1, 2, head);
 }
 
 /// Version 1, then a message where a model has its producer's name.
 bool starts_as_a_saved_model(Bytes rest) noexcept {
-  if (!characters_of(rest).starts_with("\x08\x01")) return false;
+  if (!as_text(rest).starts_with("\x08\x01")) return false;
   rest = rest.subspan(2);
   wire::Head head;
   return enter_field(rest, 2, 2, head) && enter_field(rest, 1, 2, head);
@@ -215,7 +214,7 @@ bool starts_as_a_tensor(Bytes start) noexcept {
 
 std::optional<Error> identify(Bytes start, MessageType wanted, const std::string& file) {
   start = start.first(std::min(start.size(), identifying_size));
-  const std::string_view text = characters_of(start);
+  const std::string_view text = as_text(start);
   if (text.empty()) {
     return Error(ErrorCode::empty_file, "the file is empty; download or export it again", {file});
   }
@@ -223,11 +222,11 @@ std::optional<Error> identify(Bytes start, MessageType wanted, const std::string
     return Error(ErrorCode::zero_padded,
                  "the file has zeros in place of its content; download or copy it again", {file});
   }
-  if (text.starts_with("version https://git-lfs.github.com/spec/")) {
+  if (starts_as_an_lfs_pointer(start)) {
     return Error(ErrorCode::lfs_pointer, explain_lfs_pointer(text), {file});
   }
 
-  std::string verdict(binary_format(text));
+  std::string verdict(binary_format(start));
   if (verdict.empty() && wanted == MessageType::model) verdict = other_message(start);
   if (verdict.empty() && is_text(text)) {
     verdict = text_format(text);

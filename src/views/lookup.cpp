@@ -115,8 +115,9 @@ void add_free_names(const GraphView& graph, NameSet& captured) {
   }
   for (const ValueInfoView input : graph.input()) read.erase(HashedName(input.name()));
   for (const TensorView tensor : graph.initializer()) read.erase(HashedName(tensor.name()));
-  for (const SparseTensorView sparse : graph.sparse_initializer())
+  for (const SparseTensorView sparse : graph.sparse_initializer()) {
     read.erase(HashedName(sparse.values().name()));
+  }
   captured.merge(read);
 }
 

@@ -34,8 +34,9 @@ class Pager {
   }
 
   void reached(const std::byte* at) noexcept {
-    if (at >= dense_from_) [[unlikely]]
+    if (at >= dense_from_) [[unlikely]] {
       restore();
+    }
   }
 
   /// How far a loop may run toward `end` without calling `reached`.

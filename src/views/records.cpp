@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "onnxmap/detail/schema.hpp"
+#include "views/access.hpp"
 #include "views/pager.hpp"
 #include "views/source.hpp"
 
@@ -14,6 +15,13 @@ using Pieces = std::vector<Bytes>;
 std::span<const Bytes> pieces_of(const Extent& merged) noexcept {
   const auto* pieces = merged.source->memo().find<Pieces>({merged, Topic::pieces});
   return pieces != nullptr ? std::span(*pieces) : std::span<const Bytes>();
+}
+
+Bytes stretch_of(const View& view) noexcept {
+  const Extent& message = Access::extent(view);
+  if (!message.merged) return {message.begin, message.end};
+  const Bytes last = pieces_of(message).back();
+  return {message.begin, last.data() + last.size()};
 }
 
 Extent merge_child(const Extent& parent, std::size_t field, Slot first) noexcept {

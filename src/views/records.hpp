@@ -7,12 +7,16 @@
 #include "onnxmap/bytes.hpp"
 #include "onnxmap/detail/api.hpp"
 #include "onnxmap/detail/extent.hpp"
+#include "onnxmap/view.hpp"
 #include "wire/record.hpp"
 
 namespace onnxmap::detail {
 
 /// The pieces of a merged message, in file order.
 ONNXMAP_API std::span<const Bytes> pieces_of(const Extent& merged) noexcept;
+
+/// From a message's first byte to its last.
+Bytes stretch_of(const View& view) noexcept;
 
 /// Walks a message's records in file order, across its pieces. Damage ends the piece that has it,
 /// and is noted in the source.

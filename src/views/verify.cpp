@@ -36,15 +36,18 @@ class Verifier {
   template <MessageType Type>
   static bool check(Verifier& self, const std::byte* begin, const std::byte* end,
                     std::int32_t depth_left) noexcept {
-    if (depth_left < 0) [[unlikely]]
+    if (depth_left < 0) [[unlikely]] {
       return self.fail({wire::Fault::too_deep, begin});
+    }
     if (end - begin < large_message) [[likely]] {
       InOrderReader reader(begin, end);
       constexpr auto fields = std::make_index_sequence<spec_of(Type).fields.size()>{};
-      if (!self.check_fields<Type>(reader, depth_left, fields)) [[unlikely]]
+      if (!self.check_fields<Type>(reader, depth_left, fields)) [[unlikely]] {
         return false;
-      if (reader.finished()) [[likely]]
+      }
+      if (reader.finished()) [[likely]] {
         return true;
+      }
       begin = reader.position();
     }
     return self.check_any({self.source_, begin, end, depth_left, Type, false});
@@ -61,8 +64,9 @@ class Verifier {
     constexpr FieldSpec field = spec_of(Type).fields[Index];
     for (Slot value{}; reader.take<field.tag(), field.rare>(value);) {
       if constexpr (field.value.type == FieldType::message) {
-        if (!check_child<Type, field.value.message>(value, depth_left - 1)) [[unlikely]]
+        if (!check_child<Type, field.value.message>(value, depth_left - 1)) [[unlikely]] {
           return false;
+        }
       }
       if constexpr (!field.is_list()) break;
     }

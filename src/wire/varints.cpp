@@ -67,8 +67,9 @@ alignas(16) constexpr auto lane_compactions = [] {
   std::array<std::array<std::uint8_t, 16>, 256> table{};
   for (unsigned chosen = 0; chosen < table.size(); ++chosen) {
     for (unsigned byte = 0, filled = 0; byte < 16; ++byte) {
-      if ((chosen >> (byte / 2) & 1U) != 0)
+      if ((chosen >> (byte / 2) & 1U) != 0) {
         table[chosen][filled++] = static_cast<std::uint8_t>(byte);
+      }
     }
   }
   return table;

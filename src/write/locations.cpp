@@ -11,6 +11,7 @@
 #include "io/system_error.hpp"
 #include "onnxmap/all_tensors.hpp"
 #include "tensor/data_files.hpp"
+#include "tensor/external_entry.hpp"
 #include "views/access.hpp"
 
 namespace onnxmap::write {
@@ -48,11 +49,7 @@ bool is_copy_of(const io::ConfinedFile& file, const io::Region& original) {
 Locations locations_in(const View& root) {
   Locations locations;
   for (const FoundTensor& found : AllTensors(root)) {
-    if (found.tensor.storage() != Storage::external) continue;
-    std::string_view location;
-    for (const StringStringEntryView entry : found.tensor.external_data()) {
-      if (entry.key() == "location") location = entry.value();
-    }
+    const std::string_view location = detail::external_entry(found.tensor, "location");
     if (!location.empty()) locations.insert(location);
   }
   return locations;

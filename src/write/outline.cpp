@@ -4,6 +4,7 @@
 #include <string_view>
 #include <utility>
 
+#include "base/text.hpp"
 #include "onnxmap/repack.hpp"
 #include "wire/encode.hpp"
 #include "write/padding.hpp"
@@ -75,9 +76,9 @@ class Outline::Placer {
 
   void operator()(const Open& open) {
     const Bytes kept = open.kept_head;
-    const std::size_t handle =
-        kept.empty() ? plan_.add_text(wire::encode_head(open.number, 0, open.width))
-                     : plan_.add_text({reinterpret_cast<const char*>(kept.data()), kept.size()});
+    const std::size_t handle = kept.empty()
+                                   ? plan_.add_text(wire::encode_head(open.number, 0, open.width))
+                                   : plan_.add_text(detail::as_text(kept));
     records_.push_back({&open, handle, plan_.size()});
   }
 

@@ -77,19 +77,22 @@ TEST(ChangingFile, MayBeRewrittenDuringAnyCall) {
 // A table that hashes its keys again, to move or drop them, loses its way when they change.
 TEST(ChangingFile, MayRenameValuesWhileTheyAreIndexed) {
   std::string body;
-  for (std::size_t i = 0; i < 2000; ++i)
+  for (std::size_t i = 0; i < 2000; ++i) {
     body += bytes_field(1, node_of(value_name(i), value_name(2 * i)));
+  }
   const std::string bytes =
       model_around(bytes_field(7, bytes_field(1, node_of("x", "y", graph_attribute(body)))));
   std::string renamed = bytes;
-  for (std::size_t at = 100; at < renamed.size(); ++at)
+  for (std::size_t at = 100; at < renamed.size(); ++at) {
     renamed[at] = bytes[at] == 'v' ? 'w' : bytes[at];
+  }
   const TempFolder folder;
   const std::filesystem::path path = folder.write("model.onnx", bytes);
   const std::jthread writer([&](const std::stop_token& stop) {
     std::fstream file(path, std::ios::in | std::ios::out | std::ios::binary);
-    for (bool turn = false; !stop.stop_requested(); turn = !turn)
+    for (bool turn = false; !stop.stop_requested(); turn = !turn) {
       file.seekp(0) << (turn ? bytes : renamed) << std::flush;
+    }
   });
   for (int round = 0; round < 12; ++round) {
     const Model model = Model::open(path).value();

@@ -44,8 +44,9 @@ std::string model_with(const std::string& graph) {
 }
 
 std::string nested(int levels, std::string graph) {
-  while (levels-- != 0)
+  while (levels-- != 0) {
     graph = bytes_field(2, "b") + bytes_field(1, node_of("v0", "", graph_attribute(graph)));
+  }
   return graph;
 }
 

@@ -27,8 +27,9 @@ TEST(Slices, MatchNumpy) {
   for (std::string line; std::getline(lines, line); ++index) {
     std::vector<AxisRange> ranges;
     std::istringstream numbers(line);
-    for (AxisRange range; numbers >> range.axis >> range.begin >> range.end;)
+    for (AxisRange range; numbers >> range.axis >> range.begin >> range.end;) {
       ranges.push_back(range);
+    }
     for (const DataType type : fixed_width_types()) {
       const std::string expected = fixture(type, "slice" + std::to_string(index));
       for (const std::string form : {"raw", "split"}) {

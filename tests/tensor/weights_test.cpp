@@ -21,8 +21,9 @@ std::size_t resident_kib(const TempFolder& folder) {
   bool counts = false;
   for (std::string line; std::getline(maps, line);) {
     counts |= line.find(folder.path()) != std::string::npos;
-    if (line.starts_with("Rss:") && std::exchange(counts, false))
+    if (line.starts_with("Rss:") && std::exchange(counts, false)) {
       total += std::stoul(line.substr(4));
+    }
   }
   return total;
 }

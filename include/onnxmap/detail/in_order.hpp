@@ -19,8 +19,9 @@ class InOrderReader {
  public:
   InOrderReader(const std::byte* begin, const std::byte* end) noexcept
       : end_(end), next_(begin - end) {
-    if (next_ <= -2) [[likely]]
+    if (next_ <= -2) [[likely]] {
       lead_ = byte_at(begin);
+    }
   }
 
   const std::byte* position() const noexcept { return end_ + next_; }
@@ -33,13 +34,15 @@ class InOrderReader {
     constexpr auto type = static_cast<WireType>(Tag & 7U);
     constexpr unsigned lead = two_bytes ? (Tag & 0x7FU) | varint_continues : Tag;
     if constexpr (Rare) {
-      if (lead_ != lead) [[likely]]
+      if (lead_ != lead) [[likely]] {
         return false;
+      }
     } else {
       if (lead_ != lead) return false;
     }
-    if (two_bytes && (next_ > -3 || byte_at(end_ + next_ + 1) != Tag >> 7U)) [[unlikely]]
+    if (two_bytes && (next_ > -3 || byte_at(end_ + next_ + 1) != Tag >> 7U)) [[unlikely]] {
       return false;
+    }
 
     const std::ptrdiff_t body = next_ + (two_bytes ? 3 : 2);
     const unsigned first = byte_at(end_ + body - 1);
@@ -65,8 +68,9 @@ class InOrderReader {
       lead_ = byte_at(end_ + at);
     } else {
       lead_ = 0;  // No tag is zero.
-      if (at > 0) [[unlikely]]
+      if (at > 0) [[unlikely]] {
         return false;
+      }
     }
     next_ = at;
     return true;
@@ -96,12 +100,14 @@ ONNXMAP_INLINE inline void locate_field(InOrderReader& reader, Slot& slot, bool&
   } else if (reader.take<field.tag(), field.rare>(value)) {
     slot = value;
     if constexpr (field.label == Label::oneof) {
-      if (std::exchange(chosen, true)) [[unlikely]]
+      if (std::exchange(chosen, true)) [[unlikely]] {
         reader.stop_at(first);
+      }
     } else if constexpr (field.value.type == FieldType::enumeration) {
       constexpr std::size_t known_values = field.value.enum_names.size();
-      if (value.size >= known_values) [[unlikely]]
+      if (value.size >= known_values) [[unlikely]] {
         reader.stop_at(first);
+      }
     }
   }
 }

@@ -106,22 +106,25 @@ ONNXMAP_INLINE inline const std::byte* read_value(const std::byte* at, const std
       if (high >= varint_continues) return nullptr;
       size += (high - 1) << 7U;
     }
-    if (size > static_cast<std::size_t>(end - at)) [[unlikely]]
+    if (size > static_cast<std::size_t>(end - at)) [[unlikely]] {
       return nullptr;
+    }
     value = {at, size};
     return at + size;
   } else if constexpr (Type == WireType::varint) {
     value.data = at;
     return read_varint(at, end, value.size);
   } else if constexpr (Type == WireType::fixed32) {
-    if (end - at < 4) [[unlikely]]
+    if (end - at < 4) [[unlikely]] {
       return nullptr;
+    }
     value = {at, load_little_endian<std::uint32_t>(at)};
     return at + 4;
   } else {
     static_assert(Type == WireType::fixed64);
-    if (end - at < 8) [[unlikely]]
+    if (end - at < 8) [[unlikely]] {
       return nullptr;
+    }
     value = {at, load_little_endian<std::uint64_t>(at)};
     return at + 8;
   }

@@ -7,8 +7,9 @@ int main(int argc, char** argv) {
   if (argc != 2) return 2;
   const onnxmap::Model model = onnxmap::Model::open(argv[1]).value();
   onnx::ModelProto parsed;
-  if (!parsed.ParseFromArray(model.bytes().data(), static_cast<int>(model.bytes().size())))
+  if (!parsed.ParseFromArray(model.bytes().data(), static_cast<int>(model.bytes().size()))) {
     return 1;
+  }
   onnx::checker::check_model(parsed);
 
   const onnxmap::Bytes piece = model.graph().initializer(2).serialized().front();

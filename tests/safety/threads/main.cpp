@@ -36,8 +36,9 @@ std::uint64_t answers(const Model& model, std::size_t turn) {
     if (step % 3 == 0) sum += Exercise(model).digest();
     if (step % 3 == 1) sum += check(model).size();
     if (step % 3 == 2) {
-      for (const TensorView tensor : model.graph().initializer())
+      for (const TensorView tensor : model.graph().initializer()) {
         sum += tensor.owner().value() != nullptr;
+      }
     }
   }
   return sum;

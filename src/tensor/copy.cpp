@@ -8,7 +8,9 @@
 #include "tensor/element_cursor.hpp"
 #include "tensor/place.hpp"
 #include "tensor/small_floats.hpp"
+#include "tensor/typed_reader.hpp"
 
+// The calls of `TensorView` that fill a caller's buffer.
 namespace onnxmap {
 
 namespace {
@@ -123,6 +125,17 @@ Result<void> convert_all(const TensorView& tensor, Converter convert, std::size_
 }
 
 }  // namespace
+
+Result<void> TensorView::copy_bytes(std::span<std::byte> out) const {
+  const Result<detail::Place> place = detail::place_of(*this);
+  if (!place) return place.error();
+  if (Result<void> fits = detail::require_buffer(*this, out.size(), place->layout.size); !fits) {
+    return fits;
+  }
+  if (!place->in_place) return detail::TypedReader(*this, place->layout).read(out);
+  std::ranges::copy(place->bytes, out.begin());
+  return {};
+}
 
 Result<void> TensorView::convert_to(DataType target, std::span<std::byte> out) const {
   const Result<detail::Layout> layout = detail::layout_of(*this);

@@ -49,7 +49,7 @@ void follow_location(std::string_view input) {
   const Memory tensor =
       test::in_memory(test::int_field(2, 2) + test::int_field(14, 1) +
                       bytes_field(13, bytes_field(1, "location") + bytes_field(2, location)));
-  for (const Links links : {Links::confined, Links::none}) {
+  for (const Links links : {Links::confined, Links::strict}) {
     const TensorDocument document =
         TensorDocument::open(tensor, {.external = {.base_folder = sandbox.folder, .links = links}})
             .value();

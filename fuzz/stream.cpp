@@ -13,7 +13,7 @@ namespace {
 
 /// Only a stream can read these, so the two splits are held to each other.
 void expand_both_ways(std::string_view input, const test::Splitter& splitter) {
-  const StreamOptions options{.limits = {.max_size = 64 << 10}};
+  const StreamOptions options{.limits = {.max_stream = 64 << 10}};
   test::FactsHandler whole;
   test::FactsHandler split;
   const Result<void> first =

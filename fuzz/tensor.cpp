@@ -7,7 +7,7 @@
 #include "onnxmap/onnxmap.hpp"
 #include "onnxmap/segments.hpp"
 #include "onnxmap/slice.hpp"
-#include "onnxmap/weights.hpp"
+#include "onnxmap/weight_stream.hpp"
 #include "support/exercise.hpp"
 
 // Takes the input as a graph of initializers. Every way to a tensor's values gives the same ones.
@@ -58,7 +58,7 @@ void decode_every_way(const TensorView& tensor) {
 
   std::string chunks;
   bool streamed = true;
-  for (const Result<WeightChunk>& chunk : Weights(tensor, {.window = 1})) {
+  for (const Result<WeightChunk>& chunk : WeightStream(tensor, {.window = 1})) {
     streamed = streamed && chunk;
     if (chunk) chunks += test::as_text(chunk->bytes);
   }

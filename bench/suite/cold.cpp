@@ -2,7 +2,7 @@
 #include <unistd.h>
 
 #include <onnxmap/onnxmap.hpp>
-#include <onnxmap/weights.hpp>
+#include <onnxmap/weight_stream.hpp>
 #include <vector>
 
 #include "peers/plain_mapping.hpp"
@@ -31,7 +31,7 @@ Digest list_then_read_weights(const path& file) {
   Digest listed = 0;
   for (const TensorView tensor : model.graph().initializer()) listed += tensor.bytes()->size();
   Digest read = 0;
-  for (const Result<WeightChunk>& chunk : Weights(model.view())) {
+  for (const Result<WeightChunk>& chunk : WeightStream(model.view())) {
     touch_each_page(chunk->bytes);
     read += chunk->bytes.size();
   }

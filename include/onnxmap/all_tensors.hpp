@@ -3,7 +3,6 @@
 #include <cstddef>
 #include <iterator>
 #include <memory>
-#include <string>
 #include <string_view>
 
 #include "onnxmap/detail/api.hpp"
@@ -17,9 +16,6 @@ struct FoundTensor {
   TensorView tensor{};
   /// The tensor's own name, except that a Constant's value goes by the node's output.
   std::string_view name{};
-
-  /// Such as `graph.node[7].attribute[0].t`.
-  std::string field_path() const { return tensor.field_path(); }
 };
 
 /// A single-pass range over every tensor at or below a view: initializers, attributes and the parts

@@ -10,5 +10,5 @@
 #include "onnxmap/segments.hpp"
 #include "onnxmap/slice.hpp"
 #include "onnxmap/version.hpp"
-#include "onnxmap/weights.hpp"
+#include "onnxmap/weight_stream.hpp"
 // IWYU pragma: end_exports

@@ -49,7 +49,7 @@ struct Limits {
 /// Which links a data file may be reached through.
 enum class Links : std::uint8_t {
   confined,  ///< Any that end inside an allowed folder, as those of a Hugging Face cache do.
-  none,      ///< No symbolic or hard link at all: for an unpacked archive from a stranger.
+  strict,    ///< No symbolic or hard link at all: for an unpacked archive from a stranger.
 };
 
 /// Gives the whole data file that a `location` names. The location is the model's own text,

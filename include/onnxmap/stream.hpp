@@ -127,7 +127,7 @@ struct StreamLimits {
   /// Bytes held at once: the messages that are open, without payloads or delivered elements.
   std::uint64_t max_record = std::uint64_t{256} << 20U;
   /// The stream's length, before and after decompression.
-  std::uint64_t max_size = std::uint64_t{1} << 40U;
+  std::uint64_t max_stream = std::uint64_t{1} << 40U;
   /// How many times over compressed input may expand, beyond `free_expansion`. Zero allows any.
   std::uint64_t max_expansion = 200;
   /// By default, any model that libprotobuf can read passes, however well it compresses.

@@ -32,7 +32,7 @@ OpenOptions make_options(bool verify, bool map, bool release_pages, std::optiona
                      .max_dense_bytes = max_dense_bytes.value_or(usual.max_dense_bytes)},
           .external = {.base_folder = std::move(base_folder).value_or(Path()),
                        .allowed_roots = std::move(allowed_roots),
-                       .links = strict_links ? Links::none : Links::confined}};
+                       .links = strict_links ? Links::strict : Links::confined}};
 }
 
 nb::object open_root(const Input& input, std::unique_ptr<Pinned> lent, std::string_view type_name,

@@ -1,5 +1,5 @@
 // Many tensors at once: by name, one after another, and as a bounded stream of their data.
-#include "onnxmap/weights.hpp"
+#include "onnxmap/weight_stream.hpp"
 
 #include <nanobind/stl/optional.h>
 
@@ -97,17 +97,17 @@ class ChunkStream {
  public:
   ChunkStream(nb::handle message, std::optional<std::size_t> window, bool file_order)
       : root_(hold(message)), weights_(without_gil([&] {
-          return Weights(root_.view,
-                         {.window = window.value_or(WeightOptions().window),
-                          .order = file_order ? WeightOrder::file : WeightOrder::listed});
+          return WeightStream(root_.view,
+                              {.window = window.value_or(WeightOptions().window),
+                               .order = file_order ? WeightOrder::file : WeightOrder::listed});
         })) {}
 
   nb::object next() {
-    const Weights::iterator at = without_gil([&] {
-      Weights::iterator current = weights_.begin();
-      return std::exchange(started_, true) && current != Weights::end() ? ++current : current;
+    const WeightStream::iterator at = without_gil([&] {
+      WeightStream::iterator current = weights_.begin();
+      return std::exchange(started_, true) && current != WeightStream::end() ? ++current : current;
     });
-    if (at == Weights::end()) return nb::none();
+    if (at == WeightStream::end()) return nb::none();
     const WeightChunk chunk = take(*at);
     return nb::make_tuple(text_object(chunk.name), message_object(root_.document, chunk.tensor),
                           chunk.offset, lasting_data(chunk), chunk.last);
@@ -123,7 +123,7 @@ class ChunkStream {
   }
 
   Held<> root_;
-  Weights weights_;
+  WeightStream weights_;
   bool started_ = false;
   bool in_place_ = false;
 };

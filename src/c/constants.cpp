@@ -140,7 +140,7 @@ static_assert(same(ONNXMAP_VERIFY_LAZY, Verify::lazy));
 static_assert(same(ONNXMAP_LOADING_MAP, Loading::map));
 static_assert(same(ONNXMAP_LOADING_READ, Loading::read));
 static_assert(same(ONNXMAP_LINKS_CONFINED, Links::confined));
-static_assert(same(ONNXMAP_LINKS_NONE, Links::none));
+static_assert(same(ONNXMAP_LINKS_STRICT, Links::strict));
 
 static_assert(ONNXMAP_MESSAGE_OPERATOR_ENTRY + 1 == detail::message_count, "a constant is missing");
 

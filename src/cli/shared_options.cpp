@@ -89,7 +89,7 @@ OpenOptions open_options(const Arguments& arguments) {
   for (const std::string& root : arguments.all(allow_root_option)) {
     options.external.allowed_roots.emplace_back(root);
   }
-  if (arguments.has(strict_links_option)) options.external.links = Links::none;
+  if (arguments.has(strict_links_option)) options.external.links = Links::strict;
   return options;
 }
 

@@ -55,7 +55,7 @@ std::optional<ReportStream> stream_of(const Arguments& arguments) {
   StreamLimits& limits = stream.options.limits;
   limits.max_record = arguments.number(max_record_option).value_or(limits.max_record);
   limits.max_expansion = arguments.number(max_expansion_option).value_or(limits.max_expansion);
-  limits.max_size = arguments.number(max_stream_option).value_or(limits.max_size);
+  limits.max_stream = arguments.number(max_stream_option).value_or(limits.max_stream);
   return stream;
 }
 

@@ -6,7 +6,7 @@
 #include <cstring>
 
 #include "onnxmap/elements.hpp"
-#include "onnxmap/weights.hpp"
+#include "onnxmap/weight_stream.hpp"
 #include "schema/element_types.hpp"
 
 namespace onnxmap::diffing {
@@ -107,8 +107,8 @@ class Side {
  private:
   std::uint64_t elements_in(std::uint64_t bytes) const { return bytes * 8 / bit_width(type()); }
 
-  Weights weights_;
-  Weights::iterator chunks_;
+  WeightStream weights_;
+  WeightStream::iterator chunks_;
 };
 
 /// Elements [first, end), which the current chunks of both sides hold.

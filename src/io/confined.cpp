@@ -109,9 +109,10 @@ Result<ConfinedFile> Confinement::open(std::string_view location) const {
 Result<ConfinedFile> Confinement::open_as_spelled(const fs::path& location) const {
   const fs::path joined = base_ / location;
   // Most locations have no link to resolve. After one, `..` could not be taken by its spelling.
-  if (links_ == Links::none || std::ranges::find(location, "..") == location.end()) {
+  if (links_ == Links::strict || std::ranges::find(location, "..") == location.end()) {
     Result<ConfinedFile> direct = open_resolved(joined.lexically_normal(), location.is_absolute());
-    if (direct || links_ == Links::none || direct.error().code() != ErrorCode::forbidden_location) {
+    if (direct || links_ == Links::strict ||
+        direct.error().code() != ErrorCode::forbidden_location) {
       return direct;
     }
   }
@@ -139,7 +140,7 @@ Result<ConfinedFile> Confinement::open_resolved(const fs::path& path, bool was_a
   if (!file) return file.error();
   const Result<FileStatus> status = regular_file_status(file->descriptor());
   if (!status) return status.error();
-  if (links_ == Links::none && status->hard_links > 1) {
+  if (links_ == Links::strict && status->hard_links > 1) {
     return Error(ErrorCode::forbidden_location,
                  "the file has several hard links, and links are not allowed");
   }

@@ -9,7 +9,7 @@
 
 #include "digest/digests.hpp"
 #include "onnxmap/all_tensors.hpp"
-#include "onnxmap/weights.hpp"
+#include "onnxmap/weight_stream.hpp"
 #include "report/node_printers.hpp"
 #include "report/node_walk.hpp"
 #include "report/output.hpp"
@@ -46,7 +46,7 @@ Result<void> add_hashes(std::span<report::TensorRow> rows, std::span<const View>
   for (const report::TensorRow& row : rows) total += row.bytes.value_or(0);
   std::uint64_t done = 0;
   detail::Sha256 hasher;
-  for (const Result<WeightChunk>& chunk : Weights(tensors)) {
+  for (const Result<WeightChunk>& chunk : WeightStream(tensors)) {
     if (!chunk) return chunk.error();
     hasher.update(chunk->bytes);
     done += chunk->bytes.size();
@@ -89,7 +89,8 @@ Result<void> print_tensors(const Document& document, std::ostream& out,
   std::vector<View> to_hash;
   for (const FoundTensor& found : AllTensors(document.view())) {
     if (options.select && !options.select(found.name)) continue;
-    rows.push_back(report::describe_tensor(found.tensor, found.name, found.field_path(), file));
+    rows.push_back(
+        report::describe_tensor(found.tensor, found.name, found.tensor.field_path(), file));
     if (options.hash) to_hash.push_back(found.tensor);
   }
   if (Result<void> hashed = add_hashes(rows, to_hash, options); !hashed) return hashed;

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "onnxmap/weights.hpp"
+#include "onnxmap/weight_stream.hpp"
 #include "report/node_printers.hpp"
 #include "report/output.hpp"
 #include "report/payload_hashes.hpp"
@@ -162,7 +162,7 @@ class StreamedTensors final : public StreamHandler {
 
   Result<std::string> hash_external(const TensorView& tensor) {
     detail::Sha256 hasher;
-    for (const Result<WeightChunk>& chunk : Weights(tensor)) {
+    for (const Result<WeightChunk>& chunk : WeightStream(tensor)) {
       if (!chunk) return chunk.error();
       hasher.update(chunk->bytes);
       external_done_ += chunk->bytes.size();

@@ -99,9 +99,9 @@ Result<void> Intake::feed(Bytes in) {
 
 Result<void> Intake::check_sizes() const {
   using detail::concat;
-  if (std::max(taken_, given_) > limits_.max_size) {
+  if (std::max(taken_, given_) > limits_.max_stream) {
     return named(
-        {ErrorCode::limit_exceeded, concat("the stream is longer than ", limits_.max_size,
+        {ErrorCode::limit_exceeded, concat("the stream is longer than ", limits_.max_stream,
                                            " bytes; raise the size limit if you trust it")});
   }
   const std::uint64_t counted = given_ - std::min(given_, limits_.free_expansion);

@@ -14,7 +14,7 @@
 
 namespace onnxmap::detail {
 
-/// The tensors that a `Weights` range will visit, and roughly where their data lies.
+/// The tensors that a `WeightStream` range will visit, and roughly where their data lies.
 class WeightPlan {
  public:
   struct Stop {

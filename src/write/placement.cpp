@@ -5,7 +5,7 @@
 #include <string_view>
 #include <unordered_set>
 
-#include "onnxmap/weights.hpp"
+#include "onnxmap/weight_stream.hpp"
 #include "tensor/place.hpp"
 
 namespace onnxmap::write {
@@ -69,7 +69,7 @@ void try_decoding(std::vector<Placement>& placements) {
     encoded.push_back(&placement);
     tensors.push_back(placement.tensor);
   }
-  Weights weights{std::span<const View>(tensors)};
+  WeightStream weights{std::span<const View>(tensors)};
   for (const Result<WeightChunk>& chunk : weights) {
     if (chunk) continue;
     Placement& failed = *encoded[weights.position()];

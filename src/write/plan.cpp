@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "io/resident_set.hpp"
-#include "onnxmap/weights.hpp"
+#include "onnxmap/weight_stream.hpp"
 #include "views/errors.hpp"
 
 namespace onnxmap::write {
@@ -38,7 +38,7 @@ class Emitter {
   }
 
   /// Takes one tensor's chunks from the range.
-  Result<void> tensor(Weights::iterator& chunks, std::uint64_t size) {
+  Result<void> tensor(WeightStream::iterator& chunks, std::uint64_t size) {
     for (bool last = false; !last; ++chunks) {
       const Result<WeightChunk>& chunk = *chunks;
       if (!chunk) return chunk.error();
@@ -120,8 +120,8 @@ void Plan::add(const Piece& piece) {
 }
 
 Result<void> Plan::write(const Sink& sink) const {
-  Weights weights(std::span<const View>(tensors_), {.order = WeightOrder::listed});
-  Weights::iterator chunks = weights.begin();
+  WeightStream weights(std::span<const View>(tensors_), {.order = WeightOrder::listed});
+  WeightStream::iterator chunks = weights.begin();
   Bytes texts = std::as_bytes(std::span(texts_));
   auto filler = fillers_.begin();
   Emitter emitter(sink);

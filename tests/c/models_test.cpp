@@ -113,7 +113,7 @@ TEST(CExternalData, FollowsTheFolderOptions) {
   EXPECT_EQ(first_bytes(open_in_c(bytes, options)), "forbidden_location");
   options.allowed_roots = roots;
   EXPECT_EQ(first_bytes(open_in_c(bytes, options)), "hi");
-  options.links = ONNXMAP_LINKS_NONE;
+  options.links = ONNXMAP_LINKS_STRICT;
   EXPECT_EQ(first_bytes(open_in_c(bytes, options)), "forbidden_location");
 }
 

@@ -185,7 +185,7 @@ TEST(AllTensors, FindsEachWhereverItLivesInFileOrder) {
 
   std::string found;
   for (const FoundTensor& each : model->all_tensors()) {
-    found.append(each.name).append(" ").append(each.field_path()).append("\n");
+    found.append(each.name).append(" ").append(each.tensor.field_path()).append("\n");
   }
   EXPECT_EQ(found, R"(w graph.initializer[0]
 c graph.node[0].attribute[0].t

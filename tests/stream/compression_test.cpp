@@ -92,14 +92,14 @@ TEST_P(Compressed, ExpandsWithinTheLimits) {
   EXPECT_EQ(outcome({}), "sound");
   EXPECT_EQ(outcome({.free_expansion = 0}), "limit_exceeded");
   EXPECT_EQ(outcome({.max_expansion = 0, .free_expansion = 0}), "sound");
-  EXPECT_EQ(outcome({.max_size = plain.size() - 1}), "limit_exceeded");
-  EXPECT_EQ(outcome({.max_size = plain.size()}), "sound");
+  EXPECT_EQ(outcome({.max_stream = plain.size() - 1}), "limit_exceeded");
+  EXPECT_EQ(outcome({.max_stream = plain.size()}), "sound");
 }
 
 TEST_P(Compressed, StopsEndlessMembersThatHoldNothing) {
   const Memory member = in_memory(GetParam().compress(""));
   StreamHandler idle;
-  StreamReader reader(idle, {.limits = {.max_size = 2000}});
+  StreamReader reader(idle, {.limits = {.max_stream = 2000}});
   Result<void> pushed;
   for (int round = 0; pushed && round < 2000; ++round) pushed = reader.push(member.bytes);
   EXPECT_EQ(pushed.error().code(), ErrorCode::limit_exceeded);

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "onnxmap/onnxmap.hpp"
-#include "onnxmap/weights.hpp"
+#include "onnxmap/weight_stream.hpp"
 #include "support/encode.hpp"
 
 namespace onnxmap::test {
@@ -20,9 +20,9 @@ class Exercise {
     message(document.view());
     for (const FoundTensor& found : AllTensors(document.view())) {
       add(found.name);
-      add(found.field_path());
+      add(found.tensor.field_path());
     }
-    for (const Result<WeightChunk>& chunk : Weights(document.view())) {
+    for (const Result<WeightChunk>& chunk : WeightStream(document.view())) {
       if (chunk) add(as_text(chunk->bytes));
     }
     if (const auto damage = document.damage()) add(damage->message());

@@ -75,7 +75,7 @@ TEST_F(External, LocationsFollowThePolicy) {
   for (const auto& [location, usual, strict, widened] : cases) {
     const std::string tensor = external_bytes(location, 4);
     EXPECT_EQ(read(tensor), usual) << location;
-    EXPECT_EQ(read(tensor, {.links = Links::none}), strict) << location;
+    EXPECT_EQ(read(tensor, {.links = Links::strict}), strict) << location;
     EXPECT_EQ(read(tensor, {.allowed_roots = {root / "m2"}}), widened) << location;
   }
 }

@@ -43,7 +43,7 @@ struct WeightChunk {
 /// Each tensor gives one or more chunks in a row; an empty tensor gives one empty chunk, and
 /// strings are skipped. A tensor that cannot be read gives an error, perhaps after some chunks, and
 /// the range goes on with the next. The models must outlive the range.
-class ONNXMAP_API Weights {
+class ONNXMAP_API WeightStream {
  public:
   class iterator {
    public:
@@ -59,21 +59,21 @@ class ONNXMAP_API Weights {
     bool operator==(std::default_sentinel_t) const noexcept { return range_->ended_; }
 
    private:
-    friend class Weights;
-    explicit iterator(Weights* range) noexcept : range_(range) {}
+    friend class WeightStream;
+    explicit iterator(WeightStream* range) noexcept : range_(range) {}
 
-    Weights* range_;
+    WeightStream* range_;
   };
 
   /// Every tensor at or below a view.
-  explicit Weights(const View& root, const WeightOptions& options = {});
+  explicit WeightStream(const View& root, const WeightOptions& options = {});
   /// The list is not needed afterwards. Its tensors may belong to several models.
-  explicit Weights(std::span<const TensorView> tensors, const WeightOptions& options = {});
+  explicit WeightStream(std::span<const TensorView> tensors, const WeightOptions& options = {});
   /// The same, from the small form of each tensor's view.
-  explicit Weights(std::span<const View> tensors, const WeightOptions& options = {});
-  Weights(Weights&& other) noexcept;
-  Weights& operator=(Weights&& other) noexcept;
-  ~Weights();
+  explicit WeightStream(std::span<const View> tensors, const WeightOptions& options = {});
+  WeightStream(WeightStream&& other) noexcept;
+  WeightStream& operator=(WeightStream&& other) noexcept;
+  ~WeightStream();
 
   /// Stands at the current chunk. The first call starts the reading.
   iterator begin();

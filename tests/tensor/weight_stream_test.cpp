@@ -4,7 +4,7 @@ namespace onnxmap::test {
 namespace {
 
 /// Each chunk as "position:bytes", with a full stop after a tensor's last.
-std::string transcript(Weights weights) {
+std::string transcript(WeightStream weights) {
   std::string out;
   for (const Result<WeightChunk>& chunk : weights) {
     out += std::to_string(weights.position()) + ":";
@@ -28,7 +28,7 @@ std::size_t resident_kib(const TempFolder& folder) {
   return total;
 }
 
-TEST(Weights, GoInFileOrListedOrderAndPastErrors) {
+TEST(WeightStream, GoInFileOrListedOrderAndPastErrors) {
   const TempFolder folder;
   folder.write("a", "0123");
   folder.write("b", "45");
@@ -36,22 +36,22 @@ TEST(Weights, GoInFileOrListedOrderAndPastErrors) {
       "m", model_of({external_bytes("a", 2, 2), external_bytes("b", 2), head(DataType::string, {0}),
                      external_bytes("a", 2, 9), external_bytes("a", 2), head(DataType::int8, {0}),
                      head(DataType::int8, {}) + int_field(5, 'x')})));
-  EXPECT_EQ(transcript(Weights(model.view())), "5:. 6:x. 4:01. 0:23. 3:!truncated 1:45. ");
-  EXPECT_EQ(transcript(Weights(model.view(), {.order = WeightOrder::listed})),
+  EXPECT_EQ(transcript(WeightStream(model.view())), "5:. 6:x. 4:01. 0:23. 3:!truncated 1:45. ");
+  EXPECT_EQ(transcript(WeightStream(model.view(), {.order = WeightOrder::listed})),
             "0:23. 1:45. 3:!truncated 4:01. 5:. 6:x. ");
   const std::vector chosen{model.graph().initializer(0), model.graph().initializer(4),
                            TensorView()};
-  EXPECT_EQ(transcript(Weights(chosen)), "2:!unknown_data_type 1:01. 0:23. ");
+  EXPECT_EQ(transcript(WeightStream(chosen)), "2:!unknown_data_type 1:01. 0:23. ");
 }
 
-TEST(Weights, CutEveryStorageFormAlike) {
+TEST(WeightStream, CutEveryStorageFormAlike) {
   for (const DataType type : fixed_width_types()) {
     const TensorDocument raw = open_tensor(fixture(type, "raw"));
     const TensorDocument typed = open_tensor(fixture(type, "unpacked"));
-    EXPECT_TRUE(transcript(Weights(raw.view(), {.window = 0})) ==
-                transcript(Weights(typed.view(), {.window = 0})));
+    EXPECT_TRUE(transcript(WeightStream(raw.view(), {.window = 0})) ==
+                transcript(WeightStream(typed.view(), {.window = 0})));
     std::string joined;
-    for (const Result<WeightChunk>& chunk : Weights(typed.view(), {.window = 800})) {
+    for (const Result<WeightChunk>& chunk : WeightStream(typed.view(), {.window = 800})) {
       ASSERT_TRUE(chunk->offset == joined.size() && chunk->bytes.size() <= 100);
       joined += as_text(chunk->bytes);
     }
@@ -59,7 +59,7 @@ TEST(Weights, CutEveryStorageFormAlike) {
   }
 }
 
-TEST(Weights, StayInsideTheWindow) {
+TEST(WeightStream, StayInsideTheWindow) {
   const TempFolder folder;
   constexpr std::int64_t size = 24 << 20;
   const std::string payload(size, 'a');
@@ -70,7 +70,7 @@ TEST(Weights, StayInsideTheWindow) {
                 head(DataType::int8, {size}) + bytes_field(9, payload)})));
   std::size_t peak = 0;
   std::int64_t total = 0;
-  for (const Result<WeightChunk>& chunk : Weights(model.view(), {.window = 8 << 20})) {
+  for (const Result<WeightChunk>& chunk : WeightStream(model.view(), {.window = 8 << 20})) {
     ASSERT_TRUE(payload.starts_with(as_text(chunk->bytes)));
     total += std::ssize(chunk->bytes);
     peak = std::max(peak, resident_kib(folder));
@@ -88,7 +88,7 @@ TEST(Weights, StayInsideTheWindow) {
   EXPECT_LE(resident_kib(folder), full - size / 1024);
 }
 
-TEST(Weights, ReleaseLeavesAllButTheLibrarysMappingsAlone) {
+TEST(WeightStream, ReleaseLeavesAllButTheLibrarysMappingsAlone) {
   const TempFolder folder;
   const std::string payload(1 << 20, 'a');
   folder.write("d", payload);
@@ -97,7 +97,7 @@ TEST(Weights, ReleaseLeavesAllButTheLibrarysMappingsAlone) {
   const Resolver resolver = [&](std::string_view) { return Result(in_memory(payload)); };
   for (const Model& model : {*Model::open(in_memory(bytes), {.external = {.resolver = resolver}}),
                              *Model::open(folder.write("m", bytes), {.loading = Loading::read})}) {
-    EXPECT_EQ(transcript(Weights(model.view())).size(), 2 * (payload.size() + 4));
+    EXPECT_EQ(transcript(WeightStream(model.view())).size(), 2 * (payload.size() + 4));
     for (const TensorView tensor : model.graph().initializer()) {
       EXPECT_TRUE(tensor.release() && Slice::of(tensor, {}).value().release());
       EXPECT_TRUE(copied(tensor) == payload);

@@ -1,4 +1,4 @@
-#include "onnxmap/weights.hpp"
+#include "onnxmap/weight_stream.hpp"
 
 #include <algorithm>
 #include <optional>
@@ -15,7 +15,7 @@
 
 namespace onnxmap {
 
-class Weights::Reader {
+class WeightStream::Reader {
  public:
   explicit Reader(const WeightOptions& options)
       : options_(options),
@@ -144,17 +144,17 @@ class Weights::Reader {
   const std::byte* decoded_to_ = nullptr;
 };
 
-Weights::Weights(const View& root, const WeightOptions& options)
+WeightStream::WeightStream(const View& root, const WeightOptions& options)
     : reader_(std::make_unique<Reader>(options)) {
   reader_->add_all_below(root);
 }
 
-Weights::Weights(std::span<const TensorView> tensors, const WeightOptions& options)
+WeightStream::WeightStream(std::span<const TensorView> tensors, const WeightOptions& options)
     : reader_(std::make_unique<Reader>(options)) {
   for (const TensorView& tensor : tensors) reader_->add(tensor, tensor.name());
 }
 
-Weights::Weights(std::span<const View> tensors, const WeightOptions& options)
+WeightStream::WeightStream(std::span<const View> tensors, const WeightOptions& options)
     : reader_(std::make_unique<Reader>(options)) {
   for (const View& view : tensors) {
     const TensorView tensor = view.as<TensorView>().value_or(TensorView());
@@ -162,11 +162,11 @@ Weights::Weights(std::span<const View> tensors, const WeightOptions& options)
   }
 }
 
-Weights::Weights(Weights&& other) noexcept = default;
-Weights& Weights::operator=(Weights&& other) noexcept = default;
-Weights::~Weights() = default;
+WeightStream::WeightStream(WeightStream&& other) noexcept = default;
+WeightStream& WeightStream::operator=(WeightStream&& other) noexcept = default;
+WeightStream::~WeightStream() = default;
 
-Weights::iterator Weights::begin() {
+WeightStream::iterator WeightStream::begin() {
   if (!std::exchange(started_, true)) {
     reader_->start();
     advance();
@@ -174,6 +174,6 @@ Weights::iterator Weights::begin() {
   return iterator(this);
 }
 
-void Weights::advance() { ended_ = !reader_->next(current_, position_); }
+void WeightStream::advance() { ended_ = !reader_->next(current_, position_); }
 
 }  // namespace onnxmap

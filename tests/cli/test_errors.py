@@ -80,6 +80,7 @@ MISTAKES = [
     ("xz", lambda: lzma.compress(SAMPLE)),
     ("bzip2", lambda: bz2.compress(SAMPLE)),
     ("zstd", lambda: b"\x28\xb5\x2f\xfd\x20\x02\x11\x00\x00\x08\x07"),
+    ("zstd", lambda: b"\x50\x2a\x4d\x18\x04\x00\x00\x00\x0b\x00\x00\x00"),  # As pzstd starts.
     ("tar archive", lambda: written(write_tar)),
     ("zip archive", lambda: written(np.savez, w=np.ones(3))),
     (".npy array", lambda: written(np.save, np.ones(3))),

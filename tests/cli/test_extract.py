@@ -155,3 +155,12 @@ def test_refusals(command, save, make_model, make_external, tmp_path, line, code
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
     assert cause in command.error("extract", "model.bin", *line.split(), code=code, cwd=tmp_path)
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_the_limit_on_a_dense_form_can_be_set(command, save, nested_model, tmp_path):
+    out = tmp_path / "s.npy"
+    extract = ("extract", save(nested_model), out, "--match", "s", "--max-dense-bytes")
+    assert "takes more than 15 bytes" in command.error(*extract, 15)
+    assert not out.exists()
+    command(*extract, 16)
+    assert np.load(out).tolist() == [0, 0, 5, 0]

@@ -13,10 +13,16 @@ namespace {
 const Parameter export_operand{"OUT", "A name that ends in .safetensors, .npy or .bin",
                                ValueKind::file};
 const Parameter skip_option{"--skip-unsupported", "Name and leave out what OUT cannot hold"};
+const Parameter max_dense_bytes_option{"--max-dense-bytes",
+                                       "Refuse a sparse tensor whose dense form is larger (4 GiB)",
+                                       ValueKind::number, "N"};
 
 Result<Exit> run_extract(const Arguments& arguments) {
   OpenOptions opening = open_options(arguments);
   opening.release_pages = true;
+  Limits& limits = opening.limits;
+  limits.max_dense_bytes =
+      arguments.number(max_dense_bytes_option).value_or(limits.max_dense_bytes);
   const Result<Document> document =
       Document::open(arguments.text(file_operand), message_type(arguments), opening);
   if (!document) return document.error();
@@ -38,8 +44,8 @@ Verb extract_verb() {
           .summary = "Write tensors as .safetensors, or one as .npy or .bin",
           .examples = {"onnxmap extract model.onnx weights.safetensors --match '*.weight'",
                        "onnxmap extract input_0.pb input.npy --type TensorProto"},
-          .parameters = with_data_options(
-              {file_operand, export_operand, match_option, skip_option, type_option}),
+          .parameters = with_data_options({file_operand, export_operand, match_option, skip_option,
+                                           type_option, max_dense_bytes_option}),
           .run = run_extract};
 }
 

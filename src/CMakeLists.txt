@@ -1,13 +1,34 @@
 # The core: it links to nothing but the standard library.
 find_package(Boost 1.74 REQUIRED CONFIG)
-onnxmap_add_library(onnxmap base io wire schema views)
+onnxmap_add_library(onnxmap base io wire schema views tensor check write c)
 target_include_directories(onnxmap SYSTEM PRIVATE
   $<TARGET_PROPERTY:Boost::headers,INTERFACE_INCLUDE_DIRECTORIES>)
 target_compile_definitions(onnxmap PRIVATE ONNXMAP_VERSION="${PROJECT_VERSION}")
 
-# A layer with a CMakeLists.txt of its own adds itself to the core or defines its own target.
-foreach(layer IN ITEMS tensor digest check write stream report extract diff c cli)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${layer}/CMakeLists.txt)
-    add_subdirectory(${layer})
-  endif()
-endforeach()
+if(NOT ONNXMAP_BUILD_TOOLS)
+  return()
+endif()
+
+find_package(Boost 1.74 REQUIRED CONFIG COMPONENTS iostreams)
+find_package(fmt 8 REQUIRED)
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+find_package(RapidJSON REQUIRED)
+
+onnxmap_add_library(stream stream)
+target_link_libraries(onnxmap-stream PUBLIC onnxmap::onnxmap PRIVATE Boost::iostreams)
+
+onnxmap_add_library(tools digest print dump extract diff)
+target_include_directories(onnxmap-tools SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIRS})
+target_link_libraries(onnxmap-tools
+  PUBLIC onnxmap::onnxmap PRIVATE OpenSSL::Crypto $<BUILD_INTERFACE:fmt::fmt-header-only>)
+
+# What the command prints. It is no API, and is not installed.
+add_library(onnxmap-report STATIC)
+onnxmap_configure(onnxmap-report)
+onnxmap_add_folders(onnxmap-report report)
+target_include_directories(onnxmap-report PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(onnxmap-report SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIRS})
+target_link_libraries(onnxmap-report
+  PUBLIC onnxmap::stream onnxmap::tools PRIVATE fmt::fmt-header-only)
+
+add_subdirectory(cli)

@@ -6,7 +6,7 @@
 #include "onnxmap/detail/api.hpp"
 #include "onnxmap/document.hpp"
 
-// The one call that needs libcrypto, from the target onnxmap::digest.
+// The checksums of data files, from the target onnxmap::tools.
 namespace onnxmap {
 
 /// What `check` leaves out because it must read whole data files: a finding for each `checksum`

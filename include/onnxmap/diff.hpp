@@ -1,9 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <iosfwd>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,10 +9,9 @@
 #include "onnxmap/detail/api.hpp"
 #include "onnxmap/document.hpp"
 #include "onnxmap/progress.hpp"
-#include "onnxmap/report.hpp"
 #include "onnxmap/result.hpp"
 
-// What differs between two models, from the target onnxmap::report.
+// What differs between two models, from the target onnxmap::tools.
 namespace onnxmap {
 
 enum class Change : std::uint8_t {
@@ -58,9 +55,5 @@ struct DiffOptions {
 /// either is damaged, or has external data that cannot be read.
 ONNXMAP_API Result<std::vector<Difference>> diff(const Document& before, const Document& after,
                                                  const DiffOptions& options = {});
-
-/// One line a difference.
-ONNXMAP_API Result<void> print_differences(std::span<const Difference> differences,
-                                           std::ostream& out, const ReportOptions& options = {});
 
 }  // namespace onnxmap

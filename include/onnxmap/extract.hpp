@@ -12,7 +12,7 @@
 #include "onnxmap/progress.hpp"
 #include "onnxmap/result.hpp"
 
-// Tensors in other formats, from the target onnxmap::report.
+// Tensors in other formats, from the target onnxmap::tools.
 namespace onnxmap {
 
 enum class ExtractFormat : std::uint8_t {

@@ -1,9 +1,4 @@
-if(NOT ONNXMAP_BUILD_TOOLS)
-  return()
-endif()
-
 find_package(CLI11 2 REQUIRED)
-find_package(fmt 8 REQUIRED)
 
 add_executable(onnxmap-cli)
 onnxmap_configure(onnxmap-cli)
@@ -11,5 +6,4 @@ onnxmap_add_folders(onnxmap-cli . verbs parser)
 # It only parses arguments, and CLI11 builds far sooner like this.
 target_compile_options(onnxmap-cli PRIVATE $<$<CONFIG:Release>:-Os>)
 set_target_properties(onnxmap-cli PROPERTIES OUTPUT_NAME onnxmap)
-target_include_directories(onnxmap-cli PRIVATE ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(onnxmap-cli PRIVATE onnxmap::report CLI11::CLI11 fmt::fmt-header-only)
+target_link_libraries(onnxmap-cli PRIVATE onnxmap-report CLI11::CLI11 fmt::fmt-header-only)

@@ -47,8 +47,8 @@ const Parameter match_option{.name = "--match",
                              .value_name = "GLOB",
                              .repeatable = true};
 
-ReportFormat report_format(const Arguments& arguments) {
-  return arguments.has(json_option) ? ReportFormat::json : ReportFormat::text;
+report::Format report_format(const Arguments& arguments) {
+  return arguments.has(json_option) ? report::Format::json : report::Format::text;
 }
 
 MessageType message_type(const Arguments& arguments) {

@@ -7,7 +7,7 @@
 #include "cli/verb.hpp"
 #include "onnxmap/message_type.hpp"
 #include "onnxmap/options.hpp"
-#include "onnxmap/report.hpp"
+#include "report/reports.hpp"
 
 // Parameters that several verbs take, each with the call that reads it.
 namespace onnxmap::cli {
@@ -15,7 +15,7 @@ namespace onnxmap::cli {
 extern const Parameter file_operand;
 
 extern const Parameter json_option;
-ReportFormat report_format(const Arguments& arguments);
+report::Format report_format(const Arguments& arguments);
 
 extern const Parameter type_option;
 MessageType message_type(const Arguments& arguments);

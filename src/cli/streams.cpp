@@ -46,10 +46,10 @@ std::vector<Parameter> with_stream_options(std::vector<Parameter> own) {
   return own;
 }
 
-std::optional<ReportStream> stream_of(const Arguments& arguments) {
+std::optional<report::Stream> stream_of(const Arguments& arguments) {
   const std::string operand = arguments.text(stream_operand);
   if (!is_stream(operand)) return std::nullopt;
-  ReportStream stream{
+  report::Stream stream{
       operand == "-" ? StreamInput(STDIN_FILENO) : StreamInput(operand),
       {.type = message_type(arguments), .name = operand, .open = open_options(arguments)}};
   StreamLimits& limits = stream.options.limits;

@@ -5,7 +5,7 @@
 
 #include "cli/verb.hpp"
 #include "onnxmap/result.hpp"
-#include "onnxmap/stream_report.hpp"
+#include "report/reports.hpp"
 
 // Standard input, pipes and compressed files.
 namespace onnxmap::cli {
@@ -15,7 +15,7 @@ extern const Parameter stream_operand;
 /// A verb's parameters, then the limits on a stream.
 std::vector<Parameter> with_stream_options(std::vector<Parameter> own);
 /// Nothing if `stream_operand` names a plain file.
-std::optional<ReportStream> stream_of(const Arguments& arguments);
+std::optional<report::Stream> stream_of(const Arguments& arguments);
 
 /// Fails if a verb that cannot read a stream was given one.
 Result<void> require_plain_files(const Verb& verb, const Arguments& arguments);

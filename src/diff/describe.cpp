@@ -10,8 +10,7 @@
 #include <vector>
 
 #include "onnxmap/model_view.hpp"
-#include "report/tensor_row.hpp"
-#include "report/wording.hpp"
+#include "print/wording.hpp"
 
 namespace onnxmap::diffing {
 
@@ -21,7 +20,7 @@ constexpr std::size_t most_elements = 8;
 constexpr std::size_t most_characters = 100;
 
 std::string spell(std::integral auto number) { return fmt::to_string(number); }
-std::string spell(std::floating_point auto number) { return report::real_text(number); }
+std::string spell(std::floating_point auto number) { return printing::real_text(number); }
 std::string spell(const MessageView& message) { return describe(message); }
 
 std::string spell(std::string_view text, std::size_t from = 0) {
@@ -49,10 +48,6 @@ std::string spell(const List<T>& list, std::size_t from) {
   return fmt::format("[{}]", fmt::join(parts, ", "));
 }
 
-std::string typed_shape(DataType type, const List<std::int64_t>& dims) {
-  return report::data_type_text(type) + report::shape_text(report::copy_dims(dims));
-}
-
 /// The fields that say more than the message's name in a path does.
 std::string describe_fields(const MessageView& message) {
   std::vector<std::string> parts;
@@ -69,23 +64,23 @@ std::string describe_fields(const MessageView& message) {
 
 std::string describe(const View& message) {
   if (const auto tensor = message.as<TensorView>()) {
-    return typed_shape(tensor->data_type(), tensor->dims());
+    return printing::tensor_text(tensor->data_type(), tensor->dims());
   }
   if (const auto sparse = message.as<SparseTensorView>()) {
-    return fmt::format("sparse<{}>", typed_shape(sparse->values().data_type(), sparse->dims()));
+    return printing::tensor_text(*sparse);
   }
   if (const auto node = message.as<NodeView>()) {
     return fmt::format("{}({}) -> {}",
-                       report::operator_text(node->domain(), node->op_type(), node->overload()),
+                       printing::operator_text(node->domain(), node->op_type(), node->overload()),
                        fmt::join(node->input(), ", "), fmt::join(node->output(), ", "));
   }
-  if (const auto info = message.as<ValueInfoView>()) return report::type_text(info->type());
-  if (const auto type = message.as<TypeView>()) return report::type_text(*type);
+  if (const auto info = message.as<ValueInfoView>()) return printing::type_text(info->type());
+  if (const auto type = message.as<TypeView>()) return printing::type_text(*type);
   if (const auto graph = message.as<GraphView>()) {
-    return "a graph of " + report::counted(graph->node_size(), "node");
+    return "a graph of " + printing::counted(graph->node_size(), "node");
   }
   if (const auto function = message.as<FunctionView>()) {
-    return "a function of " + report::counted(function->node_size(), "node");
+    return "a function of " + printing::counted(function->node_size(), "node");
   }
   return describe_fields(message);
 }
@@ -95,7 +90,7 @@ std::string describe(const MessageView& message, Field field, std::size_t from) 
     return std::string(field.enum_names()[message.get<std::int32_t>(field)]);
   }
   if (field.name() == "data_type") {
-    return report::data_type_text(static_cast<DataType>(message.get<std::int32_t>(field)));
+    return printing::data_type_text(static_cast<DataType>(message.get<std::int32_t>(field)));
   }
   return message.visit(field, [&]<class T>(const T& value) {
     if constexpr (requires { value.begin(); }) {

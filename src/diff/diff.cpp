@@ -55,6 +55,16 @@ Result<std::vector<Difference>> with_values(diffing::Findings found, const Progr
 
 }  // namespace
 
+std::string_view name_of(Change change) noexcept {
+  switch (change) {
+    case Change::added: return "added";
+    case Change::removed: return "removed";
+    case Change::changed: return "changed";
+    case Change::reordered: return "reordered";
+  }
+  return {};
+}
+
 Result<std::vector<Difference>> diff(const Document& before, const Document& after,
                                      const DiffOptions& options) {
   if (before.view().message_type() != after.view().message_type()) {

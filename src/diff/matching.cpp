@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "onnxmap/model_view.hpp"
-#include "report/wording.hpp"
+#include "print/wording.hpp"
 #include "schema/domains.hpp"
 
 namespace onnxmap::diffing {
@@ -117,7 +117,7 @@ std::string label_of(const View& element) {
     return std::string(node->name().empty() ? node->output(0) : node->name());
   }
   if (const auto function = element.as<FunctionView>()) {
-    return report::operator_text(function->domain(), function->name(), function->overload());
+    return printing::operator_text(function->domain(), function->name(), function->overload());
   }
   if (const auto opset = element.as<OperatorSetIdView>()) {
     return std::string(schema::named_domain(opset->domain()));

@@ -16,7 +16,7 @@
 #include "diff/matching.hpp"
 #include "diff/values.hpp"
 #include "onnxmap/reflection.hpp"
-#include "report/wording.hpp"
+#include "print/wording.hpp"
 #include "schema/domains.hpp"
 #include "schema/tensor_holders.hpp"
 #include "views/access.hpp"
@@ -215,7 +215,7 @@ class Comparer {
     const auto side = [&](auto at, auto end) {
       if (at == end || at->number != number) return std::string();
       return at->payload.empty() ? fmt::to_string(at->value)
-                                 : report::counted(at->payload.size(), "byte");
+                                 : printing::counted(at->payload.size(), "byte");
     };
     const std::size_t outer = path_.size();
     detail::extend_path(path_, fmt::format("unknown_field_{}", number));

@@ -10,8 +10,8 @@
 #include <string_view>
 #include <utility>
 
-#include "report/json.hpp"
-#include "report/wording.hpp"
+#include "print/json.hpp"
+#include "print/wording.hpp"
 #include "wire/encode.hpp"
 #include "write/padding.hpp"
 
@@ -83,8 +83,8 @@ std::string npy_header(const WholeTensor& tensor) {
 
 Result<std::string> safetensors_header(std::span<const WholeTensor> tensors) {
   std::ostringstream stream;
-  report::Output out(stream);
-  report::Json<report::CompactWriter> json(out);
+  printing::Output out(stream);
+  printing::Json<printing::CompactWriter> json(out);
   write::Plan data;
   json.StartObject();
   for (const WholeTensor& tensor : tensors) {
@@ -113,7 +113,7 @@ Result<std::string> safetensors_header(std::span<const WholeTensor> tensors) {
 }  // namespace
 
 std::string objection_to(const WholeTensor& tensor, ExtractFormat format) {
-  const std::string type = report::data_type_text(tensor.type);
+  const std::string type = printing::data_type_text(tensor.type);
   if (bit_width(tensor.type) == 0) return fmt::format("{} elements have no fixed width", type);
   if (format == ExtractFormat::bin) return {};
 

@@ -10,7 +10,6 @@
 #include "onnxmap/reflection.hpp"
 #include "onnxmap/segments.hpp"
 #include "onnxmap/sparse_tensor.hpp"
-#include "report/tensor_row.hpp"
 #include "schema/tensor_holders.hpp"
 
 namespace onnxmap::extraction {
@@ -90,10 +89,8 @@ std::vector<WholeTensor> choose_tensors(const View& root,
         continue;
       }
     }
-    chosen.push_back({std::move(name),
-                      tensor.data_type(),
-                      report::copy_dims(is_sparse ? owner->second.dims() : tensor.dims()),
-                      {part}});
+    const List<std::int64_t> dims = is_sparse ? owner->second.dims() : tensor.dims();
+    chosen.push_back({std::move(name), tensor.data_type(), {dims.begin(), dims.end()}, {part}});
   }
   return chosen;
 }

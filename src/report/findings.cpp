@@ -1,17 +1,19 @@
 #include <optional>
 
 #include "onnxmap/check.hpp"
-#include "onnxmap/check_report.hpp"
 #include "onnxmap/checksums.hpp"
-#include "report/json.hpp"
-#include "report/output.hpp"
-#include "report/wording.hpp"
+#include "print/json.hpp"
+#include "print/output.hpp"
+#include "print/wording.hpp"
+#include "report/reports.hpp"
 
-namespace onnxmap {
+namespace onnxmap::report {
+
+using namespace printing;
 
 namespace {
 
-FindingCounts count_and_print(const Document& document, const CheckReportOptions& options,
+FindingCounts count_and_print(const Document& document, const FindingOptions& options,
                               const std::function<void(const Finding&)>& print) {
   FindingCounts counts;
   const auto handle = [&](const Finding& finding) {
@@ -19,29 +21,29 @@ FindingCounts count_and_print(const Document& document, const CheckReportOptions
     print(finding);
   };
   for_each_finding(document, handle, options.check);
-  if (options.verify_checksums) {
+  if (options.checksums) {
     for (const Finding& finding : check_checksums(document)) handle(finding);
   }
   return counts;
 }
 
-FindingCounts print_findings_text(const Document& document, const CheckReportOptions& options,
-                                  report::Output& out) {
+FindingCounts print_findings_text(const Document& document, const FindingOptions& options,
+                                  Output& out) {
   const FindingCounts counts = count_and_print(document, options, [&](const Finding& finding) {
     out.print("{}: {}{}{} [{}]\n", name_of(finding.severity), finding.field_path,
               finding.field_path.empty() ? "" : ": ", finding.message, name_of(finding.code));
   });
   out.print("{}, {}. Operators were not checked, and shapes were not inferred.\n",
-            report::counted(counts.errors, "error"), report::counted(counts.warnings, "warning"));
+            counted(counts.errors, "error"), counted(counts.warnings, "warning"));
   return counts;
 }
 
-FindingCounts print_findings_json(const Document& document, const CheckReportOptions& options,
-                                  report::Output& out) {
+FindingCounts print_findings_json(const Document& document, const FindingOptions& options,
+                                  Output& out) {
   out.write(R"({"findings": )");
-  report::JsonRows rows(out);
+  JsonRows rows(out);
   const FindingCounts counts = count_and_print(document, options, [&](const Finding& finding) {
-    rows.add([&](report::Json<report::CompactWriter>& json) {
+    rows.add([&](Json<CompactWriter>& json) {
       json.member("severity", name_of(finding.severity));
       json.member("code", name_of(finding.code));
       json.member("path", finding.field_path);
@@ -58,9 +60,9 @@ FindingCounts print_findings_json(const Document& document, const CheckReportOpt
 }  // namespace
 
 Result<FindingCounts> print_findings(const Document& document, std::ostream& out,
-                                     const CheckReportOptions& options) {
-  report::Output output(out);
-  const bool as_json = options.format == ReportFormat::json;
+                                     const FindingOptions& options) {
+  Output output(out);
+  const bool as_json = options.format == Format::json;
   const FindingCounts counts =
       (as_json ? print_findings_json : print_findings_text)(document, options, output);
   // Damage is one of the findings.
@@ -68,4 +70,4 @@ Result<FindingCounts> print_findings(const Document& document, std::ostream& out
   return counts;
 }
 
-}  // namespace onnxmap
+}  // namespace onnxmap::report

@@ -5,10 +5,11 @@
 #include <type_traits>
 #include <utility>
 
-#include "report/tensor_row.hpp"
-#include "report/wording.hpp"
+#include "print/wording.hpp"
 
 namespace onnxmap::report {
+
+using namespace printing;
 
 namespace {
 
@@ -29,10 +30,6 @@ void count_messages(AttributeRow& row, std::size_t size, std::string_view noun) 
   row.description = counted(size, noun);
 }
 
-std::string tensor_text(DataType type, const List<std::int64_t>& dims) {
-  return data_type_text(type) + shape_text(copy_dims(dims));
-}
-
 AttributeRow describe_attribute(const AttributeView& attribute) {
   AttributeRow row{.name = std::string(attribute.name()), .type = attribute.value_type()};
   if (!attribute.ref_attr_name().empty()) {
@@ -50,11 +47,7 @@ AttributeRow describe_attribute(const AttributeView& attribute) {
     case tensor:
       row.description = tensor_text(attribute.t().data_type(), attribute.t().dims());
       break;
-    case sparse_tensor: {
-      const SparseTensorView sparse = attribute.sparse_tensor();
-      row.description = "sparse<" + tensor_text(sparse.values().data_type(), sparse.dims()) + ">";
-      break;
-    }
+    case sparse_tensor: row.description = tensor_text(attribute.sparse_tensor()); break;
     case graph: row.description = "graph"; break;
     case type_proto: row.description = type_text(attribute.tp()); break;
     case tensors: count_messages(row, attribute.tensors_size(), "tensor"); break;

@@ -7,10 +7,12 @@
 #include <variant>
 
 #include "onnxmap/escape.hpp"
-#include "report/json.hpp"
-#include "report/wording.hpp"
+#include "print/json.hpp"
+#include "print/wording.hpp"
 
 namespace onnxmap::report {
+
+using namespace printing;
 
 namespace {
 
@@ -118,8 +120,8 @@ class JsonNodePrinter final : public NodePrinter {
 
 }  // namespace
 
-std::unique_ptr<NodePrinter> make_node_printer(ReportFormat format, Output& out) {
-  if (format == ReportFormat::json) return std::make_unique<JsonNodePrinter>(out);
+std::unique_ptr<NodePrinter> make_node_printer(Format format, Output& out) {
+  if (format == Format::json) return std::make_unique<JsonNodePrinter>(out);
   return std::make_unique<TextNodePrinter>(out);
 }
 

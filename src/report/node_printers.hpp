@@ -2,12 +2,12 @@
 
 #include <memory>
 
-#include "onnxmap/report.hpp"
+#include "print/output.hpp"
 #include "report/node_listing.hpp"
-#include "report/output.hpp"
+#include "report/reports.hpp"
 
 namespace onnxmap::report {
 
-std::unique_ptr<NodePrinter> make_node_printer(ReportFormat format, Output& out);
+std::unique_ptr<NodePrinter> make_node_printer(Format format, printing::Output& out);
 
 }  // namespace onnxmap::report

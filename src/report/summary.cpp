@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <limits>
 
-#include "report/wording.hpp"
+#include "print/wording.hpp"
 #include "schema/domains.hpp"
 
 namespace onnxmap::report {
+
+using namespace printing;
 
 namespace {
 

@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "onnxmap/model_view.hpp"
+#include "print/output.hpp"
 #include "report/node_walk.hpp"
-#include "report/output.hpp"
 
 namespace onnxmap::report {
 
@@ -87,7 +87,7 @@ class SummaryBuilder final : public NodeSink {
 };
 
 /// Long lists are cut short.
-void print_summary_text(const Summary& summary, Output& out);
-void print_summary_json(const Summary& summary, Output& out);
+void print_summary_text(const Summary& summary, printing::Output& out);
+void print_summary_json(const Summary& summary, printing::Output& out);
 
 }  // namespace onnxmap::report

@@ -1,8 +1,10 @@
-#include "report/json.hpp"
+#include "print/json.hpp"
+#include "print/wording.hpp"
 #include "report/summary.hpp"
-#include "report/wording.hpp"
 
 namespace onnxmap::report {
+
+using namespace printing;
 
 void print_summary_json(const Summary& summary, Output& out) {
   Json<IndentedWriter> json(out);

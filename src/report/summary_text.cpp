@@ -4,11 +4,13 @@
 #include <string_view>
 #include <vector>
 
+#include "print/wording.hpp"
 #include "report/summary.hpp"
 #include "report/table.hpp"
-#include "report/wording.hpp"
 
 namespace onnxmap::report {
+
+using namespace printing;
 
 namespace {
 

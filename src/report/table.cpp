@@ -4,6 +4,8 @@
 
 namespace onnxmap::report {
 
+using namespace printing;
+
 namespace {
 
 constexpr std::size_t widest_column = 120;

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "report/output.hpp"
+#include "print/output.hpp"
 
 namespace onnxmap::report {
 
@@ -19,7 +19,7 @@ class Columns {
       : alignments_(alignments), widths_(alignments.size()) {}
 
   void measure(std::span<const std::string> cells);
-  void print(Output& out, std::span<const std::string> cells) const;
+  void print(printing::Output& out, std::span<const std::string> cells) const;
 
  private:
   std::string_view alignments_;
@@ -28,7 +28,7 @@ class Columns {
 
 using TableRows = std::vector<std::vector<std::string>>;
 
-void print_table(Output& out, std::string_view alignments, const TableRows& rows,
+void print_table(printing::Output& out, std::string_view alignments, const TableRows& rows,
                  std::size_t indent);
 
 }  // namespace onnxmap::report

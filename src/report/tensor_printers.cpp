@@ -6,11 +6,13 @@
 #include <string>
 #include <string_view>
 
-#include "report/json.hpp"
+#include "print/json.hpp"
+#include "print/wording.hpp"
 #include "report/table.hpp"
-#include "report/wording.hpp"
 
 namespace onnxmap::report {
+
+using namespace printing;
 
 namespace {
 
@@ -76,11 +78,11 @@ void print_tensor_table(std::span<const TensorRow> rows, bool with_hash, Output&
 
 }  // namespace
 
-void print_tensor_rows(std::span<TensorRow> rows, const TensorReportOptions& options, Output& out) {
+void print_tensor_rows(std::span<TensorRow> rows, const TensorOptions& options, Output& out) {
   if (!std::ranges::is_sorted(rows, {}, &TensorRow::message_offset)) {
     std::ranges::sort(rows, {}, &TensorRow::message_offset);
   }
-  if (options.format == ReportFormat::text) return print_tensor_table(rows, options.hash, out);
+  if (options.format == Format::text) return print_tensor_table(rows, options.hash, out);
   JsonRows array(out);
   for (const TensorRow& row : rows) {
     array.add([&](Json<CompactWriter>& json) { write_tensor_members(json, row, options.hash); });

@@ -22,18 +22,15 @@ std::optional<Placement> placement_of(const TensorView& tensor, std::string_view
 
 }  // namespace
 
-std::vector<std::int64_t> copy_dims(const List<std::int64_t>& dims) {
-  return {dims.begin(), dims.end()};
-}
-
 TensorRow describe_tensor(const TensorView& tensor, std::string_view name, std::string path,
                           std::string_view model_file) {
   const Result<std::uint64_t> bytes = tensor.byte_size();
+  const List<std::int64_t> dims = tensor.dims();
   return {.name = std::string(name),
           .path = std::move(path),
           .message_offset = tensor.offset(),
           .type = tensor.data_type(),
-          .shape = copy_dims(tensor.dims()),
+          .shape = {dims.begin(), dims.end()},
           .bytes = bytes ? std::optional(*bytes) : std::nullopt,
           .storage = tensor.storage(),
           .placement = placement_of(tensor, model_file)};

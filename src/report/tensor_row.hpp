@@ -29,8 +29,6 @@ struct TensorRow {
   std::optional<std::string> sha256{};
 };
 
-std::vector<std::int64_t> copy_dims(const List<std::int64_t>& dims);
-
 /// Opens no data file. `model_file` is what to call the file that holds the tensor's message.
 TensorRow describe_tensor(const TensorView& tensor, std::string_view name, std::string path,
                           std::string_view model_file);

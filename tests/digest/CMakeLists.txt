@@ -1,1 +1,1 @@
-onnxmap_add_gtest(digest_test onnxmap::digest)
+onnxmap_add_gtest(digest_test onnxmap::tools)

@@ -2,7 +2,7 @@
 
 #include "cli/shared_options.hpp"
 #include "cli/verb.hpp"
-#include "onnxmap/check_report.hpp"
+#include "report/reports.hpp"
 
 namespace onnxmap::cli {
 
@@ -13,16 +13,16 @@ const Parameter check_checksums_option{"--checksums",
 const Parameter no_data_files_option{"--no-data-files", "Do not look for data files"};
 
 Result<Exit> run_check(const Arguments& arguments) {
-  const CheckReportOptions report{.format = report_format(arguments),
-                                  .check = {.data_files = !arguments.has(no_data_files_option)},
-                                  .verify_checksums = arguments.has(check_checksums_option)};
-  if (report.verify_checksums && !report.check.data_files) {
+  const report::FindingOptions wanted{.format = report_format(arguments),
+                                      .check = {.data_files = !arguments.has(no_data_files_option)},
+                                      .checksums = arguments.has(check_checksums_option)};
+  if (wanted.checksums && !wanted.check.data_files) {
     return Error(ErrorCode::invalid_argument, "--checksums needs the data files");
   }
   const Result<Document> document = Document::open(
       arguments.text(file_operand), message_type(arguments), open_options(arguments));
   if (!document) return document.error();
-  const Result<FindingCounts> counts = print_findings(*document, std::cout, report);
+  const Result<report::FindingCounts> counts = report::print_findings(*document, std::cout, wanted);
   if (!counts) return counts.error();
   return counts->errors == 0 ? Exit::success : Exit::failure;
 }

@@ -26,7 +26,8 @@ Result<Exit> run_diff(const Arguments& arguments) {
   ProgressBar bar("comparing");
   const Result<std::vector<Difference>> found = diff(*before, *after, {bar.callback()});
   if (!found) return found.error();
-  const Result<void> printed = print_differences(*found, std::cout, {report_format(arguments)});
+  const Result<void> printed =
+      report::print_differences(*found, std::cout, report_format(arguments));
   if (!printed) return printed.error();
   return found->empty() ? Exit::success : Exit::failure;
 }

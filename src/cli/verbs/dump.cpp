@@ -1,8 +1,9 @@
+#include "onnxmap/dump.hpp"
+
 #include <iostream>
 
 #include "cli/shared_options.hpp"
 #include "cli/verb.hpp"
-#include "onnxmap/report.hpp"
 
 namespace onnxmap::cli {
 
@@ -14,14 +15,14 @@ const Parameter data_option{"--data", "Include the tensor data that lies in FILE
 
 Result<Exit> run_dump(const Arguments& arguments) {
   const bool as_json = arguments.text(format_option) == "json";
-  const DumpOptions report{.format = as_json ? ReportFormat::json : ReportFormat::text,
-                           .data = arguments.has(data_option)};
+  const DumpOptions form{.format = as_json ? DumpFormat::json : DumpFormat::text,
+                         .data = arguments.has(data_option)};
   OpenOptions options = open_options(arguments);
-  options.release_pages = report.data;
+  options.release_pages = form.data;
   const Result<Document> document =
       Document::open(arguments.text(file_operand), message_type(arguments), options);
   if (!document) return document.error();
-  return exit_for(dump(*document, std::cout, report));
+  return exit_for(dump(*document, std::cout, form));
 }
 
 }  // namespace

@@ -5,23 +5,22 @@
 #include "cli/shared_options.hpp"
 #include "cli/streams.hpp"
 #include "cli/verb.hpp"
-#include "onnxmap/report.hpp"
-#include "onnxmap/stream_report.hpp"
+#include "report/reports.hpp"
 
 namespace onnxmap::cli {
 
 namespace {
 
 Result<Exit> run_info(const Arguments& arguments) {
-  const ReportOptions report{.format = report_format(arguments)};
-  if (std::optional<ReportStream> stream = stream_of(arguments)) {
+  const report::Format format = report_format(arguments);
+  if (std::optional<report::Stream> stream = stream_of(arguments)) {
     ProgressBar bar("reading");
     stream->options.progress = bar.callback();
-    return exit_for(print_summary(*stream, std::cout, report));
+    return exit_for(report::print_summary(*stream, std::cout, format));
   }
   const Result<Model> model = Model::open(arguments.text(stream_operand), open_options(arguments));
   if (!model) return model.error();
-  return exit_for(print_summary(*model, std::cout, report));
+  return exit_for(report::print_summary(*model, std::cout, format));
 }
 
 }  // namespace

@@ -5,8 +5,7 @@
 #include "cli/shared_options.hpp"
 #include "cli/streams.hpp"
 #include "cli/verb.hpp"
-#include "onnxmap/report.hpp"
-#include "onnxmap/stream_report.hpp"
+#include "report/reports.hpp"
 
 namespace onnxmap::cli {
 
@@ -17,20 +16,20 @@ const Parameter checksums_option{"--checksums", "Verify data files against their
 
 Result<Exit> run_tensors(const Arguments& arguments) {
   ProgressBar bar(arguments.has(hash_option) ? "hashing" : "reading");
-  const TensorReportOptions report{.format = report_format(arguments),
-                                   .select = name_filter(arguments),
-                                   .hash = arguments.has(hash_option),
-                                   .verify_checksums = arguments.has(checksums_option),
-                                   .progress = bar.callback()};
-  if (const std::optional<ReportStream> stream = stream_of(arguments)) {
-    return exit_for(print_tensors(*stream, std::cout, report));
+  const report::TensorOptions wanted{.format = report_format(arguments),
+                                     .select = name_filter(arguments),
+                                     .hash = arguments.has(hash_option),
+                                     .checksums = arguments.has(checksums_option),
+                                     .progress = bar.callback()};
+  if (const std::optional<report::Stream> stream = stream_of(arguments)) {
+    return exit_for(report::print_tensors(*stream, std::cout, wanted));
   }
   OpenOptions options = open_options(arguments);
-  options.release_pages = report.hash || report.verify_checksums;
+  options.release_pages = wanted.hash || wanted.checksums;
   const Result<Document> document =
       Document::open(arguments.text(stream_operand), message_type(arguments), options);
   if (!document) return document.error();
-  return exit_for(print_tensors(*document, std::cout, report));
+  return exit_for(report::print_tensors(*document, std::cout, wanted));
 }
 
 }  // namespace

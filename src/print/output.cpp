@@ -1,4 +1,4 @@
-#include "report/output.hpp"
+#include "print/output.hpp"
 
 #include <algorithm>
 #include <cerrno>
@@ -6,7 +6,7 @@
 #include <string>
 #include <system_error>
 
-namespace onnxmap::report {
+namespace onnxmap::printing {
 
 void Output::fail(Error error) {
   if (!failure_) failure_ = std::move(error);
@@ -30,4 +30,4 @@ void Output::drain(std::size_t size) {
   buffer_.resize(buffer_.size() - size);
 }
 
-}  // namespace onnxmap::report
+}  // namespace onnxmap::printing

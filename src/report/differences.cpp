@@ -2,28 +2,29 @@
 #include <span>
 #include <string>
 
-#include "onnxmap/diff.hpp"
 #include "onnxmap/escape.hpp"
-#include "report/json.hpp"
-#include "report/output.hpp"
-#include "report/wording.hpp"
+#include "print/json.hpp"
+#include "print/output.hpp"
+#include "print/wording.hpp"
+#include "report/reports.hpp"
 
-namespace onnxmap {
+namespace onnxmap::report {
+
+using namespace printing;
 
 namespace {
 
-void print_value_difference(const ValueDifference& values, report::Output& out) {
-  out.print(", {} of {} differ", report::grouped(values.differing),
-            report::counted(values.elements, "element"));
+void print_value_difference(const ValueDifference& values, Output& out) {
+  out.print(", {} of {} differ", grouped(values.differing), counted(values.elements, "element"));
   if (values.nan_mismatches != values.differing) {
     out.print(", by at most {:g}", values.max_abs_difference);
   }
   if (values.nan_mismatches != 0) {
-    out.print(", {} NaN on one side alone", report::grouped(values.nan_mismatches));
+    out.print(", {} NaN on one side alone", grouped(values.nan_mismatches));
   }
 }
 
-void print_difference_line(const Difference& difference, report::Output& out) {
+void print_difference_line(const Difference& difference, Output& out) {
   const Change change = difference.change;
   const char mark = change == Change::added ? '+' : change == Change::removed ? '-' : '~';
   out.print("{} {}: {}", mark, difference.path.empty() ? "." : escape(difference.path),
@@ -35,13 +36,13 @@ void print_difference_line(const Difference& difference, report::Output& out) {
   out.put('\n');
 }
 
-void print_differences_json(std::span<const Difference> differences, report::Output& out) {
+void print_differences_json(std::span<const Difference> differences, Output& out) {
   const auto unless_empty = [](const std::string& text) {
     return text.empty() ? std::nullopt : std::optional<std::string_view>(text);
   };
-  report::JsonRows rows(out);
+  JsonRows rows(out);
   for (const Difference& difference : differences) {
-    rows.add([&](report::Json<report::CompactWriter>& json) {
+    rows.add([&](Json<CompactWriter>& json) {
       json.member("change", name_of(difference.change));
       json.member("path", difference.path);
       json.member("name", unless_empty(difference.name));
@@ -59,20 +60,10 @@ void print_differences_json(std::span<const Difference> differences, report::Out
 
 }  // namespace
 
-std::string_view name_of(Change change) noexcept {
-  switch (change) {
-    case Change::added: return "added";
-    case Change::removed: return "removed";
-    case Change::changed: return "changed";
-    case Change::reordered: return "reordered";
-  }
-  return {};
-}
-
 Result<void> print_differences(std::span<const Difference> differences, std::ostream& out,
-                               const ReportOptions& options) {
-  report::Output output(out);
-  if (options.format == ReportFormat::json) {
+                               Format format) {
+  Output output(out);
+  if (format == Format::json) {
     print_differences_json(differences, output);
   } else {
     for (const Difference& difference : differences) print_difference_line(difference, output);
@@ -80,4 +71,4 @@ Result<void> print_differences(std::span<const Difference> differences, std::ost
   return output.finish({});
 }
 
-}  // namespace onnxmap
+}  // namespace onnxmap::report

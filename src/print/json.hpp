@@ -23,10 +23,10 @@
 #include <vector>
 
 #include "onnxmap/escape.hpp"
-#include "report/output.hpp"
-#include "report/wording.hpp"
+#include "print/output.hpp"
+#include "print/wording.hpp"
 
-namespace onnxmap::report {
+namespace onnxmap::printing {
 
 /// An `Output`, as the stream that RapidJSON writes to.
 struct JsonStream {
@@ -146,4 +146,4 @@ class JsonRows {
   bool empty_ = true;
 };
 
-}  // namespace onnxmap::report
+}  // namespace onnxmap::printing

@@ -1,14 +1,14 @@
-#include "report/dump.hpp"
+#include "onnxmap/dump.hpp"
 
 #include <cstdint>
 #include <optional>
 
-#include "onnxmap/report.hpp"
+#include "dump/forms.hpp"
 #include "onnxmap/tensor.hpp"
 
 namespace onnxmap {
 
-void report::release_payload(const View& message) {
+void dumping::release_payload(const View& message) {
   constexpr std::uint64_t worth_releasing = std::uint64_t{256} << 10U;
   const std::optional<TensorView> tensor = message.as<TensorView>();
   if (!tensor || tensor->storage() == Storage::external) return;
@@ -17,8 +17,9 @@ void report::release_payload(const View& message) {
 }
 
 Result<void> dump(const Document& document, std::ostream& out, const DumpOptions& options) {
-  report::Output output(out);
-  const auto write = options.format == ReportFormat::json ? report::dump_json : report::dump_text;
+  printing::Output output(out);
+  const auto write =
+      options.format == DumpFormat::json ? dumping::write_json_form : dumping::write_text_form;
   write(document.view(), options.data, output);
   return output.finish(document.damage());
 }

@@ -1,5 +1,3 @@
-#include "onnxmap/stream_report.hpp"
-
 #include <filesystem>
 #include <memory>
 #include <set>
@@ -9,20 +7,23 @@
 #include <vector>
 
 #include "onnxmap/weight_stream.hpp"
+#include "print/output.hpp"
 #include "report/node_printers.hpp"
-#include "report/output.hpp"
 #include "report/payload_hashes.hpp"
+#include "report/reports.hpp"
 #include "report/summary.hpp"
 #include "report/tensor_printers.hpp"
 #include "report/tensor_row.hpp"
 
 // Feeds the accumulators from a stream.
-namespace onnxmap {
+namespace onnxmap::report {
+
+using namespace printing;
 
 namespace {
 
 /// Sizes and offsets are those of the expanded bytes, so the name is too.
-std::string plain_name_of(const ReportStream& stream) {
+std::string plain_name_of(const Stream& stream) {
   std::filesystem::path name = stream.options.name;
   const auto* path = std::get_if<std::filesystem::path>(&stream.input);
   if (name.empty() && path != nullptr) name = *path;
@@ -32,7 +33,7 @@ std::string plain_name_of(const ReportStream& stream) {
   return name.filename().string();
 }
 
-Result<void> read_model(const ReportStream& model, StreamHandler& handler) {
+Result<void> read_model(const Stream& model, StreamHandler& handler) {
   if (model.options.type == MessageType::model) {
     return read_stream(model.input, handler, model.options);
   }
@@ -41,7 +42,7 @@ Result<void> read_model(const ReportStream& model, StreamHandler& handler) {
 
 class StreamedNodes : public StreamHandler {
  public:
-  StreamedNodes(report::NodeSink& sink, report::Output& output) : sink_(sink), output_(output) {}
+  StreamedNodes(NodeSink& sink, Output& output) : sink_(sink), output_(output) {}
 
   bool wants_payload(const PayloadStart& /*start*/) override { return false; }
 
@@ -56,13 +57,13 @@ class StreamedNodes : public StreamHandler {
   }
 
  private:
-  report::NodeSink& sink_;
-  report::Output& output_;
+  NodeSink& sink_;
+  Output& output_;
 };
 
 class StreamedSummary final : public StreamedNodes {
  public:
-  StreamedSummary(report::SummaryBuilder& builder, report::Output& output)
+  StreamedSummary(SummaryBuilder& builder, Output& output)
       : StreamedNodes(builder, output), builder_(builder) {}
 
   Result<void> on_value_info(const ValueInfoView& value, ValueRole role) override {
@@ -98,13 +99,13 @@ class StreamedSummary final : public StreamedNodes {
   std::uint64_t size() const noexcept { return size_; }
 
  private:
-  report::SummaryBuilder& builder_;
+  SummaryBuilder& builder_;
   std::uint64_t size_ = 0;
 };
 
 class StreamedTensors final : public StreamHandler {
  public:
-  StreamedTensors(const TensorReportOptions& options, std::string file)
+  StreamedTensors(const TensorOptions& options, std::string file)
       : options_(options), file_(std::move(file)) {}
 
   // Even a tensor that `select` turns down is hashed, since its name is not certain until its end.
@@ -136,20 +137,20 @@ class StreamedTensors final : public StreamHandler {
     options_.progress(done + external_done_, knows_total ? total + external_done_ : 0);
   }
 
-  std::span<report::TensorRow> rows() noexcept { return rows_; }
+  std::span<TensorRow> rows() noexcept { return rows_; }
 
  private:
   Result<void> check_data_file(const TensorView& tensor) {
-    if (!options_.verify_checksums || tensor.storage() != Storage::external) return {};
+    if (!options_.checksums || tensor.storage() != Storage::external) return {};
     const Result<ExternalData> data = tensor.external();
     if (data && !checked_.emplace(data->location, data->checksum).second) return {};
-    return report::require_checksums(tensor);
+    return require_checksums(tensor);
   }
 
   Result<void> add_row(const StreamedTensor& streamed) {
     const TensorView& tensor = streamed.tensor;
-    report::TensorRow& row = rows_.emplace_back(
-        report::describe_tensor(tensor, streamed.name, tensor.field_path(), file_));
+    TensorRow& row =
+        rows_.emplace_back(describe_tensor(tensor, streamed.name, tensor.field_path(), file_));
     if (const auto offset = streamed.payload.value_or({}).offset) row.placement = {file_, *offset};
     if (!options_.hash || tensor.data_type() == DataType::string) return {};
 
@@ -171,10 +172,10 @@ class StreamedTensors final : public StreamHandler {
     return hasher.finish();
   }
 
-  const TensorReportOptions& options_;
+  const TensorOptions& options_;
   std::string file_;
-  std::vector<report::TensorRow> rows_;
-  report::PayloadHashes hashes_;
+  std::vector<TensorRow> rows_;
+  PayloadHashes hashes_;
   /// Each location and checksum that has been verified.
   std::set<std::pair<std::string, std::string>> checked_;
   std::uint64_t stream_done_ = 0;
@@ -183,40 +184,38 @@ class StreamedTensors final : public StreamHandler {
 
 }  // namespace
 
-Result<void> print_summary(const ReportStream& model, std::ostream& out,
-                           const ReportOptions& options) {
-  report::Output output(out);
-  report::SummaryBuilder builder;
+Result<void> print_summary(const Stream& model, std::ostream& out, Format format) {
+  Output output(out);
+  SummaryBuilder builder;
   StreamedSummary handler(builder, output);
   if (Result<void> read = read_model(model, handler); !read) return read;
-  const bool as_json = options.format == ReportFormat::json;
-  (as_json ? report::print_summary_json : report::print_summary_text)(
+  const bool as_json = format == Format::json;
+  (as_json ? print_summary_json : print_summary_text)(
       std::move(builder).finish(plain_name_of(model), handler.size()), output);
   return output.finish();
 }
 
-Result<void> print_nodes(const ReportStream& model, std::ostream& out,
-                         const ReportOptions& options) {
-  report::Output output(out);
-  const std::unique_ptr<report::NodePrinter> printer = make_node_printer(options.format, output);
-  report::NodeListing listing(*printer);
+Result<void> print_nodes(const Stream& model, std::ostream& out, Format format) {
+  Output output(out);
+  const std::unique_ptr<NodePrinter> printer = make_node_printer(format, output);
+  NodeListing listing(*printer);
   StreamedNodes handler(listing, output);
   if (Result<void> read = read_model(model, handler); !read) return read;
   printer->close();
   return output.finish();
 }
 
-Result<void> print_tensors(const ReportStream& document, std::ostream& out,
-                           const TensorReportOptions& options) {
+Result<void> print_tensors(const Stream& document, std::ostream& out,
+                           const TensorOptions& options) {
   StreamedTensors handler(options, plain_name_of(document));
   StreamOptions reading = document.options;
   reading.progress = [&](std::uint64_t done, std::uint64_t total) {
     handler.note_progress(done, total);
   };
   if (Result<void> read = read_stream(document.input, handler, reading); !read) return read;
-  report::Output output(out);
+  Output output(out);
   print_tensor_rows(handler.rows(), options, output);
   return output.finish();
 }
 
-}  // namespace onnxmap
+}  // namespace onnxmap::report

@@ -8,13 +8,14 @@
 #include <string_view>
 #include <utility>
 
+#include "onnxmap/detail/api.hpp"
 #include "onnxmap/error.hpp"
 #include "onnxmap/result.hpp"
 
-namespace onnxmap::report {
+namespace onnxmap::printing {
 
 /// A buffer in front of a stream. It keeps the first failure, and writes nothing after it.
-class Output {
+class ONNXMAP_API Output {
  public:
   explicit Output(std::ostream& stream) : stream_(stream) {}
 
@@ -59,4 +60,4 @@ class Output {
   std::optional<Error> failure_;
 };
 
-}  // namespace onnxmap::report
+}  // namespace onnxmap::printing

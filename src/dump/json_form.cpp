@@ -7,10 +7,10 @@
 #include <string>
 #include <string_view>
 
-#include "report/dump.hpp"
-#include "report/json.hpp"
+#include "dump/forms.hpp"
+#include "print/json.hpp"
 
-namespace onnxmap::report {
+namespace onnxmap::dumping {
 
 namespace {
 
@@ -28,7 +28,7 @@ std::string camel_case(std::string_view name) {
 /// Writes protobuf's JSON mapping.
 class JsonDump {
  public:
-  JsonDump(bool with_data, Output& out) : with_data_(with_data), out_(out), json_(out) {}
+  JsonDump(bool with_data, printing::Output& out) : with_data_(with_data), out_(out), json_(out) {}
 
   void write_message(const MessageView& message) {
     json_.StartObject();
@@ -92,15 +92,15 @@ class JsonDump {
   }
 
   bool with_data_;
-  Output& out_;
-  Json<IndentedWriter> json_;
+  printing::Output& out_;
+  printing::Json<printing::IndentedWriter> json_;
 };
 
 }  // namespace
 
-void dump_json(const MessageView& root, bool with_data, Output& out) {
+void write_json_form(const MessageView& root, bool with_data, printing::Output& out) {
   JsonDump(with_data, out).write_message(root);
   out.put('\n');
 }
 
-}  // namespace onnxmap::report
+}  // namespace onnxmap::dumping

@@ -1,5 +1,3 @@
-#include "onnxmap/report.hpp"
-
 #include <memory>
 #include <optional>
 #include <span>
@@ -10,22 +8,25 @@
 #include "digest/digests.hpp"
 #include "onnxmap/all_tensors.hpp"
 #include "onnxmap/weight_stream.hpp"
+#include "print/output.hpp"
 #include "report/node_printers.hpp"
 #include "report/node_walk.hpp"
-#include "report/output.hpp"
+#include "report/reports.hpp"
 #include "report/summary.hpp"
 #include "report/tensor_printers.hpp"
 #include "report/tensor_row.hpp"
 
 // Feeds the accumulators from an open document.
-namespace onnxmap {
+namespace onnxmap::report {
+
+using namespace printing;
 
 namespace {
 
 std::string file_name_of(const Document& document) { return document.path().filename().string(); }
 
-report::Summary summarize_model(const Model& model) {
-  report::SummaryBuilder builder;
+Summary summarize_model(const Model& model) {
+  SummaryBuilder builder;
   const GraphView graph = model.graph();
   builder.set_header(model.view());
   for (const ValueInfoView input : graph.input()) builder.add_input(input);
@@ -35,15 +36,15 @@ report::Summary summarize_model(const Model& model) {
     builder.add_initializer_name(sparse.values().name());
   }
   for (const FoundTensor& found : model.all_tensors()) builder.add_tensor(found.tensor);
-  report::walk_nodes(model.view(), builder);
+  walk_nodes(model.view(), builder);
   return std::move(builder).finish(file_name_of(model), model.bytes().size());
 }
 
 /// `rows` and `tensors` run in step.
-Result<void> add_hashes(std::span<report::TensorRow> rows, std::span<const View> tensors,
-                        const TensorReportOptions& options) {
+Result<void> add_hashes(std::span<TensorRow> rows, std::span<const View> tensors,
+                        const TensorOptions& options) {
   std::uint64_t total = 0;
-  for (const report::TensorRow& row : rows) total += row.bytes.value_or(0);
+  for (const TensorRow& row : rows) total += row.bytes.value_or(0);
   std::uint64_t done = 0;
   detail::Sha256 hasher;
   for (const Result<WeightChunk>& chunk : WeightStream(tensors)) {
@@ -61,44 +62,43 @@ Result<void> add_hashes(std::span<report::TensorRow> rows, std::span<const View>
 
 }  // namespace
 
-Result<void> print_summary(const Model& model, std::ostream& out, const ReportOptions& options) {
-  const report::Summary summary = summarize_model(model);
+Result<void> print_summary(const Model& model, std::ostream& out, Format format) {
+  const Summary summary = summarize_model(model);
   if (const std::optional<Error> damage = model.damage()) return *damage;
-  report::Output output(out);
-  const bool as_json = options.format == ReportFormat::json;
-  (as_json ? report::print_summary_json : report::print_summary_text)(summary, output);
+  Output output(out);
+  const bool as_json = format == Format::json;
+  (as_json ? print_summary_json : print_summary_text)(summary, output);
   return output.finish();
 }
 
-Result<void> print_nodes(const Model& model, std::ostream& out, const ReportOptions& options) {
-  report::Output output(out);
-  const std::unique_ptr<report::NodePrinter> printer = make_node_printer(options.format, output);
-  report::NodeListing listing(*printer);
-  report::walk_nodes(model.view(), listing);
+Result<void> print_nodes(const Model& model, std::ostream& out, Format format) {
+  Output output(out);
+  const std::unique_ptr<NodePrinter> printer = make_node_printer(format, output);
+  NodeListing listing(*printer);
+  walk_nodes(model.view(), listing);
   printer->close();
   return output.finish(model.damage());
 }
 
 Result<void> print_tensors(const Document& document, std::ostream& out,
-                           const TensorReportOptions& options) {
-  if (options.verify_checksums) {
-    if (Result<void> sound = report::require_checksums(document.view()); !sound) return sound;
+                           const TensorOptions& options) {
+  if (options.checksums) {
+    if (Result<void> sound = require_checksums(document.view()); !sound) return sound;
   }
   const std::string file = file_name_of(document);
-  std::vector<report::TensorRow> rows;
+  std::vector<TensorRow> rows;
   std::vector<View> to_hash;
   for (const FoundTensor& found : AllTensors(document.view())) {
     if (options.select && !options.select(found.name)) continue;
-    rows.push_back(
-        report::describe_tensor(found.tensor, found.name, found.tensor.field_path(), file));
+    rows.push_back(describe_tensor(found.tensor, found.name, found.tensor.field_path(), file));
     if (options.hash) to_hash.push_back(found.tensor);
   }
   if (Result<void> hashed = add_hashes(rows, to_hash, options); !hashed) return hashed;
   if (const std::optional<Error> damage = document.damage()) return *damage;
 
-  report::Output output(out);
+  Output output(out);
   print_tensor_rows(rows, options, output);
   return output.finish();
 }
 
-}  // namespace onnxmap
+}  // namespace onnxmap::report

@@ -1,4 +1,4 @@
-#include "report/wording.hpp"
+#include "print/wording.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -12,7 +12,7 @@
 #include "onnxmap/escape.hpp"
 #include "schema/domains.hpp"
 
-namespace onnxmap::report {
+namespace onnxmap::printing {
 
 namespace {
 
@@ -86,6 +86,14 @@ std::string shape_text(std::span<const std::int64_t> dims) {
   return fmt::format("[{}]", fmt::join(dims, ", "));
 }
 
+std::string tensor_text(DataType type, const List<std::int64_t>& dims) {
+  return data_type_text(type) + shape_text(std::vector(dims.begin(), dims.end()));
+}
+
+std::string tensor_text(const SparseTensorView& sparse) {
+  return fmt::format("sparse<{}>", tensor_text(sparse.values().data_type(), sparse.dims()));
+}
+
 std::string type_text(const TypeView& type) {
   using enum TypeView::ValueCase;
   switch (type.value_case()) {
@@ -116,4 +124,4 @@ std::string operator_text(std::string_view domain, std::string_view name,
   return text;
 }
 
-}  // namespace onnxmap::report
+}  // namespace onnxmap::printing

@@ -4,19 +4,19 @@
 #include <optional>
 #include <string_view>
 
+#include "dump/forms.hpp"
 #include "onnxmap/escape.hpp"
 #include "onnxmap/tensor.hpp"
-#include "report/dump.hpp"
-#include "report/wording.hpp"
+#include "print/wording.hpp"
 
-namespace onnxmap::report {
+namespace onnxmap::dumping {
 
 namespace {
 
 /// Writes protobuf's text format.
 class TextDump {
  public:
-  TextDump(bool with_data, Output& out) : with_data_(with_data), out_(out) {}
+  TextDump(bool with_data, printing::Output& out) : with_data_(with_data), out_(out) {}
 
   void write_fields(const MessageView& message) {
     for (const Field field : fields_of(message.message_type())) {
@@ -72,7 +72,7 @@ class TextDump {
   }
 
   void write_scalar(Field /*field*/, std::floating_point auto number) {
-    out_.write(real_text(number));
+    out_.write(printing::real_text(number));
   }
 
   void write_scalar(Field field, std::string_view text) {
@@ -110,14 +110,14 @@ class TextDump {
   }
 
   bool with_data_;
-  Output& out_;
+  printing::Output& out_;
   std::size_t depth_ = 0;
 };
 
 }  // namespace
 
-void dump_text(const MessageView& root, bool with_data, Output& out) {
+void write_text_form(const MessageView& root, bool with_data, printing::Output& out) {
   TextDump(with_data, out).write_fields(root);
 }
 
-}  // namespace onnxmap::report
+}  // namespace onnxmap::dumping

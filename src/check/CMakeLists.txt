@@ -1,1 +1,0 @@
-onnxmap_add_folders(onnxmap .)

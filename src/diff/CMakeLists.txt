@@ -1,3 +1,0 @@
-if(TARGET onnxmap-report)
-  onnxmap_add_folders(onnxmap-report .)
-endif()

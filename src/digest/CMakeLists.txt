@@ -1,5 +1,0 @@
-if(ONNXMAP_BUILD_TOOLS)
-  find_package(OpenSSL REQUIRED COMPONENTS Crypto)
-  onnxmap_add_library(digest .)
-  target_link_libraries(onnxmap-digest PUBLIC onnxmap::onnxmap PRIVATE OpenSSL::Crypto)
-endif()

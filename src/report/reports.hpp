@@ -1,0 +1,76 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <iosfwd>
+#include <span>
+#include <string_view>
+
+#include "onnxmap/check.hpp"
+#include "onnxmap/diff.hpp"
+#include "onnxmap/document.hpp"
+#include "onnxmap/model.hpp"
+#include "onnxmap/progress.hpp"
+#include "onnxmap/result.hpp"
+#include "onnxmap/stream.hpp"
+
+// What the command prints. Each call fails if the output does, or if it meets damage; whatever it
+// wrote before is then incomplete.
+namespace onnxmap::report {
+
+enum class Format : std::uint8_t { text, json };
+
+/// Read in one forward pass, it gives the same report as the plain file. It goes by the last part
+/// of its name or path, less any `.gz`, `.zst`, `.xz` or `.bz2`.
+struct Stream {
+  StreamInput input;
+  StreamOptions options{};
+};
+
+/// Versions, inputs and outputs, operator counts, tensors by type, and data files. Opens none.
+Result<void> print_summary(const Model& model, std::ostream& out, Format format);
+Result<void> print_summary(const Stream& model, std::ostream& out, Format format);
+
+/// One line a node, in subgraphs, functions and training graphs too.
+Result<void> print_nodes(const Model& model, std::ostream& out, Format format);
+Result<void> print_nodes(const Stream& model, std::ostream& out, Format format);
+
+struct TensorOptions {
+  Format format = Format::text;
+  /// Chooses tensors by the name that the graph knows them by. By default, all.
+  std::function<bool(std::string_view name)> select{};
+  /// Adds the SHA-256 of each tensor's elements in `raw_data` layout.
+  bool hash = false;
+  /// First holds every data file that has a `checksum` entry to it, whatever `select` says.
+  bool checksums = false;
+  /// Told of the bytes read, data files included, so it takes the place of a stream's own. `total`
+  /// is zero while unknown, and equals `done` before any output.
+  Progress progress{};
+};
+
+/// One line a tensor, in file order. Opens data files only to hash or verify them.
+Result<void> print_tensors(const Document& document, std::ostream& out,
+                           const TensorOptions& options);
+Result<void> print_tensors(const Stream& document, std::ostream& out, const TensorOptions& options);
+
+struct FindingOptions {
+  Format format = Format::text;
+  CheckOptions check{};
+  /// Adds the findings of `check_checksums`.
+  bool checksums = false;
+};
+
+struct FindingCounts {
+  std::uint64_t errors = 0;
+  std::uint64_t warnings = 0;
+};
+
+/// Every finding, however many, then their counts. Damage is a finding, and no failure.
+Result<FindingCounts> print_findings(const Document& document, std::ostream& out,
+                                     const FindingOptions& options);
+
+/// One line a difference.
+Result<void> print_differences(std::span<const Difference> differences, std::ostream& out,
+                               Format format);
+
+}  // namespace onnxmap::report

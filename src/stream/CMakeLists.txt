@@ -1,5 +1,0 @@
-if(ONNXMAP_BUILD_TOOLS)
-  find_package(Boost 1.74 REQUIRED CONFIG COMPONENTS iostreams)
-  onnxmap_add_library(stream .)
-  target_link_libraries(onnxmap-stream PUBLIC onnxmap::onnxmap PRIVATE Boost::iostreams)
-endif()

@@ -1,5 +1,6 @@
 """Builds the wheel, and uses it in a clean environment outside the checkout."""
 
+import lzma
 import os
 import subprocess
 import sys
@@ -43,3 +44,9 @@ def test_the_wheel_brings_the_package_and_the_command(tmp_path, command):
     version = run(programs / "python", "-c", USE, SAMPLE).strip()
     assert version in run(programs / "onnxmap", "--version")
     assert run(programs / "onnxmap", "info", SAMPLE) == command("info", SAMPLE)
+
+    (extension,) = (tmp_path / "clean/lib").rglob("onnxmap/_core.*.so")
+    for binary in (programs / "onnxmap", extension):
+        assert "boost" not in run("readelf", "--dynamic", binary)
+    (tmp_path / "m.xz").write_bytes(lzma.compress(SAMPLE.read_bytes()))
+    assert run(programs / "onnxmap", "nodes", "m.xz") == command("nodes", SAMPLE)

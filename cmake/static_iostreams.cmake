@@ -1,0 +1,16 @@
+# Defines Boost::iostreams as a static library, if the system has one. A wheel cannot ask for system
+# packages, and few machines have the shared Boost of the one that built it.
+function(onnxmap_prefer_static_iostreams)
+  foreach(name IN ITEMS z bz2 lzma zstd)
+    find_library(decompressor_${name} ${name} NO_CACHE)
+    if(NOT decompressor_${name})
+      return()
+    endif()
+    list(APPEND decompressors ${decompressor_${name}})
+  endforeach()
+  set(Boost_USE_STATIC_LIBS ON)
+  find_package(Boost 1.74 QUIET CONFIG COMPONENTS iostreams)
+  if(TARGET Boost::iostreams)
+    target_link_libraries(Boost::iostreams INTERFACE ${decompressors})
+  endif()
+endfunction()

@@ -36,7 +36,8 @@ void stream_in_pieces(std::string_view input) {
     return expand_both_ways(input, splitter);
   }
   for (const MessageType type : {MessageType::model, other_root(input)}) {
-    const std::string difference = test::stream_disagreement(input, {.type = type}, splitter);
+    const std::string difference =
+        test::stream_disagreement(input, {.message_type = type}, splitter);
     require(difference.empty(), "both readers agree; " + difference);
   }
 }

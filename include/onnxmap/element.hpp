@@ -10,8 +10,8 @@
 namespace onnxmap {
 
 namespace detail {
+
 ONNXMAP_API float small_float_value(DataType type, unsigned bits) noexcept;
-}
 
 /// A float of 16 bits or fewer, as its bit pattern.
 template <DataType Type, unsigned Width>
@@ -20,7 +20,7 @@ struct SmallFloat {
   static constexpr unsigned width = Width;
 
   /// Exact. For many elements, `TensorView::convert` is far faster.
-  float value() const noexcept { return detail::small_float_value(Type, bits); }
+  float value() const noexcept { return small_float_value(Type, bits); }
 
   std::conditional_t<(Width > 8), std::uint16_t, std::uint8_t> bits;
 };
@@ -48,22 +48,25 @@ struct Complex {
   Part imag;
 };
 
-using Float16 = SmallFloat<DataType::float16, 16>;
-using BFloat16 = SmallFloat<DataType::bfloat16, 16>;
-using Float8E4M3FN = SmallFloat<DataType::float8e4m3fn, 8>;
-using Float8E4M3FNUZ = SmallFloat<DataType::float8e4m3fnuz, 8>;
-using Float8E5M2 = SmallFloat<DataType::float8e5m2, 8>;
-using Float8E5M2FNUZ = SmallFloat<DataType::float8e5m2fnuz, 8>;
-using Float8E8M0 = SmallFloat<DataType::float8e8m0, 8>;
-using Float6E2M3 = SmallFloat<DataType::float6e2m3, 6>;
-using Float6E3M2 = SmallFloat<DataType::float6e3m2, 6>;
-using Float4E2M1 = SmallFloat<DataType::float4e2m1, 4>;
-using Int4 = SmallInt<DataType::int4, 4, true>;
-using UInt4 = SmallInt<DataType::uint4, 4, false>;
-using Int2 = SmallInt<DataType::int2, 2, true>;
-using UInt2 = SmallInt<DataType::uint2, 2, false>;
-using Complex64 = Complex<DataType::complex64, float>;
-using Complex128 = Complex<DataType::complex128, double>;
+}  // namespace detail
+
+// Each has `bits` and `value()`, but for the last two, which have `real` and `imag`.
+using Float16 = detail::SmallFloat<DataType::float16, 16>;
+using BFloat16 = detail::SmallFloat<DataType::bfloat16, 16>;
+using Float8E4M3FN = detail::SmallFloat<DataType::float8e4m3fn, 8>;
+using Float8E4M3FNUZ = detail::SmallFloat<DataType::float8e4m3fnuz, 8>;
+using Float8E5M2 = detail::SmallFloat<DataType::float8e5m2, 8>;
+using Float8E5M2FNUZ = detail::SmallFloat<DataType::float8e5m2fnuz, 8>;
+using Float8E8M0 = detail::SmallFloat<DataType::float8e8m0, 8>;
+using Float6E2M3 = detail::SmallFloat<DataType::float6e2m3, 6>;
+using Float6E3M2 = detail::SmallFloat<DataType::float6e3m2, 6>;
+using Float4E2M1 = detail::SmallFloat<DataType::float4e2m1, 4>;
+using Int4 = detail::SmallInt<DataType::int4, 4, true>;
+using UInt4 = detail::SmallInt<DataType::uint4, 4, false>;
+using Int2 = detail::SmallInt<DataType::int2, 2, true>;
+using UInt2 = detail::SmallInt<DataType::uint2, 2, false>;
+using Complex64 = detail::Complex<DataType::complex64, float>;
+using Complex128 = detail::Complex<DataType::complex128, double>;
 
 /// The data type whose elements are `T`, or `undefined`.
 template <class T>

@@ -42,7 +42,6 @@ enum class ErrorCode : std::int32_t {
 
   bad_external_data = 60,   ///< The `external_data` entries make no sense.
   forbidden_location = 61,  ///< The location leads somewhere that it may not.
-  checksum_mismatch = 62,
 };
 
 /// The enumerator's own name, such as "truncated".

@@ -21,6 +21,10 @@ enum class ExtractFormat : std::uint8_t {
   bin,  ///< One tensor's elements in `raw_data` layout, and nothing else.
 };
 
+/// Whether a name is the glob itself, or matches it as in a shell, except that `*` also matches
+/// `/`.
+ONNXMAP_API bool matches_glob(std::string_view name, std::string_view glob);
+
 struct ExtractOptions {
   /// By default, what the output's extension says.
   std::optional<ExtractFormat> format{};

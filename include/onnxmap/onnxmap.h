@@ -1,5 +1,5 @@
 /* The C interface (C99). A program built against it runs with any later release: no call, number
- * or struct layout changes, and a struct grows only into its reserved words.
+ * or struct layout changes. A struct grows only into its reserved words, or if it carries its size.
  *
  * Views, lists and strings are plain values that borrow from their model until it is closed. Any
  * number of threads may read one model. A callback must return: it may not throw or `longjmp`. */
@@ -182,7 +182,8 @@ ONNXMAP_C_API onnxmap_node onnxmap_as_node(onnxmap_view view);
 ONNXMAP_C_API onnxmap_attribute onnxmap_as_attribute(onnxmap_view view);
 ONNXMAP_C_API onnxmap_tensor onnxmap_as_tensor(onnxmap_view view);
 
-/** Each gives the last of that name, or an absent view. */
+/** Each gives the last of that name, or an absent view. An attribute's name is usually a literal,
+ * and an initializer's comes from the model. */
 ONNXMAP_C_API onnxmap_view onnxmap_find_attribute(onnxmap_view node, const char* name);
 ONNXMAP_C_API onnxmap_view onnxmap_find_initializer(onnxmap_view graph, onnxmap_string name);
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// All that a loader needs. Checking, rewriting, streaming and reports have headers of their own.
+// All that a loader needs. Checking, rewriting, streams and the tools have headers of their own.
 
 // IWYU pragma: begin_exports
 #include "onnxmap/escape.hpp"

@@ -33,7 +33,7 @@ struct RepackOptions {
   /// For `external`: the data file's name, relative to the output's folder.
   std::filesystem::path data_file{};
   /// A power of two, up to 2 MiB. By default 4096 for `external`, and 64 for `in_model`.
-  std::optional<std::uint64_t> alignment{};
+  std::optional<std::uint64_t> align{};
   /// Keys and values that replace, or are added to, the model's `metadata_props`.
   std::vector<std::pair<std::string, std::string>> metadata{};
   /// Writes a model file of 2 GiB or more, which other readers cannot open.

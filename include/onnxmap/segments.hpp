@@ -24,7 +24,8 @@ class ONNXMAP_API Segments {
   static Result<Segments> of(std::vector<TensorView> chunks);
 
   /// In order, and never empty.
-  const std::vector<TensorView>& chunks() const noexcept { return chunks_; }
+  const std::vector<TensorView>& chunks() const& noexcept { return chunks_; }
+  std::vector<TensorView> chunks() const&& { return chunks_; }
   /// Of the whole tensor.
   std::uint64_t element_count() const noexcept { return element_count_; }
   Result<std::uint64_t> byte_size() const;

@@ -96,7 +96,8 @@ class ONNXMAP_API Slice {
     return of(tensor, std::span(ranges.begin(), ranges.size()));
   }
 
-  const std::vector<std::int64_t>& dims() const noexcept { return dims_; }
+  const std::vector<std::int64_t>& dims() const& noexcept { return dims_; }
+  std::vector<std::int64_t> dims() const&& { return dims_; }
   std::uint64_t element_count() const noexcept { return pattern_.count * pattern_.length; }
   std::uint64_t byte_size() const noexcept;
 

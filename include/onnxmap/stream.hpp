@@ -135,7 +135,7 @@ struct StreamLimits {
 };
 
 struct StreamOptions {
-  MessageType type = MessageType::model;
+  MessageType message_type = MessageType::model;
   /// What errors call the stream. By default its path, if it has one.
   std::string name{};
   /// `limits`, `external` and, for data files, `loading` apply.

@@ -35,7 +35,7 @@ void repack_model(nb::handle message, const std::filesystem::path& output, DataL
   const Held<Model> model = hold_model(message);
   const RepackOptions options{.layout = layout,
                               .data_file = data_file,
-                              .alignment = alignment,
+                              .align = alignment,
                               .metadata = std::move(metadata),
                               .force = force,
                               .progress = progress_to(progress)};

@@ -69,7 +69,6 @@ std::string_view name_of(ErrorCode code) noexcept {
     case ErrorCode::streamed: return "streamed";
     case ErrorCode::bad_external_data: return "bad_external_data";
     case ErrorCode::forbidden_location: return "forbidden_location";
-    case ErrorCode::checksum_mismatch: return "checksum_mismatch";
   }
   return {};
 }

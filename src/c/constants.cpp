@@ -38,7 +38,6 @@ static_assert(same(ONNXMAP_ERROR_BAD_SPARSE_INDEX, ErrorCode::bad_sparse_index))
 static_assert(same(ONNXMAP_ERROR_STREAMED, ErrorCode::streamed));
 static_assert(same(ONNXMAP_ERROR_BAD_EXTERNAL_DATA, ErrorCode::bad_external_data));
 static_assert(same(ONNXMAP_ERROR_FORBIDDEN_LOCATION, ErrorCode::forbidden_location));
-static_assert(same(ONNXMAP_ERROR_CHECKSUM_MISMATCH, ErrorCode::checksum_mismatch));
 
 static_assert(same(ONNXMAP_MESSAGE_MODEL, MessageType::model));
 static_assert(same(ONNXMAP_MESSAGE_GRAPH, MessageType::graph));

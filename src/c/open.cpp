@@ -1,5 +1,7 @@
 #include <algorithm>
+#include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <memory>
 #include <span>
 #include <string>
@@ -45,19 +47,26 @@ Resolver resolver_for(onnxmap_resolver resolve, void* context) {
   };
 }
 
-Result<void> require_known(const onnxmap_open_options& options) {
-  if (options.size < sizeof options) {
+/// The caller's options, which may be of an earlier or a later release, as this one lays them out.
+Result<onnxmap_open_options> known_options(const onnxmap_open_options* given) {
+  constexpr std::size_t first_size =
+      offsetof(onnxmap_open_options, resolver_context) + sizeof(void*);
+  onnxmap_open_options options{};
+  if (given == nullptr) return options;
+  if (given->size < first_size) {
     return Error(ErrorCode::invalid_argument, "set the options' size to their sizeof");
   }
-  const Bytes all(reinterpret_cast<const std::byte*>(&options), options.size);
+  const Bytes all(reinterpret_cast<const std::byte*>(given), given->size);
+  const std::size_t shared = std::min(all.size(), sizeof options);
+  std::memcpy(&options, given, shared);
   const auto is_set = [](std::byte byte) { return byte != std::byte{0}; };
   const auto is_choice = [](std::int32_t value) { return value == 0 || value == 1; };
-  if (std::ranges::any_of(all.subspan(sizeof options), is_set) || !is_choice(options.verify) ||
+  if (std::ranges::any_of(all.subspan(shared), is_set) || !is_choice(options.verify) ||
       !is_choice(options.loading) || !is_choice(options.links) ||
       *onnxmap_message_type_name(options.message_type) == '\0') {
     return Error(ErrorCode::unsupported, "the options ask for what this release does not have");
   }
-  return {};
+  return options;
 }
 
 OpenOptions open_options_from(const onnxmap_open_options& given) {
@@ -81,16 +90,14 @@ template <class MakeInput>
 onnxmap_status open_input(const onnxmap_open_options* given, onnxmap_model** model,
                           onnxmap_error** error, MakeInput make_input) noexcept {
   if (model != nullptr) *model = nullptr;
-  onnxmap_open_options defaults{};
-  defaults.size = sizeof defaults;
-  const onnxmap_open_options& options = given != nullptr ? *given : defaults;
   return guarded(error, [&]() -> Result<void> {
     const auto input = make_input();
     if (!input) return input.error();
     if (model == nullptr) return missing_argument();
-    if (Result<void> known = require_known(options); !known) return known;
+    const Result<onnxmap_open_options> options = known_options(given);
+    if (!options) return options.error();
     Result<Document> document = Document::open(
-        *input, static_cast<MessageType>(options.message_type), open_options_from(options));
+        *input, static_cast<MessageType>(options->message_type), open_options_from(*options));
     if (!document) return document.error();
     *model = std::make_unique<onnxmap_model>(onnxmap_model{*std::move(document)}).release();
     return {};

@@ -1,14 +1,12 @@
 #include "cli/shared_options.hpp"
 
-#include <fnmatch.h>
-
 #include <algorithm>
 #include <cstdint>
 #include <limits>
 #include <string>
 #include <utility>
 
-#include "onnxmap/escape.hpp"
+#include "onnxmap/extract.hpp"
 #include "onnxmap/reflection.hpp"
 
 namespace onnxmap::cli {
@@ -39,7 +37,7 @@ std::vector<std::string> message_names() {
 
 const Parameter file_operand{"FILE", "The model", ValueKind::file};
 const Parameter json_option{"--json", "Print JSON"};
-const Parameter type_option{"--type", "The message in FILE, such as TensorProto (ModelProto)",
+const Parameter type_option{"--type", "Read another message than a model, such as TensorProto",
                             ValueKind::text, "NAME", message_names()};
 const Parameter match_option{.name = "--match",
                              .help = "Only tensors whose name matches (repeatable)",
@@ -57,12 +55,9 @@ MessageType message_type(const Arguments& arguments) {
 
 std::function<bool(std::string_view)> name_filter(const Arguments& arguments) {
   return [globs = arguments.all(match_option)](std::string_view name) {
-    if (globs.empty()) return true;
-    // A NUL would end the name early, so such a name is matched as it is printed.
-    const std::string text = name.find('\0') == name.npos ? std::string(name) : escape(name);
-    return std::ranges::any_of(globs, [&](const std::string& glob) {
-      return fnmatch(glob.c_str(), text.c_str(), 0) == 0;
-    });
+    return globs.empty() || std::ranges::any_of(globs, [&](const std::string& glob) {
+             return matches_glob(name, glob);
+           });
   };
 }
 

@@ -51,7 +51,7 @@ std::optional<report::Stream> stream_of(const Arguments& arguments) {
   if (!is_stream(operand)) return std::nullopt;
   report::Stream stream{
       operand == "-" ? StreamInput(STDIN_FILENO) : StreamInput(operand),
-      {.type = message_type(arguments), .name = operand, .open = open_options(arguments)}};
+      {.message_type = message_type(arguments), .name = operand, .open = open_options(arguments)}};
   StreamLimits& limits = stream.options.limits;
   limits.max_record = arguments.number(max_record_option).value_or(limits.max_record);
   limits.max_expansion = arguments.number(max_expansion_option).value_or(limits.max_expansion);

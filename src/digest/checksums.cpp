@@ -1,19 +1,23 @@
+#include "onnxmap/checksums.hpp"
+
 #include <algorithm>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "base/text.hpp"
-#include "digest/digests.hpp"
 #include "digest/hasher.hpp"
 #include "io/resident_set.hpp"
 #include "onnxmap/all_tensors.hpp"
 #include "tensor/data_files.hpp"
-#include "tensor/external_entry.hpp"
-#include "tensor/shape.hpp"
 #include "views/access.hpp"
 
-namespace onnxmap::detail {
+namespace onnxmap {
+
+namespace detail {
 
 namespace {
 
@@ -38,35 +42,40 @@ bool is_same_hex(std::string_view stated, std::string_view lower_case) {
   });
 }
 
-Result<void> verify_checksum(const TensorView& tensor, FileDigests& digests) {
+/// Nothing if it matches, or if the file cannot be reached, which is for `check` to report.
+std::optional<Finding> checksum_finding(const TensorView& tensor, FileDigests& digests) {
   const Result<ExternalData> data = tensor.external();
-  if (!data) return data.error();
-  const auto failure = [&](ErrorCode code, std::string_view cause) {
-    return tensor_error(tensor, code, concat("data file ", quote(data->location), ": ", cause));
-  };
+  if (!data || data->checksum.empty()) return std::nullopt;
   const Result<const DataFile*> file = data_file(*Access::extent(tensor).source, data->location);
-  if (!file) return failure(file.error().code(), file.error().reason());
+  if (!file) return std::nullopt;
 
+  const auto finding = [&](FindingCode code, std::string_view cause) {
+    return Finding{Severity::error, code, tensor.field_path(),
+                   concat("tensor ", quote(tensor.name()), ": data file ", quote(data->location),
+                          ": ", cause)};
+  };
   if (!digests.contains(*file)) digests.emplace(*file, sha1_of((*file)->region));
   const Result<std::string>& found = digests.at(*file);
-  if (!found) return failure(found.error().code(), found.error().reason());
-  if (is_same_hex(data->checksum, *found)) return {};
-  return failure(
-      ErrorCode::checksum_mismatch,
+  if (!found) return finding(FindingCode::unreadable_data_file, found.error().reason());
+  if (is_same_hex(data->checksum, *found)) return std::nullopt;
+  return finding(
+      FindingCode::checksum_mismatch,
       concat("its SHA-1 is ", *found, ", but the checksum says ", quote(data->checksum)));
 }
 
 }  // namespace
 
-std::vector<ChecksumFinding> verify_checksums(const View& root) {
-  std::vector<ChecksumFinding> findings;
-  FileDigests digests;
-  for (const FoundTensor& found : AllTensors(root)) {
-    if (!external_entry(found.tensor, "checksum").empty()) {
-      findings.push_back({found.tensor, verify_checksum(found.tensor, digests)});
-    }
+}  // namespace detail
+
+std::vector<Finding> check_checksums(const Document& document) {
+  std::vector<Finding> findings;
+  detail::FileDigests digests;
+  for (const FoundTensor& found : AllTensors(document.view())) {
+    if (found.tensor.storage() != Storage::external) continue;
+    if (auto finding = detail::checksum_finding(found.tensor, digests))
+      findings.push_back(*std::move(finding));
   }
   return findings;
 }
 
-}  // namespace onnxmap::detail
+}  // namespace onnxmap

@@ -4,7 +4,7 @@
 #include <span>
 #include <string_view>
 
-#include "digest/digests.hpp"
+#include "digest/sha256.hpp"
 
 namespace onnxmap::detail {
 

@@ -44,12 +44,14 @@ Result<std::vector<WholeTensor>> tensors_to_write(const Document& document, Extr
     const Error error = detail::error_at(
         tensor.parts.front(), ErrorCode::unsupported,
         detail::concat("tensor ", detail::quote(tensor.name), ": ", objection,
-                       options.on_skip ? "" : "; choose other tensors, or skip such ones"));
+                       options.on_skip ? "" : "; choose other tensors, or skip unsupported ones"));
     if (!options.on_skip) return error;
     options.on_skip(error);
   }
   const ErrorSite site{document.path().string()};
-  if (kept.empty()) return Error(ErrorCode::unsupported, "no tensor to extract was chosen", site);
+  if (kept.empty())
+    return Error(ErrorCode::unsupported,
+                 "no tensor to extract was chosen; check the names asked for", site);
   if (kept.size() > 1 && format != ExtractFormat::safetensors) {
     return Error(ErrorCode::unsupported,
                  detail::concat("this format holds one tensor, but ", kept.size(),

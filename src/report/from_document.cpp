@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "digest/digests.hpp"
+#include "digest/sha256.hpp"
 #include "onnxmap/all_tensors.hpp"
 #include "onnxmap/weight_stream.hpp"
 #include "print/output.hpp"
@@ -82,9 +82,6 @@ Result<void> print_nodes(const Model& model, std::ostream& out, Format format) {
 
 Result<void> print_tensors(const Document& document, std::ostream& out,
                            const TensorOptions& options) {
-  if (options.checksums) {
-    if (Result<void> sound = require_checksums(document.view()); !sound) return sound;
-  }
   const std::string file = file_name_of(document);
   std::vector<TensorRow> rows;
   std::vector<View> to_hash;

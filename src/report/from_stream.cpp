@@ -1,6 +1,5 @@
 #include <filesystem>
 #include <memory>
-#include <set>
 #include <span>
 #include <string>
 #include <utility>
@@ -34,7 +33,7 @@ std::string plain_name_of(const Stream& stream) {
 }
 
 Result<void> read_model(const Stream& model, StreamHandler& handler) {
-  if (model.options.type == MessageType::model) {
+  if (model.options.message_type == MessageType::model) {
     return read_stream(model.input, handler, model.options);
   }
   return Error(ErrorCode::invalid_argument, "this report needs a model");
@@ -121,10 +120,8 @@ class StreamedTensors final : public StreamHandler {
   }
 
   Result<void> on_tensor(const StreamedTensor& streamed) override {
-    Result<void> outcome = check_data_file(streamed.tensor);
-    if (outcome && (!options_.select || options_.select(streamed.name))) {
-      outcome = add_row(streamed);
-    }
+    const bool wanted = !options_.select || options_.select(streamed.name);
+    Result<void> outcome = wanted ? add_row(streamed) : Result<void>();
     hashes_.forget(streamed.tensor.offset());
     return outcome;
   }
@@ -140,13 +137,6 @@ class StreamedTensors final : public StreamHandler {
   std::span<TensorRow> rows() noexcept { return rows_; }
 
  private:
-  Result<void> check_data_file(const TensorView& tensor) {
-    if (!options_.checksums || tensor.storage() != Storage::external) return {};
-    const Result<ExternalData> data = tensor.external();
-    if (data && !checked_.emplace(data->location, data->checksum).second) return {};
-    return require_checksums(tensor);
-  }
-
   Result<void> add_row(const StreamedTensor& streamed) {
     const TensorView& tensor = streamed.tensor;
     TensorRow& row =
@@ -176,8 +166,6 @@ class StreamedTensors final : public StreamHandler {
   std::string file_;
   std::vector<TensorRow> rows_;
   PayloadHashes hashes_;
-  /// Each location and checksum that has been verified.
-  std::set<std::pair<std::string, std::string>> checked_;
   std::uint64_t stream_done_ = 0;
   std::uint64_t external_done_ = 0;
 };

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "digest/digests.hpp"
+#include "digest/sha256.hpp"
 #include "onnxmap/stream.hpp"
 
 namespace onnxmap::report {

@@ -41,14 +41,12 @@ struct TensorOptions {
   std::function<bool(std::string_view name)> select{};
   /// Adds the SHA-256 of each tensor's elements in `raw_data` layout.
   bool hash = false;
-  /// First holds every data file that has a `checksum` entry to it, whatever `select` says.
-  bool checksums = false;
   /// Told of the bytes read, data files included, so it takes the place of a stream's own. `total`
   /// is zero while unknown, and equals `done` before any output.
   Progress progress{};
 };
 
-/// One line a tensor, in file order. Opens data files only to hash or verify them.
+/// One line a tensor, in file order. Opens data files only to hash them.
 Result<void> print_tensors(const Document& document, std::ostream& out,
                            const TensorOptions& options);
 Result<void> print_tensors(const Stream& document, std::ostream& out, const TensorOptions& options);

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "digest/digests.hpp"
-
 namespace onnxmap::report {
 
 namespace {
@@ -34,13 +32,6 @@ TensorRow describe_tensor(const TensorView& tensor, std::string_view name, std::
           .bytes = bytes ? std::optional(*bytes) : std::nullopt,
           .storage = tensor.storage(),
           .placement = placement_of(tensor, model_file)};
-}
-
-Result<void> require_checksums(const View& root) {
-  for (const detail::ChecksumFinding& finding : detail::verify_checksums(root)) {
-    if (!finding.outcome) return finding.outcome;
-  }
-  return {};
 }
 
 bool is_aligned(DataType type, std::uint64_t offset) {

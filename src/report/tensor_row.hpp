@@ -33,9 +33,6 @@ struct TensorRow {
 TensorRow describe_tensor(const TensorView& tensor, std::string_view name, std::string path,
                           std::string_view model_file);
 
-/// Fails with the first finding of `verify_checksums` that does.
-Result<void> require_checksums(const View& root);
-
 /// Whether a pointer of the element's type may point at that offset of a mapped file.
 bool is_aligned(DataType type, std::uint64_t offset);
 

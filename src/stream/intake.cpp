@@ -17,7 +17,8 @@ Intake::Intake(StreamHandler& handler, const StreamOptions& options,
       limits_(options.limits),
       progress_(options.progress) {
   // Opening nothing checks the options, and anchors their folders, as for any document.
-  const MessageType any = options.type == MessageType::model ? MessageType::graph : options.type;
+  const MessageType any =
+      options.message_type == MessageType::model ? MessageType::graph : options.message_type;
   const Result<Document> empty = Document::open(Memory(), any, options.open);
   if (!empty) {
     failure_ = empty.error();
@@ -102,7 +103,7 @@ Result<void> Intake::check_sizes() const {
   if (std::max(taken_, given_) > limits_.max_stream) {
     return named(
         {ErrorCode::limit_exceeded, concat("the stream is longer than ", limits_.max_stream,
-                                           " bytes; raise the size limit if you trust it")});
+                                           " bytes; raise the stream limit if you trust it")});
   }
   const std::uint64_t counted = given_ - std::min(given_, limits_.free_expansion);
   if (!decompressor_ || limits_.max_expansion == 0 || counted / limits_.max_expansion <= taken_) {

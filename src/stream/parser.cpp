@@ -20,7 +20,7 @@ Parser::Parser(StreamHandler& handler, const detail::Origin& origin, const Strea
       limits_(options.open.limits),
       // The length of a held message must fit five bytes.
       max_record_(std::min(options.limits.max_record, std::uint64_t{1} << 34U)),
-      open_(options.type, origin, options.open) {}
+      open_(options.message_type, origin, options.open) {}
 
 Result<void> Parser::push(Bytes in) {
   while (!in.empty()) {

@@ -27,7 +27,7 @@ bool only_zeros(Bytes bytes) noexcept {
 
 PlainReader::PlainReader(StreamHandler& handler, const detail::Origin& origin,
                          const StreamOptions& options)
-    : parser_(handler, origin, options), type_(options.type), name_(origin.given_path) {}
+    : parser_(handler, origin, options), type_(options.message_type), name_(origin.given_path) {}
 
 Result<void> PlainReader::push(Bytes in) {
   const bool knows_start = fill_up(start_, detail::identifying_size, in);

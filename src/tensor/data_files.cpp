@@ -56,8 +56,9 @@ class DataFileStore {
     const OpenOptions& options = source.options();
     if (!confinement_) {
       if (source.origin().absolute_path.empty() && options.external.base_folder.empty()) {
-        return Error(ErrorCode::not_found,
-                     "the model was not opened by path, so it needs a base folder or a resolver");
+        return Error(
+            ErrorCode::not_found,
+            "the model was not opened by path, so it needs a base folder for its data files");
       }
       Result<io::Confinement> made =
           io::Confinement::around(source.origin().absolute_path, options.external);

@@ -38,7 +38,7 @@ Result<Segments> Segments::of(const GraphView& graph, std::string_view name) {
     if (tensor.name() == name) chunks.push_back(tensor);
   }
   if (!chunks.empty()) return of(std::move(chunks));
-  return detail::error_at(graph, ErrorCode::not_found,
+  return detail::error_at(graph, ErrorCode::invalid_argument,
                           detail::concat("no initializer is named ", detail::quote(name)));
 }
 

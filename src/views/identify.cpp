@@ -187,6 +187,14 @@ std::string_view other_message(Bytes start) noexcept {
   return starts_as_a_saved_model(start) ? "a TensorFlow SavedModel; convert it to ONNX" : "";
 }
 
+/// An IR version, then a string or a message. A tensor has its type after its dimensions.
+bool starts_as_a_model(Bytes rest, MessageType wanted) noexcept {
+  wire::Head head;
+  if (!take_head(rest, head) || head.number != 1 || head.type != WireType::varint) return false;
+  const bool fits = wanted != MessageType::tensor && schema::field_of(wanted, head) != nullptr;
+  return !fits && enter_field(rest, 2, 8, head);
+}
+
 bool starts_with_a_field_of(MessageType type, Bytes start) noexcept {
   wire::Head head;
   return take_head(start, head) && schema::field_of(type, head) != nullptr;
@@ -228,6 +236,9 @@ std::optional<Error> identify(Bytes start, MessageType wanted, const std::string
 
   std::string verdict(binary_format(start));
   if (verdict.empty() && wanted == MessageType::model) verdict = other_message(start);
+  if (verdict.empty() && wanted != MessageType::model && starts_as_a_model(start, wanted)) {
+    verdict = "a whole model; open it as one";
+  }
   if (verdict.empty() && is_text(text)) {
     verdict = text_format(text);
     // A few bytes of anything can pass for text.
@@ -241,7 +252,7 @@ std::optional<Error> identify(Bytes start, MessageType wanted, const std::string
     }
   }
   if (verdict.empty()) return std::nullopt;
-  const char* const expected = wanted == MessageType::model ? "model" : "message";
+  const std::string_view expected = wanted == MessageType::model ? "model" : spec_of(wanted).name;
   return Error(ErrorCode::wrong_format,
                concat("this is not a binary ONNX ", expected, ": it is ", verdict), {file});
 }

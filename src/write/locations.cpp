@@ -11,7 +11,6 @@
 #include "io/system_error.hpp"
 #include "onnxmap/all_tensors.hpp"
 #include "tensor/data_files.hpp"
-#include "tensor/external_entry.hpp"
 #include "views/access.hpp"
 
 namespace onnxmap::write {
@@ -49,7 +48,12 @@ bool is_copy_of(const io::ConfinedFile& file, const io::Region& original) {
 Locations locations_in(const View& root) {
   Locations locations;
   for (const FoundTensor& found : AllTensors(root)) {
-    const std::string_view location = detail::external_entry(found.tensor, "location");
+    if (found.tensor.storage() != Storage::external) continue;
+    // Not through `external()`: a file is needed even by a tensor whose other entries are bad.
+    std::string_view location;
+    for (const StringStringEntryView entry : found.tensor.external_data()) {
+      if (entry.key() == "location") location = entry.value();
+    }
     if (!location.empty()) locations.insert(location);
   }
   return locations;

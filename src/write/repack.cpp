@@ -28,10 +28,10 @@ constexpr std::uint64_t largest_protobuf = std::numeric_limits<std::int32_t>::ma
 Result<void> require_sensible(const RepackOptions& options) {
   const auto refuse = [](const char* reason) { return Error(ErrorCode::invalid_argument, reason); };
   const bool is_external = options.layout == DataLayout::external;
-  if (options.alignment && !is_external && options.layout != DataLayout::in_model) {
+  if (options.align && !is_external && options.layout != DataLayout::in_model) {
     return refuse("an alignment needs the external or inline layout");
   }
-  const std::uint64_t alignment = options.alignment.value_or(1);
+  const std::uint64_t alignment = options.align.value_or(1);
   if (!std::has_single_bit(alignment) || alignment > write::largest_alignment) {
     return refuse("the alignment must be a power of two, up to 2097152");
   }
@@ -103,11 +103,11 @@ Result<write::Plan> lay_out(const Model& model, write::Edits& edits, const fs::p
   switch (options.layout) {
     case DataLayout::external:
       return write::lay_out_external(model, edits, options.data_file.lexically_normal().native(),
-                                     options.alignment.value_or(default_external_alignment));
+                                     options.align.value_or(default_external_alignment));
     case DataLayout::keep: done = write::require_locations_resolve(model, output); break;
     case DataLayout::in_model:
-      done = write::lay_out_in_model(model, edits,
-                                     options.alignment.value_or(default_inline_alignment));
+      done =
+          write::lay_out_in_model(model, edits, options.align.value_or(default_inline_alignment));
       break;
     case DataLayout::skeleton:
       if (const auto folder = write::lay_out_skeleton(model, edits, output); !folder) {

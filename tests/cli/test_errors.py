@@ -137,3 +137,10 @@ def test_a_file_cut_while_it_is_read(command, save, make_model, mapped):
         message = child.communicate(timeout=60)[1]
     assert child.returncode == int(mapped)
     assert (b"cut short" in message and b"--no-map" in message) == mapped
+
+
+@pytest.mark.parametrize("message", ["TensorProto", "GraphProto"])
+def test_a_model_taken_for_another_message_is_not_called_damaged(command, save, message):
+    said = f"not a binary ONNX {message}: it is a whole model"
+    assert said in command.error("tensors", save(SAMPLE), "--type", message)
+    assert said in command.error("tensors", "-", "--type", message, input=SAMPLE)

@@ -300,3 +300,8 @@ def test_refusals_change_nothing(command, save, shared_data, runnable, tmp_path,
     before = contents()
     assert cause in command.error("repack", *line.split(), code=code, cwd=tmp_path)
     assert contents() == before
+
+
+def test_a_dash_is_not_taken_for_a_file_name(command, source, tmp_path):
+    assert "must be a file" in command.error("repack", source, "-", code=2, cwd=tmp_path)
+    assert not (tmp_path / "-").exists()

@@ -125,17 +125,14 @@ def test_another_root_message(command, save):
 
 def test_external_data(command, save, make_model, make_external, tmp_path):
     save(b"abcd", "data")
-    checksum = hashlib.sha1(b"abcd").hexdigest()
-    plain = save(make_model(initializer=[make_external("w", 4, "data", checksum=checksum)]))
+    plain = save(make_model(initializer=[make_external("w", 4, "data")]))
     data = plain.read_bytes()
     packed = save(gzip.compress(data), "model.onnx.gz")
-    report = ["tensors", "--hash", "--checksums"]
+    report = ["tensors", "--hash"]
     expected = command(*report, plain)
     assert command(*report, packed) == expected
     assert command(*report, "-", "--base-folder", tmp_path, input=data) == expected
     assert "needs a base folder" in command.error(*report, "-", input=data, cwd=tmp_path)
-    save(b"abcX", "data")
-    assert "the checksum says" in command.error(*report, packed)
 
 
 @pytest.mark.parametrize("suffix", CODECS)
@@ -163,7 +160,7 @@ def test_zstd_frames_of_every_shape(command):
 def test_limits_are_options(command):
     data = ModelProto(doc_string="x" * 5000, graph=GraphProto()).SerializeToString()
     assert "record limit" in command.error("info", "-", "--max-record", 4000, input=data)
-    assert "size limit" in command.error("info", "-", "--max-stream", 4000, input=data)
+    assert "stream limit" in command.error("info", "-", "--max-stream", 4000, input=data)
     assert command("info", "-", "--max-record", 6000, "--max-stream", 6000, input=data)
 
 

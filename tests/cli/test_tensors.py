@@ -112,13 +112,3 @@ def test_more_data_files_than_descriptors(command, save, make_model, make_extern
 
     assert hashes(command, path, preexec_fn=limit) == [sha256(name.encode()) for name in names]
     assert "map" in command.error("tensors", path, "--hash", "--max-mappings", 0)
-
-
-def test_checksums_are_verified_on_request(command, save, make_model, make_external):
-    save(b"abcd", "data.bin")
-    tensor = make_external("w", 2, "data.bin", checksum=hashlib.sha1(b"abcd").hexdigest())
-    path = save(make_model(initializer=[tensor]))
-    assert command("tensors", path, "--checksums") == command("tensors", path)
-    save(b"abcX", "data.bin")
-    assert hashes(command, path) == [sha256(b"ab")]
-    assert "checksum" in command.error("tensors", path, "--checksums")

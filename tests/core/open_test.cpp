@@ -49,6 +49,8 @@ ONLY_WHEN_NAMED(Model, .all_tensors());
 static_assert(std::is_same_v<decltype(*std::declval<Result<Bytes>>()), Bytes>);
 static_assert(std::is_same_v<decltype(std::declval<Result<Bytes>>().error()), Error>);
 static_assert(std::is_same_v<decltype(std::declval<Result<Bytes>>()->size()), std::size_t>);
+static_assert(!std::is_reference_v<decltype(std::declval<Slice>().dims())>);
+static_assert(!std::is_reference_v<decltype(std::declval<Segments>().chunks())>);
 
 std::string weights_model() { return model_of(bytes_field(5, bytes_field(9, "weights"))); }
 std::string_view weights_of(const Model& model) { return model.graph().initializer(0).raw_data(); }

@@ -1,7 +1,7 @@
-#include "digest/digests.hpp"
-
 #include <gtest/gtest.h>
 
+#include "digest/sha256.hpp"
+#include "onnxmap/checksums.hpp"
 #include "onnxmap/model.hpp"
 #include "support/encode.hpp"
 #include "support/temp_folder.hpp"
@@ -18,7 +18,7 @@ TEST(Sha256, TakesPiecesAndStartsAfresh) {
   EXPECT_EQ(*hash.finish(), "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855");
 }
 
-TEST(Checksums, GiveAFindingForEachTensorThatHasOne) {
+TEST(Checksums, GiveAFindingOnlyWhereAFileDiffers) {
   const auto tensor = [](std::string_view location, std::string_view checksum) {
     return bytes_field(5,
                        int_field(2, 2) + int_field(14, 1) +
@@ -31,11 +31,10 @@ TEST(Checksums, GiveAFindingForEachTensorThatHasOne) {
                             tensor("d", "A9993E364706816Aba3e25717850c26c9cd0d89d") +
                             tensor("d", "a9993e36") + tensor("missing", "0");
   const Model model = *Model::open(folder.write("m", bytes_field(7, graph)));
-  const std::vector<detail::ChecksumFinding> findings = detail::verify_checksums(model.view());
-  ASSERT_EQ(findings.size(), 3);
-  EXPECT_TRUE(findings[0].tensor == model.graph().initializer(1) && findings[0].outcome);
-  EXPECT_EQ(findings[1].outcome.error().code(), ErrorCode::checksum_mismatch);
-  EXPECT_EQ(findings[2].outcome.error().code(), ErrorCode::not_found);
+  const std::vector<Finding> findings = check_checksums(model);
+  ASSERT_EQ(findings.size(), 1);
+  EXPECT_EQ(findings[0].code, FindingCode::checksum_mismatch);
+  EXPECT_EQ(findings[0].field_path, "graph.initializer[2]");
 }
 
 }  // namespace

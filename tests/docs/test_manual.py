@@ -19,6 +19,7 @@ TRANSCRIPTS = {
 @pytest.fixture
 def run(tmp_path):
     sample = shutil.copy(ROOT / "examples/sample.onnx", tmp_path)
+    (tmp_path / "examples").symlink_to(ROOT / "examples")  # The README starts from the checkout.
 
     def in_folder(*command):
         with open(sample, "rb") as piped:

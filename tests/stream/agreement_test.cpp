@@ -45,10 +45,10 @@ struct Sample {
   explicit Sample(std::uint64_t seed, int depth) : random(seed) {
     using enum MessageType;
     constexpr MessageType roots[] = {model, model, model, graph, node, tensor, sequence, function};
-    options.type = roots[seed % std::size(roots)];
-    Tree tree = random.make(options.type, depth);
-    mend_tensors(tree, options.type, random);
-    bytes = random.encode(tree, options.type, seed % 5 == 0 ? Liberties() : every_liberty);
+    options.message_type = roots[seed % std::size(roots)];
+    Tree tree = random.make(options.message_type, depth);
+    mend_tensors(tree, options.message_type, random);
+    bytes = random.encode(tree, options.message_type, seed % 5 == 0 ? Liberties() : every_liberty);
   }
 
   std::string disagreement(std::string_view input) {
@@ -64,7 +64,8 @@ struct Sample {
 TEST(StreamAgreement, OnRandomMessagesInAnySplit) {
   for (std::uint64_t seed = 0; seed < 160; ++seed) {
     Sample sample(seed, 4);
-    ASSERT_TRUE(Document::open(in_memory(sample.bytes), sample.options.type)) << "seed " << seed;
+    ASSERT_TRUE(Document::open(in_memory(sample.bytes), sample.options.message_type))
+        << "seed " << seed;
     ASSERT_EQ(sample.disagreement(sample.bytes), "") << "seed " << seed;
   }
 }
@@ -82,7 +83,7 @@ TEST(StreamAgreement, OnMutatedAndCutMessages) {
       if (round == 2) std::fill(bytes.begin() + static_cast<std::ptrdiff_t>(at), bytes.end(), 0);
       if (round > 2) bytes[at] = static_cast<char>(sample.random.below(256));
       ASSERT_EQ(sample.disagreement(bytes), "") << "seed " << seed << ", round " << round;
-      ++(Document::open(in_memory(bytes), sample.options.type) ? accepted : refused);
+      ++(Document::open(in_memory(bytes), sample.options.message_type) ? accepted : refused);
     }
   }
   EXPECT_GT(std::min(refused, accepted), 100);

@@ -248,7 +248,8 @@ inline std::string stream_disagreement(std::string_view bytes, const StreamOptio
     return "the split matters: " + verdict(streamed) + " / " + verdict(in_pieces);
   }
 
-  const Result<Document> mapped = Document::open(in_memory(bytes), options.type, options.open);
+  const Result<Document> mapped =
+      Document::open(in_memory(bytes), options.message_type, options.open);
   if (!mapped || !streamed) {
     if (!mapped && !streamed && same_refusal(mapped.error(), streamed.error())) return {};
     return "mapped: " + verdict(mapped) + "; streamed: " + verdict(streamed);

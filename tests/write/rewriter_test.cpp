@@ -114,7 +114,7 @@ TEST(Rewriter, WritesNothingOnceDamageIsKnown) {
 TEST(Rewriter, EditsKeepPayloadsAligned) {
   const TempFolder folder;
   const std::filesystem::path path = folder.write("model.onnx", two_tensor_model());
-  ASSERT_TRUE(repack(*Model::open(path), path, {.layout = DataLayout::in_model, .alignment = 256}));
+  ASSERT_TRUE(repack(*Model::open(path), path, {.layout = DataLayout::in_model, .align = 256}));
   const Model aligned = *Model::open(path);
   Rewriter rewriter(aligned);
   ASSERT_TRUE(rewriter.set(aligned.view(), "producer_name", "shifts everything"));

@@ -28,7 +28,7 @@ const Parameter force_option{"--force", "Write a model of 2 GiB or more, which o
 
 Result<RepackOptions> repack_options(const Arguments& arguments) {
   RepackOptions options{.data_file = arguments.text(external_option),
-                        .alignment = arguments.number(align_option),
+                        .align = arguments.number(align_option),
                         .force = arguments.has(force_option)};
   for (const auto& [flag, layout] : {std::pair(&external_option, DataLayout::external),
                                      std::pair(&inline_option, DataLayout::in_model),
@@ -49,6 +49,9 @@ Result<RepackOptions> repack_options(const Arguments& arguments) {
 }
 
 Result<Exit> run_repack(const Arguments& arguments) {
+  if (arguments.text(new_model_operand) == "-") {
+    return Error(ErrorCode::invalid_argument, "OUT must be a file, not standard output");
+  }
   Result<RepackOptions> options = repack_options(arguments);
   if (!options) return options.error();
   OpenOptions opening = open_options(arguments);

@@ -12,20 +12,18 @@ namespace onnxmap::cli {
 namespace {
 
 const Parameter hash_option{"--hash", "Add the SHA-256 of the elements, however stored"};
-const Parameter checksums_option{"--checksums", "Verify data files against their checksum entries"};
 
 Result<Exit> run_tensors(const Arguments& arguments) {
   ProgressBar bar(arguments.has(hash_option) ? "hashing" : "reading");
   const report::TensorOptions wanted{.format = report_format(arguments),
                                      .select = name_filter(arguments),
                                      .hash = arguments.has(hash_option),
-                                     .checksums = arguments.has(checksums_option),
                                      .progress = bar.callback()};
   if (const std::optional<report::Stream> stream = stream_of(arguments)) {
     return exit_for(report::print_tensors(*stream, std::cout, wanted));
   }
   OpenOptions options = open_options(arguments);
-  options.release_pages = wanted.hash || wanted.checksums;
+  options.release_pages = wanted.hash;
   const Result<Document> document =
       Document::open(arguments.text(stream_operand), message_type(arguments), options);
   if (!document) return document.error();
@@ -35,16 +33,15 @@ Result<Exit> run_tensors(const Arguments& arguments) {
 }  // namespace
 
 Verb tensors_verb() {
-  return {
-      .name = "tensors",
-      .summary = "List every tensor, wherever it lives, in file order",
-      .examples = {"onnxmap tensors model.onnx --match '*.weight'",
-                   "onnxmap tensors model.onnx --hash --json",
-                   "cat model.onnx | onnxmap tensors - --hash",
-                   "onnxmap tensors input_0.pb --type TensorProto"},
-      .parameters = with_stream_options(with_data_options(
-          {stream_operand, json_option, hash_option, match_option, type_option, checksums_option})),
-      .run = run_tensors};
+  return {.name = "tensors",
+          .summary = "List every tensor, wherever it lives, in file order",
+          .examples = {"onnxmap tensors model.onnx --match '*.weight'",
+                       "onnxmap tensors model.onnx --hash --json",
+                       "cat model.onnx | onnxmap tensors - --hash",
+                       "onnxmap tensors input_0.pb --type TensorProto"},
+          .parameters = with_stream_options(with_data_options(
+              {stream_operand, json_option, hash_option, match_option, type_option})),
+          .run = run_tensors};
 }
 
 }  // namespace onnxmap::cli

@@ -1,13 +1,15 @@
 """ONNX's structural rules."""
 
-from typing import Literal, NamedTuple
+from dataclasses import dataclass
+from typing import Literal
 
 from . import _core
 from ._message import Message
 from ._opening import StrPath, opened
 
 
-class Finding(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Finding:
     severity: Literal["error", "warning"]
     """A warning is suspect, but ONNX's own checker lets it pass and the data can be read."""
     code: str
@@ -21,14 +23,23 @@ class Finding(NamedTuple):
 
 
 def check(
-    model: Message | StrPath, *, data_files: bool = True, checksums: bool = False
+    model: Message | StrPath,
+    *,
+    data_files: bool = True,
+    checksums: bool = False,
+    max_findings: int = 100_000,
 ) -> list[Finding]:
-    """Every structural fault. Operators are not checked, and no shape is inferred.
+    """The structural faults. Operators are not checked, and no shape is inferred.
 
     Args:
         data_files: Holds external tensors against the real files, which are opened but not read.
         checksums: Also reads the data files, to verify their `checksum` entries.
+        max_findings: How many of each severity to keep. One more finding then counts the rest.
     """
     if checksums and not data_files:
         raise ValueError("checksums needs the data files")
-    return [Finding(*row) for row in _core.check(opened(model), data_files, checksums)]
+    if max_findings < 0:
+        raise ValueError("max_findings cannot be negative")
+    return [
+        Finding(*row) for row in _core.check(opened(model), data_files, checksums, max_findings)
+    ]

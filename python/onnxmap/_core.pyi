@@ -100,7 +100,7 @@ class ChunkStream:
 
 # Whole documents.
 def check(
-    root: Message, data_files: bool, checksums: bool, /
+    root: Message, data_files: bool, checksums: bool, max_findings: int, /
 ) -> list[tuple[Literal["error", "warning"], str, str, str]]: ...
 
 class DataLayout(enum.Enum):
@@ -120,6 +120,7 @@ def repack(
     progress: Callable[[int, int], object] | None,
 ) -> None: ...
 def skeleton(model: Message, /) -> tuple[bytes, Path]: ...
+def matches_glob(name: _Name, glob: _Name, /) -> bool: ...
 def extract(
     root: Message,
     output: StrPath,

@@ -1,6 +1,7 @@
 """What differs between two models."""
 
-from typing import Literal, NamedTuple
+from dataclasses import dataclass
+from typing import Literal
 
 from . import _core
 from ._message import Message
@@ -8,7 +9,8 @@ from ._opening import StrPath, opened
 from ._repack import Progress
 
 
-class ValueDifference(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class ValueDifference:
     """How two tensors of one shape differ. NaN equals NaN, and -0 differs from 0."""
 
     elements: int
@@ -19,7 +21,8 @@ class ValueDifference(NamedTuple):
     """Among the others."""
 
 
-class Difference(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Difference:
     """Its strings hold the models' own text, unescaped, and are `bytes` if that is not UTF-8."""
 
     change: Literal["added", "removed", "changed", "reordered"]

@@ -25,7 +25,7 @@ class Error(Exception):
     """From the model's first byte."""
 
     def __str__(self) -> str:
-        return self.message
+        return Exception.__str__(self)  # OSError would spell it another way.
 
     def __reduce__(self) -> tuple[Any, ...]:
         place = (self.file, self.field_path, self.offset)

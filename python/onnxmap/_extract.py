@@ -1,7 +1,6 @@
 """Tensors in other formats."""
 
 from collections.abc import Callable, Iterable
-from fnmatch import fnmatchcase
 
 from . import _core
 from ._errors import Error
@@ -10,9 +9,13 @@ from ._opening import StrPath, opened
 from ._repack import Progress
 
 
+def _stored(text: str) -> bytes:
+    return text.encode(errors="surrogateescape")
+
+
 def _matcher(globs: str | Iterable[str]) -> Callable[[str], bool]:
-    patterns = [globs] if isinstance(globs, str) else list(globs)
-    return lambda name: any(fnmatchcase(name, pattern) for pattern in patterns)
+    patterns = [_stored(glob) for glob in ([globs] if isinstance(globs, str) else globs)]
+    return lambda name: any(_core.matches_glob(_stored(name), glob) for glob in patterns)
 
 
 def extract(

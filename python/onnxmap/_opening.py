@@ -77,13 +77,30 @@ def _anchor_folders(options: OpenOptions) -> None:
         options["allowed_roots"] = [_anchored(root) for root in roots]
 
 
+def _settings_for(options: OpenOptions) -> _core.Options:
+    _anchor_folders(options)
+    try:
+        return _core.options(**options)
+    except TypeError:
+        # The binding's own message lists its signature, and does not say which one is wrong.
+        name, value = next(item for item in options.items() if not _is_accepted(*item))
+        raise TypeError(f"the option {name} cannot be {value!r}") from None
+
+
+def _is_accepted(name: str, value: Any) -> bool:
+    try:
+        _core.options(**{name: value})
+    except TypeError:
+        return False
+    return True
+
+
 def open_as(message: type[Root], source: StrPath | Buffer, **options: Unpack[OpenOptions]) -> Root:
     """Opens a file of another message, such as the `TensorProto` in a `.pb` file. See `open`."""
+    if not (isinstance(message, type) and issubclass(message, Message)):
+        raise TypeError("open_as takes a class such as onnxmap.TensorProto, and then the source")
     name = message.DESCRIPTOR.full_name.removeprefix("onnx.")
-    settings = _DEFAULTS
-    if options:
-        _anchor_folders(options)
-        settings = _core.options(**options)
+    settings = _settings_for(options) if options else _DEFAULTS
     if isinstance(source, str | os.PathLike):
         origin = Origin(message, _anchored(source), options)
         root: Root = _core.open_path(source, name, settings, origin)

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import importlib
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 from . import _core
 from ._messages import ModelProto
@@ -43,10 +44,13 @@ def repack(
         raise ValueError("give only one of external, inline and skeleton")
     layout = _core.DataLayout[layouts[0]]
     entries = list((metadata or {}).items())
+    if not all(isinstance(text, str) for entry in entries for text in entry):
+        raise TypeError("the keys and values of metadata must be str")
     _core.repack(opened(model), output, layout, external or "", align, entries, force, progress)
 
 
-class Skeleton(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Skeleton:
     """A serialized model whose large tensors point into the files of another."""
 
     bytes: bytes

@@ -92,6 +92,9 @@ class TensorMethods(ArrayMethods):
         """Takes the data's pages out of this process. They come back when next touched."""
         _core.release(self)
 
+    # Or else `__getitem__` would have `bytes(tensor)` take each element for a byte.
+    __iter__ = None
+
     def __getitem__(self, key: Any) -> Any:
         """What `numpy()[key]` gives, but integers and slices read and decode only their part."""
         data_type = self.data_type

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, ValuesView
-from typing import TYPE_CHECKING, Any, NamedTuple
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
 
 from . import _core
 
@@ -58,14 +59,15 @@ class _Tensors(ValuesView["TensorProto"]):
         return map(self._mapping._tensors.at, range(len(self)))
 
 
-class WeightChunk(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class WeightChunk:
     """A stretch of one tensor in `raw_data` layout: a whole number of elements."""
 
     name: str
     tensor: TensorProto
     offset: int
-    """Of `data` within the tensor's bytes."""
-    data: memoryview
+    """Of these bytes in the tensor."""
+    bytes: memoryview
     """It stays valid, but reading it after the stream has moved on brings its pages back."""
     last: bool
 

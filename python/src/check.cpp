@@ -19,10 +19,12 @@ void append_findings(nb::list& rows, const std::vector<Finding>& findings) {
   }
 }
 
-nb::list check_document(nb::handle message, bool data_files, bool checksums) {
+nb::list check_document(nb::handle message, bool data_files, bool checksums,
+                        std::size_t max_findings) {
+  const CheckOptions options{.data_files = data_files, .max_findings = max_findings};
   const Held<Document> root = hold_root(message);
   nb::list rows;
-  append_findings(rows, without_gil([&] { return check(root.view, {.data_files = data_files}); }));
+  append_findings(rows, without_gil([&] { return check(root.view, options); }));
   if (checksums) append_findings(rows, without_gil([&] { return check_checksums(root.view); }));
   return rows;
 }

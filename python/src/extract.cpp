@@ -37,6 +37,9 @@ void extract_tensors(nb::handle message, const std::filesystem::path& output, nb
 
 void bind_extract(nb::module_& module) {
   using namespace nb::literals;
+  module.def("matches_glob", [](nb::handle name, nb::handle glob) {
+    return matches_glob(text_of(name), text_of(glob));
+  });
   module.def("extract", extract_tensors, "root"_a, "output"_a, "select"_a.none(),
              "on_skip"_a.none(), "progress"_a.none());
 }

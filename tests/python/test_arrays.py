@@ -255,3 +255,10 @@ def test_dlpack_types(opened, name):
     assert (head.code, head.bits) == (beyond_numpy[name], width(name) * array.itemsize)
     assert (head.version[0], head.flags, head.rank) == (1, is_copied, len(SHAPE))
     assert ctypes.string_at(head.data, len(proto.raw_data)) == proto.raw_data
+
+
+def test_a_tensor_is_no_sequence_of_bytes(opened):
+    tensor = opened(numpy_helper.from_array(np.int64([1, 2, 3])))
+    for convert in (bytes, list):
+        with pytest.raises(TypeError):
+            convert(tensor)

@@ -52,7 +52,7 @@ def test_buffers_are_read_in_place_and_pinned(model_path, matrix):
         lambda model: model.weights,
         lambda model: model.all_tensors(),
         lambda model: model.stream_weights(),
-        lambda model: next(model.stream_weights()).data,
+        lambda model: next(model.stream_weights()).bytes,
         lambda model: model.weights["w"].raw_data,
         lambda model: model.weights["w"].numpy()[1:].T,
     ],
@@ -225,15 +225,15 @@ def test_the_weight_stream(opened, make_model, make_external, save, matrix):
     joined = {}
     for chunk in chunks:
         assert chunk.offset == len(joined.setdefault(chunk.name, bytearray()))
-        joined[chunk.name] += chunk.data
+        joined[chunk.name] += chunk.bytes
         assert chunk.last == (len(joined[chunk.name]) == chunk.tensor.nbytes)
     assert list(joined.items()) == [
         ("w", matrix.tobytes()),
         ("typed", counted.tobytes()),
         ("e", b"data"),
     ]
-    assert max(len(chunk.data) for chunk in chunks) <= 8192
-    assert np.shares_memory(np.asarray(chunks[0].data), model.weights["w"].numpy())
+    assert max(len(chunk.bytes) for chunk in chunks) <= 8192
+    assert np.shares_memory(np.asarray(chunks[0].bytes), model.weights["w"].numpy())
     assert next(model.stream_weights(order="listed")).name == "e"
     with pytest.raises(FileNotFoundError):
         list(opened(make_model(initializer=[make_external("e", 4, "gone")])).stream_weights())

@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 import threading
+from dataclasses import astuple
 
 import numpy as np
 import onnx
@@ -32,7 +33,7 @@ def test_check(save, matmul):
         onnx.checker.check_model(matmul)
     model = onnxmap.open(save(matmul))
     (finding,) = onnxmap.check(model)
-    assert finding[:3] == ("error", "undefined_input", "graph.node[0].input[1]")
+    assert astuple(finding)[:3] == ("error", "undefined_input", "graph.node[0].input[1]")
     assert str(finding) == f"error: graph.node[0].input[1]: {finding.message}"
     with pytest.raises(TypeError, match="what open gave"):
         onnxmap.check(model.graph)
@@ -148,3 +149,36 @@ def test_long_calls_release_the_gil(model_path, tmp_path, call):
     finally:
         sys.setswitchinterval(interval)
         thread.join()
+
+
+def test_check_keeps_as_many_findings_as_asked(save, make_model):
+    path = save(make_model([onnx.NodeProto()] * 20))
+    assert len(onnxmap.check(path)) >= 20
+    few = onnxmap.check(path, max_findings=3)
+    assert (len(few), few[-1].code) == (4, "more_findings")
+
+
+@pytest.mark.parametrize(
+    ("glob", "chosen"),
+    [("fc[^1]", {"fc2"}), ("fc[!1]", {"fc2"}), (r"a\[0\]", {"a[0]"}), ("a[0]", {"a[0]", "a0"})],
+)
+def test_a_glob_means_what_it_does_to_the_command(
+    command, save, make_model, tmp_path, glob, chosen
+):
+    names = ["fc1", "fc2", "a[0]", "a0"]
+    path = save(make_model(initializer=[numpy_helper.from_array(np.ones(1), n) for n in names]))
+    onnxmap.extract(path, tmp_path / "w.safetensors", match=glob)
+    assert load_file(tmp_path / "w.safetensors").keys() == chosen
+    assert {row["name"] for row in command.json("tensors", path, "--match", glob)} == chosen
+
+
+def test_a_wrong_argument_is_named(model_path, tmp_path):
+    for name, value in (("verify", "lazy"), ("max_nesting", -1), ("allowed_roots", None)):
+        with pytest.raises(TypeError, match=f"the option {name} cannot be {value!r}"):
+            onnxmap.open(model_path, map=True, **{name: value})
+    with pytest.raises(TypeError, match="and then the source"):
+        onnxmap.open_as(model_path, onnxmap.TensorProto)
+    with pytest.raises(TypeError, match="metadata must be str"):
+        onnxmap.repack(model_path, tmp_path / "out.onnx", metadata={"a": 1})
+    with pytest.raises(ValueError, match="no initializer is named"):
+        onnxmap.open(model_path).graph.assemble("v")

@@ -74,7 +74,9 @@ bool are_spelled_alike(const View& before, const View& after) {
 std::vector<UnknownField> unknown_fields_of(const View& message) {
   std::vector<UnknownField> fields = message.unknown_fields();
   if (message.message_type() == MessageType::tensor) std::erase_if(fields, write::is_padding);
-  std::ranges::stable_sort(fields, {}, &UnknownField::number);
+  std::ranges::sort(fields, {}, [](const UnknownField& field) {
+    return std::pair(field.number, field.record.data());
+  });
   return fields;
 }
 

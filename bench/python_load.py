@@ -2,7 +2,7 @@
 """Time `load_weights` against Run:ai's Model Streamer and safetensors, and print Markdown tables.
 
 Every reader starts from a path, and ends with all weights in memory of its own. Each figure is the
-median of runs in fresh processes, taken in turn, with the imports outside the timing. The exit code
+median of runs in fresh processes, taken in random order, with the imports outside the timing. The exit code
 is 1 if a target is missed. `onnxmap` must be importable: install it, or put build/release/python on
 PYTHONPATH.
 """
@@ -10,6 +10,7 @@ PYTHONPATH.
 import argparse
 import importlib
 import os
+import random
 import re
 import statistics
 import sys
@@ -53,6 +54,8 @@ class Contender(NamedTuple):
     load: Callable[[Any, Path], Any]
     files: tuple[str, ...]
     """The first is the one to open."""
+    most_runs: int = sys.maxsize
+    """A reader that is several times slower needs few runs to show it."""
 
 
 OURS = [
@@ -63,8 +66,8 @@ OURS = [
 ]
 PEERS = [
     Contender("Run:ai Model Streamer", "runai_model_streamer", with_the_streamer, (TWIN,)),
-    Contender("safetensors", "safetensors.numpy", with_safetensors, (TWIN,)),
-    Contender("safetensors, `pread`", "safetensors.numpy", with_safetensors_pread, (TWIN,)),
+    Contender("safetensors", "safetensors.numpy", with_safetensors, (TWIN,), 3),
+    Contender("safetensors, `pread`", "safetensors.numpy", with_safetensors_pread, (TWIN,), 3),
 ]
 
 
@@ -122,7 +125,9 @@ def contest(folder: Path, cold: bool, rounds: int) -> dict[Contender, list[Run]]
     runs: dict[Contender, list[Run]] = {contender: [] for contender in OURS + PEERS}
     every_file = {folder / file for contender in runs for file in contender.files}
     for _ in range(rounds):
-        for contender, its_runs in runs.items():
+        for contender, its_runs in random.sample(list(runs.items()), len(runs)):
+            if len(its_runs) == contender.most_runs:
+                continue
             # Only its own files are cached, so that none is pushed out to make room for weights.
             for path in every_file:
                 evict(path)
@@ -143,12 +148,15 @@ def median_time(runs: list[Run]) -> float:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="where make_workloads.py wrote the models")
-    parser.add_argument("--rounds", type=int, default=5, help="runs of each reader in each state")
+    parser.add_argument("--rounds", type=int, default=15, help="cold runs; a third as many warm")
     options = parser.parse_args()
     folder = options.folder
     if not (folder / TWIN).exists():
         in_a_fresh_process(write_twin, folder / "embedded.onnx", folder / TWIN)
-    states = {state: contest(folder, state == "cold", options.rounds) for state in ("cold", "warm")}
+    states = {
+        "cold": contest(folder, True, options.rounds),
+        "warm": contest(folder, False, -(-options.rounds // 3)),
+    }
 
     print("| Cache | Reader | Time, ms | Least to most, ms | Held beyond the weights, MB |")
     print("|---|---|--:|--:|--:|")

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
+import safetensors.numpy
 from onnx import AttributeProto, GraphProto, ModelProto, TensorProto, helper, numpy_helper
 
 SAMPLE = Path(__file__).parent.parent / "examples" / "sample.onnx"
@@ -128,11 +129,18 @@ def replies() -> Iterator[bytes]:
         yield text.replace("|", "\r\n").encode()
 
 
+def safetensors_files() -> Iterator[bytes]:
+    arrays = {"w": np.ones((2, 3), np.float16), "é\n": np.zeros(0, bool), "s": np.array(7)}
+    yield safetensors.numpy.save(arrays, {"format": "np"})
+    yield safetensors.numpy.save({})
+
+
 OWN_SEEDS: dict[str, Callable[[], Iterator[bytes]]] = {
     "tensor": graphs,
     "locations": locations,
     "ranges": large_payloads,
     "replies": replies,
+    "safetensors": safetensors_files,
 }
 
 

@@ -33,7 +33,8 @@ if(ONNXMAP_DECOMPRESS)
   target_compile_definitions(onnxmap-stream PRIVATE ONNXMAP_DECOMPRESS)
 endif()
 
-onnxmap_add_library(tools tools/digest tools/print tools/dump tools/extract tools/diff)
+onnxmap_add_library(tools tools/digest tools/print tools/dump tools/extract tools/diff
+  tools/safetensors)
 target_include_directories(onnxmap-tools SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIRS})
 target_link_libraries(onnxmap-tools
   PUBLIC onnxmap::onnxmap PRIVATE OpenSSL::Crypto $<BUILD_INTERFACE:fmt::fmt-header-only>)

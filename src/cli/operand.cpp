@@ -6,11 +6,13 @@
 #include <span>
 #include <utility>
 
+#include "base/try.hpp"
 #include "cli/progress.hpp"
 #include "cli/shared_options.hpp"
 #include "onnxmap/remote.hpp"
 #include "onnxmap/stream.hpp"
 #include "platform/path.hpp"
+#include "safetensors/either_format.hpp"
 #include "views/signatures.hpp"
 
 namespace onnxmap::cli {
@@ -49,7 +51,7 @@ bool Operand::can_only_be_streamed() const {
 
 template <class Open>
 auto Operand::open_with(Open open) const {
-  if (!source_) return open(Input(platform::path_from(text_)));
+  if (!source_) return open(platform::path_from(text_));
   auto opened = *source_ ? open(**source_) : source_->error();
   bar_->end();
   return opened;
@@ -61,6 +63,14 @@ Result<Model> Operand::open_model(const OpenOptions& options) const {
 
 Result<Document> Operand::open_document(MessageType type, const OpenOptions& options) const {
   return open_with([&](const auto& input) { return Document::open(input, type, options); });
+}
+
+Result<Document> Operand::open_weights(MessageType type, const OpenOptions& options) const {
+  if (type != MessageType::model) return open_document(type, options);
+  ONNXMAP_TRY_SET(const Model model, open_with([&](const auto& input) {
+                    return safetensors::open_either_format(input, options);
+                  }));
+  return Document(model);
 }
 
 }  // namespace onnxmap::cli

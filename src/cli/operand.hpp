@@ -22,6 +22,8 @@ class Operand {
 
   Result<Model> open_model(const OpenOptions& options) const;
   Result<Document> open_document(MessageType type, const OpenOptions& options) const;
+  /// The same, but in place of a model it also takes a safetensors file.
+  Result<Document> open_weights(MessageType type, const OpenOptions& options) const;
 
  private:
   class FetchingBar;

@@ -28,7 +28,7 @@ Result<Exit> run_tensors(const Arguments& arguments) {
   }
   OpenOptions options = open_options(arguments);
   options.release_pages = wanted.hash;
-  ONNXMAP_TRY_SET(const Document document, file.open_document(message_type(arguments), options));
+  ONNXMAP_TRY_SET(const Document document, file.open_weights(message_type(arguments), options));
   return exit_for(report::print_tensors(document, std::cout, wanted));
 }
 

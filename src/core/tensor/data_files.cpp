@@ -31,7 +31,7 @@ Result<void> screen_location(std::string_view location) {
 
 using SharedFile = std::shared_ptr<const DataFile>;
 
-enum class Attachment : std::uint8_t { store, confinement };
+enum class Attachment : std::uint8_t { store, confinement, stood_in_for };
 
 MemoKey key_for(const Source& source, Attachment which) noexcept {
   return {source.root(), Topic::attachment, static_cast<std::size_t>(which)};
@@ -147,6 +147,10 @@ class DataFileStore {
     return file.get();
   }
 
+  bool add(std::string_view location, const SharedFile& file) const {
+    return keep(by_location_, std::string(location), file);
+  }
+
   /// A copy that lasts as long as the store. Null if memory ran out.
   const std::string* keep_path(const std::string& path) const noexcept {
     return paths_.find_or_build<std::string>(path, [&] { return path; });
@@ -206,6 +210,31 @@ Result<SharedFile> peek_at_data_file(const Source& source, std::string_view loca
   const platform::Moment now = platform::file_clock_now();
   ONNXMAP_TRY_SET(const io::ConfinedFile opened, open_location(source, location));
   return bring_in(opened, now, Loading::ranges, {});
+}
+
+Result<SharedFile> named_data_file(const std::filesystem::path& path, Loading loading) {
+  const platform::Moment now = platform::file_clock_now();
+  ONNXMAP_TRY_SET(platform::File file, platform::File::open_for_reading(path));
+  ONNXMAP_TRY_SET(const auto status, platform::regular_file_status(file.descriptor()));
+  const std::string absolute = platform::path_text(platform::absolute_path(path));
+  return bring_in({std::move(file), status, absolute, path}, now, loading, {});
+}
+
+Result<SharedFile> named_data_file(std::shared_ptr<ByteSource> source) {
+  ONNXMAP_TRY_SET(io::Content content, io::Content::of(std::move(source)));
+  return shared_file(std::move(content), std::make_shared<DataFile>());
+}
+
+Result<void> stand_in_for(const Source& source, std::string_view location, const SharedFile& file) {
+  const DataFileStore* store = store_of(source);
+  const auto* mark = source.memo().find_or_build<SharedFile>(
+      key_for(source, Attachment::stood_in_for), [&] { return file; });
+  if (store == nullptr || mark == nullptr || !store->add(location, file)) return no_memory_left();
+  return {};
+}
+
+bool is_a_stand_in(const Source& source) noexcept {
+  return source.memo().find<SharedFile>(key_for(source, Attachment::stood_in_for)) != nullptr;
 }
 
 DataFileFacts facts_of(const DataFile& file) noexcept {

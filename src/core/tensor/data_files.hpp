@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <memory>
 #include <optional>
 #include <string>
@@ -36,7 +37,7 @@ struct DataFileFacts {
   bool is_in_callers_memory = false;
 };
 
-DataFileFacts facts_of(const DataFile& file) noexcept;
+ONNXMAP_API DataFileFacts facts_of(const DataFile& file) noexcept;
 /// As `data_file`, but a local file is neither mapped nor read, unless it is tiny.
 Result<DataFileFacts> find_data_file(const Source& source, std::string_view location);
 
@@ -44,5 +45,16 @@ Result<DataFileFacts> find_data_file(const Source& source, std::string_view loca
 /// and not kept.
 ONNXMAP_API Result<std::shared_ptr<const DataFile>> peek_at_data_file(const Source& source,
                                                                       std::string_view location);
+
+/// A file that the caller has named, and no model, so that no folder confines it.
+ONNXMAP_API Result<std::shared_ptr<const DataFile>> named_data_file(
+    const std::filesystem::path& path, Loading loading);
+ONNXMAP_API Result<std::shared_ptr<const DataFile>> named_data_file(
+    std::shared_ptr<ByteSource> source);
+
+/// For a model that only describes a file of another format: makes the location mean that file.
+ONNXMAP_API Result<void> stand_in_for(const Source& source, std::string_view location,
+                                      const std::shared_ptr<const DataFile>& file);
+ONNXMAP_API bool is_a_stand_in(const Source& source) noexcept;
 
 }  // namespace onnxmap::detail

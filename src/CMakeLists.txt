@@ -34,10 +34,11 @@ if(ONNXMAP_DECOMPRESS)
 endif()
 
 onnxmap_add_library(tools tools/digest tools/print tools/dump tools/extract tools/diff
-  tools/safetensors)
+  tools/safetensors tools/statistics)
 target_include_directories(onnxmap-tools SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIRS})
 target_link_libraries(onnxmap-tools
-  PUBLIC onnxmap::onnxmap PRIVATE OpenSSL::Crypto $<BUILD_INTERFACE:fmt::fmt-header-only>)
+  PUBLIC onnxmap::onnxmap PRIVATE OpenSSL::Crypto $<BUILD_INTERFACE:fmt::fmt-header-only>
+  ${CMAKE_THREAD_LIBS_INIT})
 
 if(ONNXMAP_REMOTE)
   find_package(CURL 7.68 REQUIRED)

@@ -52,6 +52,8 @@ enum class FindingCode : std::int32_t {
   size_mismatch = 53,
   value_out_of_range = 54,
   bad_sparse_index = 55,
+  not_finite = 56,
+  values_not_checked = 57,
 
   bad_external_data = 60,
   forbidden_location = 61,

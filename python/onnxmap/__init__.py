@@ -16,7 +16,11 @@ from ._opening import open_as as open_as
 from ._repack import Skeleton as Skeleton
 from ._repack import make_skeleton as make_skeleton
 from ._repack import repack as repack
+from ._safetensors import open_safetensors as open_safetensors
 from ._source import ByteSource as ByteSource
+from ._statistics import Histogram as Histogram
+from ._statistics import Statistics as Statistics
+from ._statistics import statistics as statistics
 from ._tensor import FileRange as FileRange
 from ._weights import WeightChunk as WeightChunk
 from ._weights import Weights as Weights

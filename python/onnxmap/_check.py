@@ -6,6 +6,7 @@ from typing import Literal
 from . import _core
 from ._message import Message
 from ._opening import StrPath, opened
+from ._repack import Progress
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +29,8 @@ def check(
     data_files: bool = True,
     checksums: bool = False,
     max_findings: int = 100_000,
+    finite: bool = False,
+    progress: Progress | None = None,
 ) -> list[Finding]:
     """The structural faults. Operators are not checked, and no shape is inferred.
 
@@ -35,11 +38,17 @@ def check(
         data_files: Holds external tensors against the real files, which are opened but not read.
         checksums: Also reads the data files, to verify their `checksum` entries.
         max_findings: How many of each severity to keep. One more finding then counts the rest.
+        finite: Also reads all weights, and names each tensor that holds a NaN or an infinity.
+        progress: Called during that with the bytes done and their total. It may raise to stop.
     """
     if checksums and not data_files:
         raise ValueError("checksums needs the data files")
+    if finite and not data_files:
+        raise ValueError("finite needs the data files")
     if max_findings < 0:
         raise ValueError("max_findings cannot be negative")
-    return [
-        Finding(*row) for row in _core.check(opened(model), data_files, checksums, max_findings)
-    ]
+    root = opened(model)
+    rows = _core.check(root, data_files, checksums, max_findings)
+    if finite:
+        rows += _core.check_finite(root, progress)
+    return [Finding(*row) for row in rows]

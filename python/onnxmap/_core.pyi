@@ -138,6 +138,20 @@ class ChunkStream:
     def __init__(self, message: Message, window: int | None, file_order: bool) -> None: ...
     def next(self) -> tuple[str, m.TensorProto, int, memoryview, bool] | None: ...
 
+# Inspecting.
+def open_weights(
+    path: StrPath, or_a_model: bool, options: Options, origin: Origin, /
+) -> m.ModelProto: ...
+def statistics(
+    tensors: list[m.TensorProto],
+    histogram: bool,
+    threads: int,
+    progress: Callable[[int, int], object] | None,
+) -> list[tuple[Any, ...] | Error | None]: ...
+def check_finite(
+    root: Message, progress: Callable[[int, int], object] | None
+) -> list[tuple[Literal["error", "warning"], str, str, str]]: ...
+
 # Whole documents.
 def check(
     root: Message, data_files: bool, checksums: bool, max_findings: int, /

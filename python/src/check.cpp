@@ -7,6 +7,8 @@
 
 #include "document.hpp"
 #include "onnxmap/checksums.hpp"
+#include "onnxmap/statistics.hpp"
+#include "progress.hpp"
 
 namespace onnxmap::python {
 
@@ -29,8 +31,20 @@ nb::list check_document(nb::handle message, bool data_files, bool checksums,
   return rows;
 }
 
+nb::list check_values(nb::handle message, nb::handle progress) {
+  const Held<Document> root = hold_root(message);
+  const Progress told = progress_to(progress);
+  nb::list rows;
+  append_findings(rows, without_gil([&] { return check_finite(root.view, told); }));
+  return rows;
+}
+
 }  // namespace
 
-void bind_check(nb::module_& module) { module.def("check", check_document); }
+void bind_check(nb::module_& module) {
+  using namespace nb::literals;
+  module.def("check", check_document);
+  module.def("check_finite", check_values, "root"_a, "progress"_a.none());
+}
 
 }  // namespace onnxmap::python

@@ -94,5 +94,7 @@ void bind_repack(nb::module_& module);
 void bind_extract(nb::module_& module);
 void bind_fingerprint(nb::module_& module);
 void bind_diff(nb::module_& module);
+void bind_safetensors(nb::module_& module);
+void bind_statistics(nb::module_& module);
 
 }  // namespace onnxmap::python

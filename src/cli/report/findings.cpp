@@ -3,6 +3,7 @@
 #include "base/try.hpp"
 #include "onnxmap/check.hpp"
 #include "onnxmap/checksums.hpp"
+#include "onnxmap/statistics.hpp"
 #include "print/json.hpp"
 #include "print/output.hpp"
 #include "print/wording.hpp"
@@ -24,6 +25,9 @@ FindingCounts count_and_print(const Document& document, const FindingOptions& op
   for_each_finding(document, handle, options.check);
   if (options.checksums) {
     for (const Finding& finding : check_checksums(document)) handle(finding);
+  }
+  if (options.finite) {
+    for (const Finding& finding : check_finite(document, options.progress)) handle(finding);
   }
   return counts;
 }

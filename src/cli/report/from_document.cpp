@@ -17,6 +17,7 @@
 #include "report/summary.hpp"
 #include "report/tensor_printers.hpp"
 #include "report/tensor_row.hpp"
+#include "statistics/measure.hpp"
 
 // Feeds the accumulators from an open document.
 namespace onnxmap::report {
@@ -63,6 +64,30 @@ Result<void> add_hashes(std::span<TensorRow> rows, std::span<const View> tensors
   return {};
 }
 
+/// The same, with any hashes made in the one pass.
+Result<void> add_all_statistics(std::span<TensorRow> rows, std::span<const View> tensors,
+                                const TensorOptions& options) {
+  detail::Sha256 hasher;
+  Result<void> hashed;
+  const auto hash = [&](const WeightChunk& chunk) {
+    if (!options.hash) return;
+    if (chunk.offset == 0) hasher = detail::Sha256();
+    hasher.update(chunk.bytes);
+    if (!chunk.last) return;
+    const Result<std::string> digest = hasher.finish();
+    if (digest) rows[chunk.position].sha256 = *digest;
+    if (!digest) hashed = digest.error();
+  };
+  std::vector<Result<Statistics>> found =
+      measuring::measure(tensors, {.progress = options.progress}, hash);
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const bool lacks_hash = options.hash && !found[i] && rows[i].type != DataType::string;
+    if (lacks_hash) rows[i].unreadable = found[i].error();
+    add_statistics(rows[i], std::move(found[i]));
+  }
+  return hashed;
+}
+
 }  // namespace
 
 Result<void> print_summary(const Model& model, std::ostream& out, Format format) {
@@ -87,18 +112,17 @@ Result<void> print_tensors(const Document& document, std::ostream& out,
                            const TensorOptions& options) {
   const std::string file = file_name_of(document);
   std::vector<TensorRow> rows;
-  std::vector<View> to_hash;
+  std::vector<View> to_read;
   for (const FoundTensor& found : AllTensors(document.view())) {
     if (!options.filter.takes(found.name, found.tensor)) continue;
     rows.push_back(describe_tensor(found.tensor, found.name, found.tensor.field_path(), file));
-    if (options.hash) to_hash.push_back(found.tensor);
+    if (options.hash || options.statistics) to_read.push_back(found.tensor);
   }
-  ONNXMAP_TRY(add_hashes(rows, to_hash, options));
+  ONNXMAP_TRY((options.statistics ? add_all_statistics : add_hashes)(rows, to_read, options));
   if (const std::optional<Error> damage = document.damage()) return *damage;
 
   Output output(out);
-  print_tensor_rows(rows, options, output);
-  return output.finish();
+  return print_tensor_rows(rows, options, output);
 }
 
 }  // namespace onnxmap::report

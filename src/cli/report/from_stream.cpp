@@ -11,10 +11,12 @@
 #include "print/output.hpp"
 #include "report/node_printers.hpp"
 #include "report/payload_hashes.hpp"
+#include "report/payload_statistics.hpp"
 #include "report/reports.hpp"
 #include "report/summary.hpp"
 #include "report/tensor_printers.hpp"
 #include "report/tensor_row.hpp"
+#include "statistics/measure.hpp"
 
 // Feeds the accumulators from a stream.
 namespace onnxmap::report {
@@ -116,16 +118,18 @@ class StreamedTensors final : public StreamHandler {
   StreamedTensors(const TensorOptions& options, std::string file)
       : options_(options), file_(std::move(file)) {}
 
-  // Even a tensor that the filter turns down is hashed, since its name is not certain until its
+  // Even a tensor that the filter turns down is read, since its name is not certain until its
   // end.
   bool wants_payload(const PayloadStart& start) override {
-    if (!options_.hash || start.field == PayloadField::string_data) return false;
-    hashes_.begin(start);
-    return true;
+    if (start.field == PayloadField::string_data) return false;
+    if (options_.hash) hashes_.begin(start);
+    if (options_.statistics) statistics_.begin(start);
+    return options_.hash || options_.statistics;
   }
 
   Result<void> on_chunk(const PayloadChunk& chunk) override {
-    hashes_.add(chunk);
+    if (options_.hash) hashes_.add(chunk);
+    if (options_.statistics) statistics_.add(chunk);
     return {};
   }
 
@@ -133,6 +137,7 @@ class StreamedTensors final : public StreamHandler {
     const bool wanted = options_.filter.takes(streamed.name, streamed.tensor);
     Result<void> outcome = wanted ? add_row(streamed) : Result<void>();
     hashes_.forget(streamed.tensor.offset());
+    statistics_.forget(streamed.tensor.offset());
     return outcome;
   }
 
@@ -152,13 +157,23 @@ class StreamedTensors final : public StreamHandler {
     TensorRow& row =
         rows_.emplace_back(describe_tensor(tensor, streamed.name, tensor.field_path(), file_));
     if (const auto offset = streamed.payload.value_or({}).offset) row.placement = {file_, *offset};
-    if (!options_.hash || tensor.data_type() == DataType::string) return {};
+    const bool is_external = tensor.storage() == Storage::external;
+    if (options_.statistics && has_statistics(row.type)) {
+      add_statistics(row, is_external ? measure_external(tensor) : statistics_.finish(streamed));
+    }
+    if (!options_.hash || row.type == DataType::string) return {};
 
-    ONNXMAP_TRY_SET(std::string digest, tensor.storage() == Storage::external
-                                            ? hash_external(tensor)
-                                            : hashes_.finish(streamed));
-    row.sha256 = std::move(digest);
+    const Result<std::string> digest =
+        is_external ? hash_external(tensor) : hashes_.finish(streamed);
+    if (!digest && !options_.statistics) return digest.error();
+    if (digest) row.sha256 = *digest;
+    if (!digest) row.unreadable = digest.error();
     return {};
+  }
+
+  Result<Statistics> measure_external(const View& tensor) {
+    const auto note = [this](const WeightChunk& chunk) { note_external(chunk); };
+    return measuring::measure({&tensor, 1}, {}, note).front();
   }
 
   Result<std::string> hash_external(const TensorView& tensor) {
@@ -166,16 +181,21 @@ class StreamedTensors final : public StreamHandler {
     for (const Result<WeightChunk>& chunk : WeightStream(tensor)) {
       if (!chunk) return chunk.error();
       hasher.update(chunk->bytes);
-      external_done_ += chunk->bytes.size();
-      note_progress(stream_done_, 0);
+      note_external(*chunk);
     }
     return hasher.finish();
+  }
+
+  void note_external(const WeightChunk& chunk) {
+    external_done_ += chunk.bytes.size();
+    note_progress(stream_done_, 0);
   }
 
   const TensorOptions& options_;
   std::string file_;
   std::vector<TensorRow> rows_;
   PayloadHashes hashes_;
+  PayloadStatistics statistics_;
   std::uint64_t stream_done_ = 0;
   std::uint64_t external_done_ = 0;
 };
@@ -212,8 +232,7 @@ Result<void> print_tensors(const Stream& document, std::ostream& out,
   };
   ONNXMAP_TRY(read_all(document, handler, reading));
   Output output(out);
-  print_tensor_rows(handler.rows(), options, output);
-  return output.finish();
+  return print_tensor_rows(handler.rows(), options, output);
 }
 
 }  // namespace onnxmap::report

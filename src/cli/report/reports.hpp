@@ -4,6 +4,7 @@
 #include <functional>
 #include <iosfwd>
 #include <span>
+#include <string>
 
 #include "extract/tensor_filter.hpp"
 #include "onnxmap/check.hpp"
@@ -42,12 +43,17 @@ struct TensorOptions {
   extraction::TensorFilter filter{};
   /// Adds the SHA-256 of each tensor's elements in `raw_data` layout.
   bool hash = false;
+  bool statistics = false;
+  /// One of `sort_keys`, or nothing for file order.
+  std::string sort_key{};
+  /// With `statistics`: told, after the listing, of each tensor that could not be read.
+  std::function<void(const Error& reason)> on_unreadable{};
   /// Told of the bytes read, data files included, so it takes the place of a stream's own. `total`
   /// is zero while unknown, and equals `done` before any output.
   Progress progress{};
 };
 
-/// One line a tensor, in file order. Opens data files only to hash them.
+/// One line a tensor. Opens data files only for hashes and statistics.
 Result<void> print_tensors(const Document& document, std::ostream& out,
                            const TensorOptions& options);
 Result<void> print_tensors(const Stream& document, std::ostream& out, const TensorOptions& options);
@@ -57,6 +63,9 @@ struct FindingOptions {
   CheckOptions check{};
   /// Adds the findings of `check_checksums`.
   bool checksums = false;
+  /// Adds those of `check_finite`, which tells `progress`.
+  bool finite = false;
+  Progress progress{};
 };
 
 struct FindingCounts {

@@ -1,14 +1,18 @@
 #include "report/tensor_printers.hpp"
 
 #include <algorithm>
-#include <array>
+#include <cmath>
+#include <iterator>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
+#include "base/try.hpp"
 #include "print/json.hpp"
 #include "print/wording.hpp"
 #include "report/table.hpp"
+#include "report/tensor_order.hpp"
 
 namespace onnxmap::report {
 
@@ -45,6 +49,25 @@ void write_tensor_members(Json<CompactWriter>& json, const TensorRow& row, bool 
   if (with_hash) json.member("sha256", row.sha256);
 }
 
+void write_statistics_members(Json<CompactWriter>& json, const TensorRow& row) {
+  if (row.unreadable) json.member("error", row.unreadable->reason());
+  json.key("stats");
+  if (!row.statistics) {
+    json.Null();
+    return;
+  }
+  const Statistics& found = *row.statistics;
+  json.StartObject();
+  json.member("min", found.min);
+  json.member("max", found.max);
+  json.member("mean", found.mean);
+  json.member("std", found.deviation);
+  json.member("zeros", found.zeros);
+  json.member("nan", found.nan);
+  json.member("inf", found.inf);
+  json.EndObject();
+}
+
 std::string whereabouts(const TensorRow& row) {
   std::string text(storage_text(row.storage));
   if (!row.placement) return text;
@@ -55,39 +78,77 @@ std::string whereabouts(const TensorRow& row) {
   return text;
 }
 
-using TensorCells = std::array<std::string, 7>;
+using TensorCells = std::vector<std::string>;
 
-TensorCells cells_of(const TensorRow& row) {
-  return {shown(row.name),         data_type_text(row.type),
-          shape_text(row.shape),   row.bytes ? fmt::to_string(*row.bytes) : "-",
-          whereabouts(row),        row.path.empty() ? "-" : row.path,
-          row.sha256.value_or("-")};
+/// Integers that a double holds exactly are shown whole.
+std::string statistic_text(std::optional<double> value) {
+  if (!value) return "-";
+  const bool is_whole = std::abs(*value) <= 0x1p53 && std::trunc(*value) == *value;
+  return is_whole ? fmt::format("{:.0f}", *value) : fmt::format("{:.4g}", *value);
 }
 
-void print_tensor_table(std::span<const TensorRow> rows, bool with_hash, Output& out) {
-  const TensorCells titles = {"NAME", "TYPE", "SHAPE", "BYTES", "STORAGE", "PATH", "SHA256"};
-  const auto wanted = [with_hash](const TensorCells& cells) {
-    return std::span(cells).first(cells.size() - (with_hash ? 0 : 1));
-  };
-  Columns columns("<<<><<<");
-  columns.measure(wanted(titles));
-  for (const TensorRow& row : rows) columns.measure(wanted(cells_of(row)));
-  columns.print(out, wanted(titles));
-  for (const TensorRow& row : rows) columns.print(out, wanted(cells_of(row)));
+TensorCells statistics_cells(const TensorRow& row) {
+  if (!row.statistics) return TensorCells(7, row.unreadable ? "?" : "-");
+  const Statistics& found = *row.statistics;
+  return {statistic_text(found.min),       statistic_text(found.max),   statistic_text(found.mean),
+          statistic_text(found.deviation), fmt::to_string(found.zeros), fmt::to_string(found.nan),
+          fmt::to_string(found.inf)};
+}
+
+/// Statistics take the place of the storage and the path, so that a line still fits a terminal.
+TensorCells cells_of(const TensorRow& row, const TensorOptions& options) {
+  const bool goes_by_path = options.statistics && row.name.empty() && !row.path.empty();
+  TensorCells cells{goes_by_path ? row.path : shown(row.name), data_type_text(row.type),
+                    shape_text(row.shape), row.bytes ? fmt::to_string(*row.bytes) : "-"};
+  if (options.statistics) {
+    std::ranges::move(statistics_cells(row), std::back_inserter(cells));
+  } else {
+    cells.push_back(whereabouts(row));
+    cells.push_back(row.path.empty() ? "-" : row.path);
+  }
+  if (options.hash) cells.push_back(row.sha256.value_or("-"));
+  return cells;
+}
+
+void print_tensor_table(std::span<const TensorRow> rows, const TensorOptions& options,
+                        Output& out) {
+  TensorCells titles{"NAME", "TYPE", "SHAPE", "BYTES"};
+  if (options.statistics) {
+    titles.insert(titles.end(), {"MIN", "MAX", "MEAN", "STD", "ZEROS", "NAN", "INF"});
+  } else {
+    titles.insert(titles.end(), {"STORAGE", "PATH"});
+  }
+  if (options.hash) titles.emplace_back("SHA256");
+  Columns columns(options.statistics ? "<<<>>>>>>>><" : "<<<><<<");
+  columns.measure(titles);
+  for (const TensorRow& row : rows) columns.measure(cells_of(row, options));
+  columns.print(out, titles);
+  for (const TensorRow& row : rows) columns.print(out, cells_of(row, options));
+}
+
+void print_tensor_array(std::span<const TensorRow> rows, const TensorOptions& options,
+                        Output& out) {
+  JsonRows array(out);
+  for (const TensorRow& row : rows) {
+    array.add([&](Json<CompactWriter>& json) {
+      write_tensor_members(json, row, options.hash);
+      if (options.statistics) write_statistics_members(json, row);
+    });
+  }
+  array.close();
 }
 
 }  // namespace
 
-void print_tensor_rows(std::span<TensorRow> rows, const TensorOptions& options, Output& out) {
-  if (!std::ranges::is_sorted(rows, {}, &TensorRow::message_offset)) {
-    std::ranges::sort(rows, {}, &TensorRow::message_offset);
-  }
-  if (options.format == Format::text) return print_tensor_table(rows, options.hash, out);
-  JsonRows array(out);
+Result<void> print_tensor_rows(std::span<TensorRow> rows, const TensorOptions& options,
+                               Output& out) {
+  sort_rows(rows, options.sort_key);
+  (options.format == Format::text ? print_tensor_table : print_tensor_array)(rows, options, out);
+  ONNXMAP_TRY(out.finish());
   for (const TensorRow& row : rows) {
-    array.add([&](Json<CompactWriter>& json) { write_tensor_members(json, row, options.hash); });
+    if (row.unreadable) options.on_unreadable(*row.unreadable);
   }
-  array.close();
+  return {};
 }
 
 }  // namespace onnxmap::report

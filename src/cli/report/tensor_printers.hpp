@@ -8,8 +8,8 @@
 
 namespace onnxmap::report {
 
-/// Puts the rows in file order first.
-void print_tensor_rows(std::span<TensorRow> rows, const TensorOptions& options,
-                       printing::Output& out);
+/// Sorts the rows first, and finishes the output.
+Result<void> print_tensor_rows(std::span<TensorRow> rows, const TensorOptions& options,
+                               printing::Output& out);
 
 }  // namespace onnxmap::report

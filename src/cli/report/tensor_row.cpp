@@ -34,6 +34,15 @@ TensorRow describe_tensor(const TensorView& tensor, std::string_view name, std::
           .placement = placement_of(tensor, model_file)};
 }
 
+void add_statistics(TensorRow& row, Result<Statistics> found) {
+  if (!has_statistics(row.type)) return;
+  if (found) {
+    row.statistics = *std::move(found);
+  } else {
+    row.unreadable = found.error();
+  }
+}
+
 bool is_aligned(DataType type, std::uint64_t offset) {
   const bool has_two_parts = type == DataType::complex64 || type == DataType::complex128;
   return offset % std::max(1U, bit_width(type) / (has_two_parts ? 16 : 8)) == 0;

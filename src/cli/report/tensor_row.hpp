@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "onnxmap/statistics.hpp"
 #include "onnxmap/tensor.hpp"
 
 namespace onnxmap::report {
@@ -27,7 +28,13 @@ struct TensorRow {
   Storage storage{};
   std::optional<Placement> placement{};
   std::optional<std::string> sha256{};
+  std::optional<Statistics> statistics{};
+  /// Why its data could not be read for them.
+  std::optional<Error> unreadable{};
 };
+
+/// Takes what a pass over the tensor's data found, as far as it applies to its type.
+void add_statistics(TensorRow& row, Result<Statistics> found);
 
 /// Opens no data file. `model_file` is what to call the file that holds the tensor's message.
 TensorRow describe_tensor(const TensorView& tensor, std::string_view name, std::string path,

@@ -35,6 +35,8 @@ std::string_view name_of(FindingCode code) noexcept {
     case FindingCode::size_mismatch: return "size_mismatch";
     case FindingCode::value_out_of_range: return "value_out_of_range";
     case FindingCode::bad_sparse_index: return "bad_sparse_index";
+    case FindingCode::not_finite: return "not_finite";
+    case FindingCode::values_not_checked: return "values_not_checked";
     case FindingCode::bad_external_data: return "bad_external_data";
     case FindingCode::forbidden_location: return "forbidden_location";
     case FindingCode::unreadable_data_file: return "unreadable_data_file";

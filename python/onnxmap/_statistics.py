@@ -1,0 +1,80 @@
+"""What the numbers in tensors are like."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from . import _core
+from ._errors import Error
+
+if TYPE_CHECKING:
+    from ._messages import TensorProto
+
+
+@dataclass(frozen=True, slots=True)
+class Histogram:
+    """Bin `i` counts the finite elements from `start + i * width` up to the next bin's start."""
+
+    start: float
+    width: float
+    """A power of two: the least that needs at most 64 bins, and 1 or more for integers."""
+    counts: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Statistics:
+    """The first four are over the finite elements, and None if there are none."""
+
+    min: float | None
+    max: float | None
+    mean: float | None
+    std: float | None
+    """The population's standard deviation."""
+    zeros: int
+    nan: int
+    inf: int
+    histogram: Histogram | None
+    """If it was asked for, and some element is finite."""
+
+
+def _from_row(row: tuple[Any, ...]) -> Statistics:
+    low, high, mean, std, zeros, nan, inf, start, width, counts = row
+    histogram = Histogram(start, width, tuple(counts)) if counts else None
+    return Statistics(low, high, mean, std, zeros, nan, inf, histogram)
+
+
+def statistics(
+    tensors: Mapping[str, TensorProto],
+    *,
+    histogram: bool = False,
+    threads: int | None = None,
+    on_skip: Callable[[Error], object] | None = None,
+    progress: Callable[[int, int], object] | None = None,
+) -> dict[str, Statistics | None]:
+    """Reads tensors such as `model.weights` once, in bounded memory.
+
+    Strings, complex numbers and unknown types give None.
+
+    Args:
+        histogram: Adds one for each tensor, which makes the pass several times slower.
+        threads: By default, one for each core, up to 8. The results do not depend on it.
+        on_skip: Told of each tensor that cannot be read, which is then left out. Without it, such a
+            tensor raises.
+        progress: Called now and then with the bytes done and their total. It may raise to stop.
+    """
+    if not isinstance(tensors, Mapping):
+        raise TypeError("statistics takes a mapping from name to tensor, such as model.weights")
+    if threads is not None and threads < 1:
+        raise ValueError("threads must be at least 1")
+    rows = _core.statistics(list(tensors.values()), histogram, threads or 0, progress)
+    found: dict[str, Statistics | None] = {}
+    for name, row in zip(tensors, rows, strict=True):
+        if not isinstance(row, Error):
+            found[name] = None if row is None else _from_row(row)
+        elif on_skip is None:
+            raise row
+        else:
+            on_skip(row)
+    return found

@@ -1,0 +1,50 @@
+#include "onnxmap/statistics.hpp"
+
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/vector.h>
+
+#include <vector>
+
+#include "message.hpp"
+#include "progress.hpp"
+
+namespace onnxmap::python {
+
+namespace {
+
+/// A row of numbers, None for a type that has none, or the exception.
+nb::object statistics_row(const TensorView& tensor, const Result<Statistics>& found) {
+  if (!has_statistics(tensor.data_type())) return nb::none();
+  if (!found) return exception_for(found.error());
+  const Histogram& bins = found->histogram;
+  return nb::make_tuple(found->min, found->max, found->mean, found->deviation, found->zeros,
+                        found->nan, found->inf, bins.start, bins.width, bins.counts);
+}
+
+nb::list statistics_of(const nb::list& tensors, bool histogram, unsigned threads,
+                       nb::handle progress) {
+  std::vector<nb::object> documents;
+  std::vector<View> views;
+  for (const nb::handle tensor : tensors) {
+    const Held<TensorView> held = hold_as<TensorView>(tensor);
+    documents.push_back(held.document);
+    views.push_back(held.view);
+  }
+  const StatisticsOptions options{histogram, threads, progress_to(progress)};
+  const auto found = without_gil([&] { return statistics(views, options); });
+  nb::list rows;
+  for (std::size_t i = 0; i < views.size(); ++i) {
+    rows.append(statistics_row(views[i].as<TensorView>().value_or(TensorView()), found[i]));
+  }
+  return rows;
+}
+
+}  // namespace
+
+void bind_statistics(nb::module_& module) {
+  using namespace nb::literals;
+  module.def("statistics", statistics_of, "tensors"_a, "histogram"_a, "threads"_a,
+             "progress"_a.none());
+}
+
+}  // namespace onnxmap::python

@@ -1,0 +1,99 @@
+#include "statistics/tally.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <span>
+
+#include "platform/float_sums.hpp"
+#include "tensor/numbers.hpp"
+
+namespace onnxmap::measuring {
+
+namespace {
+
+/// In elements. Sums start anew with each block, which bounds their rounding.
+constexpr std::size_t block_length = 4096;
+/// So many complex elements fit a small stack as doubles.
+constexpr std::size_t portable_length = 1024;
+
+}  // namespace
+
+Tally::Tally(const schema::ElementSpec& spec, bool with_histogram) noexcept : spec_(&spec) {
+  if (with_histogram) bins_.emplace(spec.kind != schema::ElementKind::floating);
+}
+
+Tally Tally::of(const schema::ElementSpec& spec, bool with_histogram, Bytes piece,
+                std::uint64_t elements_left) noexcept {
+  Tally tally(spec, with_histogram);
+  const auto count = static_cast<std::size_t>(
+      std::min<std::uint64_t>(piece.size() * 8 / spec.bits, elements_left));
+  const auto at = [&](std::size_t element) { return piece.data() + element * spec.bits / 8; };
+  for (std::size_t done = 0; done < count;) {
+    const std::size_t end = std::min(done + block_length, count);
+    if (!with_histogram) done += tally.add_by_vectors(at(done), end - done);
+    while (done < end) {
+      const std::size_t length = std::min(portable_length, end - done);
+      tally.add_portably(at(done), length);
+      done += length;
+    }
+  }
+  return tally;
+}
+
+std::size_t Tally::add_by_vectors(const std::byte* data, std::size_t count) noexcept {
+  platform::FloatSums sums;
+  if (spec_->type == DataType::float32) {
+    sums = platform::sum_float32_blocks(data, count);
+  } else if (spec_->type == DataType::float16) {
+    sums = platform::sum_float16_blocks(data, count);
+  } else if (spec_->bits <= 16) {  // A float holds each exactly.
+    std::array<float, block_length> floats;
+    detail::for_each_number(*spec_, data, count, [&](std::size_t i, auto number) {
+      floats[i] = static_cast<float>(number);
+    });
+    sums = platform::sum_float32_blocks(std::as_bytes(std::span(floats)).data(), count);
+  }
+  moments_.merge(Moments::of(sums));
+  nan_ += sums.nan;
+  inf_ += sums.count - sums.finite - sums.nan;
+  return sums.count;
+}
+
+void Tally::add_portably(const std::byte* data, std::size_t count) noexcept {
+  std::array<double, 2 * portable_length> numbers;
+  std::size_t kept = 0;
+  detail::for_each_number(*spec_, data, count, [&](std::size_t /*index*/, auto element) {
+    const auto number = static_cast<double>(element);
+    if (std::isfinite(number)) {
+      numbers[kept++] = number;
+    } else {
+      ++(std::isnan(number) ? nan_ : inf_);
+    }
+  });
+  const std::span<const double> finite(numbers.data(), kept);
+  const Moments block = Moments::of(finite);
+  moments_.merge(block);
+  if (bins_) bins_->add(finite, block.min, block.max);
+}
+
+void Tally::merge(const Tally& other) noexcept {
+  moments_.merge(other.moments_);
+  nan_ += other.nan_;
+  inf_ += other.inf_;
+  if (bins_ && other.bins_) bins_->merge(*other.bins_);
+}
+
+Statistics Tally::statistics() const {
+  Statistics found{.zeros = moments_.zeros, .nan = nan_, .inf = inf_};
+  if (moments_.count == 0) return found;
+  // Adding zero takes the sign from -0, which would depend on the order of the elements.
+  found.min = moments_.min + 0.0;
+  found.max = moments_.max + 0.0;
+  found.mean = moments_.mean + 0.0;
+  found.deviation = moments_.deviation;
+  if (bins_) found.histogram = bins_->histogram();
+  return found;
+}
+
+}  // namespace onnxmap::measuring

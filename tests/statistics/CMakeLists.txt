@@ -1,0 +1,1 @@
+onnxmap_add_gtest(statistics_test onnxmap::tools)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -32,6 +33,11 @@ struct ValueDifference {
   std::uint64_t nan_mismatches = 0;
   /// The largest absolute difference among the others.
   double max_abs_difference = 0;
+  /// These two take each tensor as one vector, of all elements that are finite on both sides.
+  /// The first is `|after - before| / |before|`, and infinite if only `before` is all zeros.
+  double relative_error = 0;
+  /// Empty if either side is all zeros.
+  std::optional<double> cosine_similarity{};
 };
 
 /// Its strings hold the models' own text, not yet escaped.
@@ -47,8 +53,23 @@ struct Difference {
   std::optional<ValueDifference> values{};
 };
 
+/// As in `numpy.isclose` with `equal_nan`: two elements count as equal where
+/// `|before - after| <= absolute + relative * |after|`. So -0 then equals 0.
+struct Tolerance {
+  double absolute = 0;
+  double relative = 0;
+};
+
 struct DiffOptions {
   Progress progress{};
+  /// For the elements of tensors. Neither number may be negative.
+  std::optional<Tolerance> tolerance{};
+  /// Compares only the shapes and values of tensors, paired by the names that `extract` gives
+  /// them. It is implied if a side came from `open_safetensors`.
+  bool weights_only = false;
+  /// Told of each pair of tensors that cannot be read, which is then left out. Without it, such a
+  /// pair fails the call.
+  std::function<void(const Error& reason)> on_skip{};
 };
 
 /// Empty if both mean the same: storage form, layout, encoding and padding do not count. Fails if

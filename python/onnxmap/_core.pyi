@@ -184,5 +184,11 @@ def extract(
     progress: Callable[[int, int], object] | None,
 ) -> None: ...
 def diff(
-    before: Message, after: Message, progress: Callable[[int, int], object] | None
-) -> list[tuple[Any, str, str, str, str, tuple[int, int, int, float] | None]]: ...
+    before: Message,
+    after: Message,
+    progress: Callable[[int, int], object] | None,
+    atol: float | None,
+    rtol: float | None,
+    weights_only: bool,
+    on_skip: Callable[[Error], object] | None,
+) -> list[tuple[Any, str, str, str, str, tuple[Any, ...] | None]]: ...

@@ -1,12 +1,15 @@
 """What differs between two models."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import Literal
 
 from . import _core
+from ._errors import Error
 from ._message import Message
-from ._opening import StrPath, opened
+from ._opening import StrPath
 from ._repack import Progress
+from ._safetensors import opened_weights
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +22,11 @@ class ValueDifference:
     """Those of the differing that are NaN on one side alone."""
     max_abs_difference: float
     """Among the others."""
+    # Left out of `==`, so that one which is made of the first four alone still compares equal.
+    relative_error: float = field(default=0.0, compare=False)
+    """`norm(after - before) / norm(before)`, over the elements that are finite on both sides."""
+    cosine_similarity: float | None = field(default=None, compare=False)
+    """Over the same elements. None if either side is all zeros."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,8 +45,25 @@ class Difference:
 
 
 def diff(
-    before: Message | StrPath, after: Message | StrPath, *, progress: Progress | None = None
+    before: Message | StrPath,
+    after: Message | StrPath,
+    *,
+    progress: Progress | None = None,
+    atol: float | None = None,
+    rtol: float | None = None,
+    weights_only: bool = False,
+    on_skip: Callable[[Error], object] | None = None,
 ) -> list[Difference]:
-    """Empty if both mean the same: storage form, layout, encoding and padding do not count."""
-    rows = _core.diff(opened(before), opened(after), progress)
+    """Empty if both mean the same: storage form, layout, encoding and padding do not count.
+
+    Args:
+        atol, rtol: With either, elements are equal as in `numpy.isclose(before, after)` with
+            `equal_nan`. The other is then zero.
+        weights_only: Compares only the shapes and values of tensors, paired by name. It is implied
+            if a side is a safetensors file.
+        on_skip: Told of each pair of tensors that cannot be read, which is then left out. Without
+            it, such a pair raises.
+    """
+    sides = opened_weights(before), opened_weights(after)
+    rows = _core.diff(*sides, progress, atol, rtol, weights_only, on_skip)
     return [Difference(*row[:5], ValueDifference(*row[5]) if row[5] else None) for row in rows]

@@ -15,7 +15,7 @@ namespace {
 void extract_tensors(nb::handle message, const std::filesystem::path& output, const nb::list& globs,
                      nb::handle select, nb::handle on_skip, nb::handle progress) {
   const Held<Document> root = hold_root(message);
-  ExtractOptions options{.progress = progress_to(progress)};
+  ExtractOptions options{.on_skip = skips_to(on_skip), .progress = progress_to(progress)};
   for (const nb::handle glob : globs) options.match.emplace_back(text_of(glob));
   if (!select.is_none()) {
     options.select = [select](std::string_view name) {
@@ -23,12 +23,6 @@ void extract_tensors(nb::handle message, const std::filesystem::path& output, co
       const nb::object text =
           checked(PyUnicode_DecodeUTF8(name.data(), std::ssize(name), "surrogateescape"));
       return static_cast<bool>(nb::bool_(select(text)));
-    };
-  }
-  if (!on_skip.is_none()) {
-    options.on_skip = [on_skip](const Error& reason) {
-      const nb::gil_scoped_acquire acquired;
-      on_skip(exception_for(reason));
     };
   }
   take(without_gil([&] { return extract(root.view, output, options); }));

@@ -16,4 +16,12 @@ Progress progress_to(nb::handle callback) {
   };
 }
 
+std::function<void(const Error&)> skips_to(nb::handle callback) {
+  if (callback.is_none()) return {};
+  return [callback](const Error& reason) {
+    const nb::gil_scoped_acquire acquired;
+    callback(exception_for(reason));
+  };
+}
+
 }  // namespace onnxmap::python

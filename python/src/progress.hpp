@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "onnxmap/progress.hpp"
 #include "support.hpp"
 
@@ -8,5 +10,8 @@ namespace onnxmap::python {
 /// Calls `callback`, if it is not None, and lets Ctrl-C through. An exception from either unwinds
 /// the library's call. Taking the GIL can take milliseconds, so it does so only now and then.
 Progress progress_to(nb::handle callback);
+
+/// Calls `callback` with each error as an exception object. Empty if it is None.
+std::function<void(const Error&)> skips_to(nb::handle callback);
 
 }  // namespace onnxmap::python

@@ -1,12 +1,18 @@
+#include <algorithm>
+#include <cmath>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "onnxmap/escape.hpp"
 #include "print/json.hpp"
 #include "print/output.hpp"
 #include "print/wording.hpp"
 #include "report/reports.hpp"
+#include "report/table.hpp"
 
 namespace onnxmap::report {
 
@@ -24,7 +30,11 @@ void print_value_difference(const ValueDifference& values, Output& out) {
   }
 }
 
-void print_difference_line(const Difference& difference, Output& out) {
+std::string cosine_text(const ValueDifference& values) {
+  return values.cosine_similarity ? fmt::format("{:.9f}", *values.cosine_similarity) : "-";
+}
+
+void print_difference_line(const Difference& difference, bool with_drift, Output& out) {
   const Change change = difference.change;
   const char mark = change == Change::added ? '+' : change == Change::removed ? '-' : '~';
   out.print("{} {}: {}", mark, difference.path.empty() ? "." : escape(difference.path),
@@ -33,7 +43,39 @@ void print_difference_line(const Difference& difference, Output& out) {
     out.print(" => {}", escape(difference.after));
   }
   if (difference.values) print_value_difference(*difference.values, out);
+  if (difference.values && with_drift) {
+    out.print("; relative error {:.3g}, cosine {}", difference.values->relative_error,
+              cosine_text(*difference.values));
+  }
   out.put('\n');
+}
+
+/// A NaN or an infinity on one side alone is worse than any relative error.
+std::pair<bool, double> badness_of(const ValueDifference& values) {
+  return {values.nan_mismatches != 0 || std::isinf(values.max_abs_difference),
+          values.relative_error};
+}
+
+void print_worst_tensors(std::span<const Difference> differences, Output& out) {
+  constexpr std::size_t most_listed = 10;
+  std::vector<std::pair<ValueDifference, const Difference*>> tensors;
+  for (const Difference& each : differences) {
+    if (each.values) tensors.emplace_back(*each.values, &each);
+  }
+  if (tensors.empty()) return;
+  std::ranges::stable_sort(tensors, std::greater(),
+                           [](const auto& tensor) { return badness_of(tensor.first); });
+  out.print("\nValues differ in {}. The worst{}:\n", counted(tensors.size(), "tensor"),
+            tensors.size() > most_listed ? fmt::format(" {}", most_listed) : " first");
+  tensors.resize(std::min(tensors.size(), most_listed));
+  TableRows rows{{"REL ERROR", "COSINE", "MAX ABS", "NAN", "NAME"}};
+  for (const auto& [values, difference] : tensors) {
+    rows.push_back({fmt::format("{:.3g}", values.relative_error), cosine_text(values),
+                    fmt::format("{:.3g}", values.max_abs_difference),
+                    grouped(values.nan_mismatches),
+                    shown(difference->name.empty() ? difference->path : difference->name)});
+  }
+  print_table(out, ">>>><", rows, 1);
 }
 
 void print_differences_json(std::span<const Difference> differences, Output& out) {
@@ -53,6 +95,8 @@ void print_differences_json(std::span<const Difference> differences, Output& out
       json.member("differing", difference.values->differing);
       json.member("nan_mismatches", difference.values->nan_mismatches);
       json.member("max_abs_difference", difference.values->max_abs_difference);
+      json.member("relative_error", difference.values->relative_error);
+      json.member("cosine_similarity", difference.values->cosine_similarity);
     });
   }
   rows.close();
@@ -61,12 +105,15 @@ void print_differences_json(std::span<const Difference> differences, Output& out
 }  // namespace
 
 Result<void> print_differences(std::span<const Difference> differences, std::ostream& out,
-                               Format format) {
+                               Format format, bool with_drift) {
   Output output(out);
   if (format == Format::json) {
     print_differences_json(differences, output);
   } else {
-    for (const Difference& difference : differences) print_difference_line(difference, output);
+    for (const Difference& difference : differences) {
+      print_difference_line(difference, with_drift, output);
+    }
+    if (with_drift) print_worst_tensors(differences, output);
   }
   return output.finish({});
 }

@@ -77,8 +77,9 @@ struct FindingCounts {
 Result<FindingCounts> print_findings(const Document& document, std::ostream& out,
                                      const FindingOptions& options);
 
-/// One line a difference.
+/// One line a difference. `with_drift` adds to the text how far each tensor is off, and closes it
+/// with the worst of them.
 Result<void> print_differences(std::span<const Difference> differences, std::ostream& out,
-                               Format format);
+                               Format format, bool with_drift);
 
 }  // namespace onnxmap::report

@@ -1,6 +1,7 @@
 #include "onnxmap/diff.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <iterator>
 #include <utility>
 
@@ -8,6 +9,9 @@
 #include "diff/describe.hpp"
 #include "diff/structure.hpp"
 #include "diff/values.hpp"
+#include "diff/weights.hpp"
+#include "tensor/data_files.hpp"
+#include "views/access.hpp"
 #include "write/output.hpp"
 
 namespace onnxmap {
@@ -24,7 +28,7 @@ Result<void> require_external_data(const diffing::TensorPair& pair) {
   return {};
 }
 
-Result<std::vector<Difference>> with_values(diffing::Findings found, const Progress& progress) {
+Result<std::vector<Difference>> with_values(diffing::Findings found, const DiffOptions& options) {
   std::vector<View> before;
   std::vector<View> after;
   for (const diffing::TensorPair& pair : found.tensors) {
@@ -32,7 +36,7 @@ Result<std::vector<Difference>> with_values(diffing::Findings found, const Progr
     after.push_back(pair.after);
   }
   const std::vector<Result<ValueDifference>> values =
-      diffing::compare_values(before, after, progress);
+      diffing::compare_values(before, after, options.progress, options.tolerance);
 
   std::vector<Difference> all;
   std::size_t next = 0;
@@ -42,7 +46,9 @@ Result<std::vector<Difference>> with_values(diffing::Findings found, const Progr
   for (std::size_t i = 0; i < values.size(); ++i) {
     const diffing::TensorPair& pair = found.tensors[i];
     take_up_to(pair.position);
-    if (!values[i]) {
+    if (!values[i] && options.on_skip) {
+      options.on_skip(values[i].error());
+    } else if (!values[i]) {
       ONNXMAP_TRY(require_external_data(pair));
       std::ranges::move(diffing::compare_storage(pair), std::back_inserter(all));
     } else if (values[i]->differing != 0) {
@@ -71,11 +77,22 @@ Result<std::vector<Difference>> diff(const Document& before, const Document& aft
   if (before.view().message_type() != after.view().message_type()) {
     return Error(ErrorCode::invalid_argument, "the documents hold different types of message");
   }
+  const Tolerance tolerance = options.tolerance.value_or(Tolerance());
+  for (const double bound : {tolerance.absolute, tolerance.relative}) {
+    if (std::isfinite(bound) && bound >= 0) continue;
+    return Error(ErrorCode::invalid_argument, "a tolerance must be finite, and not negative");
+  }
+  bool weights_only = options.weights_only;
   for (const Document* side : {&before, &after}) {
     ONNXMAP_TRY(write::require_sound(*side));
+    weights_only |= detail::is_a_stand_in(detail::Access::source(*side));
   }
-  Result<std::vector<Difference>> differences =
-      with_values(diffing::compare_structure(before.view(), after.view()), options.progress);
+  std::vector<Document> assembled;
+  ONNXMAP_TRY_SET(diffing::Findings found,
+                  weights_only
+                      ? diffing::match_weights(before.view(), after.view(), options, assembled)
+                      : diffing::compare_structure(before.view(), after.view()));
+  Result<std::vector<Difference>> differences = with_values(std::move(found), options);
   for (const Document* side : {&before, &after}) {
     if (const std::optional<Error> damage = side->damage()) return *damage;
   }

@@ -4,9 +4,12 @@
 #include <array>
 #include <cmath>
 #include <cstring>
+#include <functional>
 #include <type_traits>
+#include <utility>
 
 #include "base/try.hpp"
+#include "diff/closeness.hpp"
 #include "onnxmap/weight_stream.hpp"
 #include "schema/element_types.hpp"
 #include "tensor/numbers.hpp"
@@ -48,26 +51,55 @@ bool is_complex(DataType type) {
   return type == DataType::complex64 || type == DataType::complex128;
 }
 
-/// One element of one or two parts.
-void tally(const Number* before, const Number* after, std::size_t parts, ValueDifference& found) {
-  bool differs = false;
-  double distance = 0;
-  for (std::size_t part = 0; part < parts; ++part) {
-    const Number x = before[part];
-    const Number y = after[part];
-    if (is_same_number(x, y)) continue;
-    const double gap = (x.nearest - y.nearest) + (x.rest - y.rest);
-    distance = differs ? std::hypot(distance, gap) : std::abs(gap);
-    differs = true;
+/// Counts the elements of one pair of tensors.
+class Comparison {
+ public:
+  explicit Comparison(const std::optional<Tolerance>& tolerance) : tolerance_(tolerance) {}
+
+  /// One element of one or two parts.
+  void add(const Number* before, const Number* after, std::size_t parts) {
+    bool differs = false;
+    double distance = 0;
+    for (std::size_t part = 0; part < parts; ++part) {
+      const Number x = before[part];
+      const Number y = after[part];
+      const double gap = (x.nearest - y.nearest) + (x.rest - y.rest);
+      if (std::isfinite(x.nearest) && std::isfinite(y.nearest)) {
+        closeness_.add(x.nearest, y.nearest, gap);
+      }
+      if (is_same_number(x, y)) continue;
+      distance = differs ? std::hypot(distance, gap) : std::abs(gap);
+      differs = true;
+    }
+    if (!differs || is_tolerated(distance, after, parts)) return;
+    ++found_.differing;
+    if (std::isnan(distance)) {
+      ++found_.nan_mismatches;
+    } else {
+      found_.max_abs_difference = std::max(found_.max_abs_difference, distance);
+    }
   }
-  if (!differs) return;
-  ++found.differing;
-  if (std::isnan(distance)) {
-    ++found.nan_mismatches;
-  } else {
-    found.max_abs_difference = std::max(found.max_abs_difference, distance);
+
+  bool differs() const { return found_.differing != 0; }
+
+  ValueDifference finish(std::uint64_t elements) {
+    found_.elements = elements;
+    closeness_.report_to(found_);
+    return found_;
   }
-}
+
+ private:
+  bool is_tolerated(double distance, const Number* after, std::size_t parts) const {
+    if (!tolerance_) return false;
+    const double size =
+        parts == 1 ? std::abs(after[0].nearest) : std::hypot(after[0].nearest, after[1].nearest);
+    return std::isfinite(size) && distance <= tolerance_->absolute + tolerance_->relative * size;
+  }
+
+  std::optional<Tolerance> tolerance_;
+  ValueDifference found_;
+  Closeness closeness_;
+};
 
 /// One side's place in its range of chunks.
 class Side {
@@ -107,15 +139,16 @@ class Side {
   WeightStream::iterator chunks_;
 };
 
-/// Elements [first, end), which the current chunks of both sides hold.
-void compare_stretch(const Side& before, const Side& after, std::uint64_t first, std::uint64_t end,
-                     ValueDifference& found) {
+bool hold_the_same_bytes(const Side& before, const Side& after) {
   const Bytes x = before.chunk().bytes;
   const Bytes y = after.chunk().bytes;
-  if (first == end || (before.type() == after.type() && x.size() == y.size() &&
-                       std::memcmp(x.data(), y.data(), x.size()) == 0)) {
-    return;
-  }
+  return before.type() == after.type() && x.size() == y.size() &&
+         std::memcmp(x.data(), y.data(), x.size()) == 0;
+}
+
+/// Elements [first, end), which the current chunks of both sides hold.
+void compare_stretch(const Side& before, const Side& after, std::uint64_t first, std::uint64_t end,
+                     Comparison& comparison) {
   const std::size_t parts = is_complex(before.type()) ? 2 : 1;
   Block xs;
   Block ys;
@@ -123,7 +156,7 @@ void compare_stretch(const Side& before, const Side& after, std::uint64_t first,
     const auto count = static_cast<std::size_t>(std::min<std::uint64_t>(block_size, end - first));
     before.load(first, count, xs);
     after.load(first, count, ys);
-    for (std::size_t i = 0; i < count; ++i) tally(&xs[i * parts], &ys[i * parts], parts, found);
+    for (std::size_t i = 0; i < count; ++i) comparison.add(&xs[i * parts], &ys[i * parts], parts);
   }
 }
 
@@ -131,31 +164,58 @@ std::uint64_t byte_size_of(const View& tensor) {
   return tensor.as<TensorView>().value_or(TensorView()).byte_size().value_or(0);
 }
 
-Result<ValueDifference> compare_pair(Side& before, Side& after, std::size_t position,
-                                     const std::function<void(std::uint64_t)>& reached) {
-  ValueDifference found;
-  std::uint64_t done = 0;
-  do {
-    for (Side* side : {&before, &after}) {
-      ONNXMAP_TRY(side->seek(position, done));
-    }
-    found.elements = before.chunk().tensor.element_count().value_or(0);
-    const std::uint64_t end = std::min({before.end(), after.end(), found.elements});
-    if (end <= done && done < found.elements) {
-      return Error(ErrorCode::changed, "a file changed while it was being read");
-    }
-    compare_stretch(before, after, done, end, found);
-    reached(before.chunk().offset);
-    done = end;
-  } while (done < found.elements);
-  return found;
-}
+/// Reads two lists of tensors in step.
+class PairReader {
+ public:
+  PairReader(std::span<const View> before, std::span<const View> after,
+             const std::optional<Tolerance>& tolerance)
+      : before_(before), after_(after), tolerance_(tolerance) {}
+
+  /// With `may_skip`, equal chunks before the first difference are only compared as bytes, which is
+  /// far quicker. They are then missing from the relative error and the cosine.
+  Result<ValueDifference> compare(std::size_t position, bool may_skip,
+                                  const std::function<void(std::uint64_t)>& reached) {
+    Comparison comparison(tolerance_);
+    has_skipped_ = false;
+    std::uint64_t elements = 0;
+    std::uint64_t done = 0;
+    do {
+      for (Side* side : {&before_, &after_}) {
+        ONNXMAP_TRY(side->seek(position, done));
+      }
+      elements = before_.chunk().tensor.element_count().value_or(0);
+      const std::uint64_t end = std::min({before_.end(), after_.end(), elements});
+      if (end <= done && done < elements) {
+        return Error(ErrorCode::changed, "a file changed while it was being read");
+      }
+      if (done < end && may_skip && !comparison.differs() && hold_the_same_bytes(before_, after_)) {
+        has_skipped_ = true;
+      } else {
+        compare_stretch(before_, after_, done, end, comparison);
+      }
+      reached(before_.chunk().offset);
+      done = end;
+    } while (done < elements);
+    return comparison.finish(elements);
+  }
+
+  bool has_skipped() const { return has_skipped_; }
+
+ private:
+  Side before_;
+  Side after_;
+  std::optional<Tolerance> tolerance_;
+  bool has_skipped_ = false;
+};
 
 }  // namespace
 
+bool have_comparable_types(DataType before, DataType after) {
+  return bit_width(before) != 0 && bit_width(after) != 0 && is_complex(before) == is_complex(after);
+}
+
 bool have_comparable_values(const TensorView& before, const TensorView& after) {
-  return bit_width(before.data_type()) != 0 && bit_width(after.data_type()) != 0 &&
-         is_complex(before.data_type()) == is_complex(after.data_type()) &&
+  return have_comparable_types(before.data_type(), after.data_type()) &&
          std::ranges::equal(before.dims(), after.dims()) &&
          before.has_segment() == after.has_segment() &&
          before.segment().begin() == after.segment().begin() &&
@@ -164,20 +224,26 @@ bool have_comparable_values(const TensorView& before, const TensorView& after) {
 
 std::vector<Result<ValueDifference>> compare_values(std::span<const View> before,
                                                     std::span<const View> after,
-                                                    const Progress& progress) {
+                                                    const Progress& progress,
+                                                    const std::optional<Tolerance>& tolerance) {
   std::vector<std::uint64_t> starts{0};
   for (const View& tensor : before) starts.push_back(starts.back() + byte_size_of(tensor));
-  Side first(before);
-  Side second(after);
+  PairReader reader(before, after, tolerance);
   std::vector<Result<ValueDifference>> found;
   std::uint64_t reported = 0;
   const auto reached = [&](std::uint64_t offset) {
     constexpr std::uint64_t least_step = std::uint64_t{1} << 20U;
     const std::uint64_t done = starts[found.size()] + offset;
-    if (progress && done - reported >= least_step) progress(reported = done, starts.back());
+    if (progress && done >= reported + least_step) progress(reported = done, starts.back());
   };
   while (found.size() < before.size()) {
-    found.push_back(compare_pair(first, second, found.size(), reached));
+    const std::size_t next = found.size();
+    Result<ValueDifference> values = reader.compare(next, true, reached);
+    if (values && values->differing != 0 && reader.has_skipped()) {
+      values = PairReader(before.subspan(next, 1), after.subspan(next, 1), tolerance)
+                   .compare(0, false, reached);
+    }
+    found.push_back(std::move(values));
   }
   if (progress) progress(starts.back(), starts.back());
   return found;

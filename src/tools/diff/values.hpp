@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -10,6 +11,7 @@
 
 namespace onnxmap::diffing {
 
+bool have_comparable_types(DataType before, DataType after);
 /// Whether the elements line up one to one, and can be subtracted.
 bool have_comparable_values(const TensorView& before, const TensorView& after);
 
@@ -17,6 +19,7 @@ bool have_comparable_values(const TensorView& before, const TensorView& after);
 /// its error.
 std::vector<Result<ValueDifference>> compare_values(std::span<const View> before,
                                                     std::span<const View> after,
-                                                    const Progress& progress);
+                                                    const Progress& progress,
+                                                    const std::optional<Tolerance>& tolerance = {});
 
 }  // namespace onnxmap::diffing

@@ -34,7 +34,7 @@ if(ONNXMAP_DECOMPRESS)
 endif()
 
 onnxmap_add_library(tools tools/digest tools/print tools/dump tools/extract tools/diff
-  tools/safetensors tools/statistics)
+  tools/safetensors tools/statistics tools/overview tools/dot)
 target_include_directories(onnxmap-tools SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIRS})
 target_link_libraries(onnxmap-tools
   PUBLIC onnxmap::onnxmap PRIVATE OpenSSL::Crypto $<BUILD_INTERFACE:fmt::fmt-header-only>

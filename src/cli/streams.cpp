@@ -77,11 +77,18 @@ Result<void> require_plain_files(const Verb& verb, const Arguments& arguments) {
     // Opening a URL will say what is wrong with it.
     if (parameter.name == "OUT" || is_url(operand)) continue;
     if (!Operand(arguments, parameter).can_only_be_streamed()) continue;
-    return Error(ErrorCode::not_a_regular_file,
-                 std::string(verb.name) + " needs a plain file; " + why_not_plain(operand),
-                 {operand});
+    return needs_a_plain_file(verb.name, operand);
   }
   return {};
+}
+
+Error needs_a_plain_file(std::string_view what, const std::string& operand) {
+  const bool is_remote = is_url(operand);
+  return {ErrorCode::not_a_regular_file,
+          std::string(what) + " needs a plain file; " +
+              (is_remote ? "this one can only be streamed, so download it first"
+                         : why_not_plain(operand)),
+          {is_remote ? detail::name_of_url(operand) : operand}};
 }
 
 }  // namespace onnxmap::cli

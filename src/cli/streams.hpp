@@ -1,6 +1,8 @@
 #pragma once
 
 #include <optional>
+#include <string>
+#include <string_view>
 #include <vector>
 
 #include "cli/operand.hpp"
@@ -20,5 +22,8 @@ std::optional<report::Stream> stream_of(const Operand& input, const Arguments& a
 
 /// Fails if a verb that cannot read a stream was given one, or any verb a URL to write to.
 Result<void> require_plain_files(const Verb& verb, const Arguments& arguments);
+
+/// The error for something, such as a verb or an option, that cannot work on a stream.
+Error needs_a_plain_file(std::string_view what, const std::string& operand);
 
 }  // namespace onnxmap::cli

@@ -9,12 +9,12 @@
 #include "digest/sha256.hpp"
 #include "onnxmap/all_tensors.hpp"
 #include "onnxmap/weight_stream.hpp"
+#include "overview/node_walk.hpp"
 #include "platform/path.hpp"
 #include "print/output.hpp"
 #include "report/node_printers.hpp"
-#include "report/node_walk.hpp"
 #include "report/reports.hpp"
-#include "report/summary.hpp"
+#include "report/summary_printers.hpp"
 #include "report/tensor_printers.hpp"
 #include "report/tensor_row.hpp"
 #include "statistics/measure.hpp"
@@ -22,27 +22,13 @@
 // Feeds the accumulators from an open document.
 namespace onnxmap::report {
 
+using namespace overview;
 using namespace printing;
 
 namespace {
 
 std::string file_name_of(const Document& document) {
   return platform::path_text(document.path().filename());
-}
-
-Summary summarize_model(const Model& model) {
-  SummaryBuilder builder;
-  const GraphView graph = model.graph();
-  builder.set_header(model.view());
-  for (const ValueInfoView input : graph.input()) builder.add_input(input);
-  for (const ValueInfoView output : graph.output()) builder.add_output(output);
-  for (const TensorView dense : graph.initializer()) builder.add_initializer_name(dense.name());
-  for (const SparseTensorView sparse : graph.sparse_initializer()) {
-    builder.add_initializer_name(sparse.values().name());
-  }
-  for (const FoundTensor& found : model.all_tensors()) builder.add_tensor(found.tensor);
-  walk_nodes(model.view(), builder);
-  return std::move(builder).finish(file_name_of(model), model.size());
 }
 
 /// `rows` and `tensors` run in step.
@@ -91,7 +77,7 @@ Result<void> add_all_statistics(std::span<TensorRow> rows, std::span<const View>
 }  // namespace
 
 Result<void> print_summary(const Model& model, std::ostream& out, Format format) {
-  const Summary summary = summarize_model(model);
+  const Summary summary = summarize(model);
   if (const std::optional<Error> damage = model.damage()) return *damage;
   Output output(out);
   const bool as_json = format == Format::json;
@@ -99,10 +85,11 @@ Result<void> print_summary(const Model& model, std::ostream& out, Format format)
   return output.finish();
 }
 
-Result<void> print_nodes(const Model& model, std::ostream& out, Format format) {
+Result<void> print_nodes(const Model& model, std::ostream& out, const NodeOptions& options) {
   Output output(out);
-  const std::unique_ptr<NodePrinter> printer = make_node_printer(format, output);
-  NodeListing listing(*printer);
+  const std::unique_ptr<NodePrinter> printer = make_node_printer(options, output);
+  NodeListing listing(*printer, options.filter,
+                      [](const TensorView& tensor) { return small_elements(tensor); });
   walk_nodes(model.view(), listing);
   printer->close();
   return output.finish(model.damage());

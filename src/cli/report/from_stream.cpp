@@ -10,10 +10,11 @@
 #include "platform/path.hpp"
 #include "print/output.hpp"
 #include "report/node_printers.hpp"
+#include "report/payload_elements.hpp"
 #include "report/payload_hashes.hpp"
 #include "report/payload_statistics.hpp"
 #include "report/reports.hpp"
-#include "report/summary.hpp"
+#include "report/summary_printers.hpp"
 #include "report/tensor_printers.hpp"
 #include "report/tensor_row.hpp"
 #include "statistics/measure.hpp"
@@ -21,6 +22,7 @@
 // Feeds the accumulators from a stream.
 namespace onnxmap::report {
 
+using namespace overview;
 using namespace printing;
 
 namespace {
@@ -69,6 +71,27 @@ class StreamedNodes : public StreamHandler {
  private:
   NodeSink& sink_;
   Output& output_;
+};
+
+class StreamedListing final : public StreamedNodes {
+ public:
+  StreamedListing(NodeListing& listing, PayloadElements& elements, Output& output)
+      : StreamedNodes(listing, output), elements_(elements) {}
+
+  bool wants_payload(const PayloadStart& start) override { return PayloadElements::wants(start); }
+
+  Result<void> on_chunk(const PayloadChunk& chunk) override {
+    elements_.add(chunk);
+    return {};
+  }
+
+  Result<void> on_tensor(const StreamedTensor& streamed) override {
+    elements_.finish(streamed);
+    return {};
+  }
+
+ private:
+  PayloadElements& elements_;
 };
 
 class StreamedSummary final : public StreamedNodes {
@@ -213,11 +236,13 @@ Result<void> print_summary(const Stream& model, std::ostream& out, Format format
   return output.finish();
 }
 
-Result<void> print_nodes(const Stream& model, std::ostream& out, Format format) {
+Result<void> print_nodes(const Stream& model, std::ostream& out, const NodeOptions& options) {
   Output output(out);
-  const std::unique_ptr<NodePrinter> printer = make_node_printer(format, output);
-  NodeListing listing(*printer);
-  StreamedNodes handler(listing, output);
+  const std::unique_ptr<NodePrinter> printer = make_node_printer(options, output);
+  PayloadElements elements;
+  NodeListing listing(*printer, options.filter,
+                      [&](const TensorView& tensor) { return elements.take(tensor); });
+  StreamedListing handler(listing, elements, output);
   ONNXMAP_TRY(read_model(model, handler));
   printer->close();
   return output.finish();

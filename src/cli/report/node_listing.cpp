@@ -5,6 +5,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "overview/node_filter.hpp"
 #include "print/wording.hpp"
 
 namespace onnxmap::report {
@@ -68,7 +69,8 @@ std::vector<std::string> copy_names(const List<std::string_view>& names) {
   return copies;
 }
 
-NodeRow describe_node(const NodeView& node, std::string_view path) {
+NodeRow describe_node(const NodeView& node, std::string_view path,
+                      const ElementReader& elements_of) {
   NodeRow row{.path = std::string(path),
               .offset = node.offset(),
               .name = std::string(node.name()),
@@ -84,7 +86,10 @@ NodeRow describe_node(const NodeView& node, std::string_view path) {
   if (!path.starts_with("graph.")) row.scope = path.substr(0, outermost);
   row.attributes.reserve(node.attribute_size());
   for (const AttributeView attribute : node.attribute()) {
-    row.attributes.push_back(describe_attribute(attribute));
+    AttributeRow& added = row.attributes.emplace_back(describe_attribute(attribute));
+    if (attribute.has_t() && added.type == AttributeType::tensor) {
+      added.elements = elements_of(attribute.t());
+    }
   }
   return row;
 }
@@ -107,7 +112,8 @@ std::string subgraph_name(const NodeRow& parent, const NodeRow& child) {
 }  // namespace
 
 void NodeListing::add_node(const NodeView& node, std::string_view path) {
-  NodeRow row = describe_node(node, path);
+  NodeRow row = describe_node(node, path, elements_of_);
+  row.is_wanted = overview::takes(filter_, node);
   auto inside = held_.end();
   while (inside != held_.begin() && inside[-1].path.starts_with(path)) {
     --inside;
@@ -129,7 +135,9 @@ void NodeListing::add_function(const FunctionView& function, std::string_view pa
 
 void NodeListing::flush() {
   std::ranges::sort(held_, {}, &NodeRow::offset);
-  for (const NodeRow& row : held_) printer_.print(row);
+  for (const NodeRow& row : held_) {
+    if (row.is_wanted) printer_.print(row);
+  }
   held_.clear();
 }
 

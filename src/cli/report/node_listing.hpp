@@ -2,13 +2,17 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <variant>
 #include <vector>
 
-#include "report/node_walk.hpp"
+#include "onnxmap/nodes.hpp"
+#include "overview/node_walk.hpp"
+#include "overview/small_tensors.hpp"
 
 namespace onnxmap::report {
 
@@ -26,6 +30,8 @@ struct AttributeRow {
   std::vector<AttributeItem> items{};
   /// Stands in for any other value: `FLOAT[2, 3]` for a tensor, `@alpha` for a reference.
   std::string description{};
+  /// Of a small tensor.
+  std::vector<overview::SmallElement> elements{};
 };
 
 /// What is kept of a node. Nothing is escaped yet.
@@ -43,6 +49,8 @@ struct NodeRow {
   std::vector<std::string> inputs{};
   std::vector<std::string> outputs{};
   std::vector<AttributeRow> attributes{};
+  /// One that the filter turns down is still held, to name the subgraphs of those inside it.
+  bool is_wanted = true;
 };
 
 class NodePrinter {
@@ -52,11 +60,14 @@ class NodePrinter {
   virtual void close() = 0;
 };
 
+using ElementReader = std::function<std::vector<overview::SmallElement>(const TensorView& tensor)>;
+
 /// Puts each node before those inside it. It holds rows only until their outermost node or function
 /// closes, then hands them to the printer.
-class NodeListing final : public NodeSink {
+class NodeListing final : public overview::NodeSink {
  public:
-  explicit NodeListing(NodePrinter& printer) : printer_(printer) {}
+  NodeListing(NodePrinter& printer, const NodeFilter& filter, ElementReader elements_of)
+      : printer_(printer), filter_(filter), elements_of_(std::move(elements_of)) {}
 
   void add_node(const NodeView& node, std::string_view path) override;
   void add_function(const FunctionView& function, std::string_view path) override;
@@ -65,6 +76,8 @@ class NodeListing final : public NodeSink {
   void flush();
 
   NodePrinter& printer_;
+  const NodeFilter& filter_;
+  ElementReader elements_of_;
   std::vector<NodeRow> held_;
 };
 

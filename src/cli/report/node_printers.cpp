@@ -7,6 +7,7 @@
 #include <variant>
 
 #include "onnxmap/escape.hpp"
+#include "overview/node_filter.hpp"
 #include "print/json.hpp"
 #include "print/wording.hpp"
 
@@ -19,11 +20,12 @@ namespace {
 /// Such as `Conv(x, w) -> y  {strides=[2, 2]}  # stem`.
 class TextNodePrinter final : public NodePrinter {
  public:
-  explicit TextNodePrinter(Output& out) : out_(out) {}
+  TextNodePrinter(const NodeOptions& options, Output& out)
+      : out_(out), with_values_(options.values), is_flat_(!overview::takes_all(options.filter)) {}
 
   void print(const NodeRow& row) override {
     const bool in_main_graph = row.path.starts_with("graph.");
-    const std::size_t indent = 2 * row.depth + (in_main_graph ? 0 : 1);
+    const std::size_t indent = is_flat_ ? 0 : 2 * row.depth + (in_main_graph ? 0 : 1);
     if (indent != 0 && row.path.ends_with("[0]")) {
       out_.indent(indent - 1);
       out_.print("{}:\n", shown(row.scope));
@@ -44,6 +46,7 @@ class TextNodePrinter final : public NodePrinter {
       out_.write("  # ");
       out_.write(escape(row.name));
     }
+    if (is_flat_ && (row.depth != 0 || !in_main_graph)) out_.print("  @ {}", row.path);
     out_.put('\n');
   }
 
@@ -63,7 +66,11 @@ class TextNodePrinter final : public NodePrinter {
   void write_attribute(const AttributeRow& attribute) {
     out_.write(shown(attribute.name));
     out_.put('=');
-    if (!attribute.description.empty()) return out_.write(clipped(attribute.description));
+    if (!attribute.description.empty()) {
+      out_.write(clipped(attribute.description));
+      if (with_values_) out_.write(overview::elements_suffix(attribute.elements));
+      return;
+    }
     if (attribute.size) out_.put('[');
     for (std::size_t index = 0; index < std::min(attribute.items.size(), most_shown); ++index) {
       if (index != 0) out_.write(", ");
@@ -81,6 +88,9 @@ class TextNodePrinter final : public NodePrinter {
   }
 
   Output& out_;
+  bool with_values_;
+  /// Where nodes are left out, indentation would mislead, so a nested one gives its path.
+  bool is_flat_;
 };
 
 class JsonNodePrinter final : public NodePrinter {
@@ -110,6 +120,7 @@ class JsonNodePrinter final : public NodePrinter {
     json.member("name", attribute.name);
     json.member("type", name_of(attribute.type));
     if (attribute.size) json.member("size", *attribute.size);
+    if (!attribute.elements.empty()) json.member("elements", attribute.elements);
     if (!attribute.description.empty()) return json.member("description", attribute.description);
     if (!attribute.size) return json.member("value", attribute.items.front());
     if (*attribute.size == attribute.items.size()) json.member("value", attribute.items);
@@ -120,9 +131,9 @@ class JsonNodePrinter final : public NodePrinter {
 
 }  // namespace
 
-std::unique_ptr<NodePrinter> make_node_printer(Format format, Output& out) {
-  if (format == Format::json) return std::make_unique<JsonNodePrinter>(out);
-  return std::make_unique<TextNodePrinter>(out);
+std::unique_ptr<NodePrinter> make_node_printer(const NodeOptions& options, Output& out) {
+  if (options.format == Format::json) return std::make_unique<JsonNodePrinter>(out);
+  return std::make_unique<TextNodePrinter>(options, out);
 }
 
 }  // namespace onnxmap::report

@@ -8,6 +8,6 @@
 
 namespace onnxmap::report {
 
-std::unique_ptr<NodePrinter> make_node_printer(Format format, printing::Output& out);
+std::unique_ptr<NodePrinter> make_node_printer(const NodeOptions& options, printing::Output& out);
 
 }  // namespace onnxmap::report

@@ -11,6 +11,7 @@
 #include "onnxmap/diff.hpp"
 #include "onnxmap/document.hpp"
 #include "onnxmap/model.hpp"
+#include "onnxmap/nodes.hpp"
 #include "onnxmap/progress.hpp"
 #include "onnxmap/result.hpp"
 #include "onnxmap/stream.hpp"
@@ -34,9 +35,16 @@ struct Stream {
 Result<void> print_summary(const Model& model, std::ostream& out, Format format);
 Result<void> print_summary(const Stream& model, std::ostream& out, Format format);
 
+struct NodeOptions {
+  Format format = Format::text;
+  NodeFilter filter{};
+  /// Adds the elements of small tensors to the text. JSON always has them.
+  bool values = false;
+};
+
 /// One line a node, in subgraphs, functions and training graphs too.
-Result<void> print_nodes(const Model& model, std::ostream& out, Format format);
-Result<void> print_nodes(const Stream& model, std::ostream& out, Format format);
+Result<void> print_nodes(const Model& model, std::ostream& out, const NodeOptions& options);
+Result<void> print_nodes(const Stream& model, std::ostream& out, const NodeOptions& options);
 
 struct TensorOptions {
   Format format = Format::text;

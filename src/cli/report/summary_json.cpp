@@ -1,9 +1,10 @@
 #include "print/json.hpp"
 #include "print/wording.hpp"
-#include "report/summary.hpp"
+#include "report/summary_printers.hpp"
 
 namespace onnxmap::report {
 
+using namespace overview;
 using namespace printing;
 
 void print_summary_json(const Summary& summary, Output& out) {

@@ -5,11 +5,12 @@
 #include <vector>
 
 #include "print/wording.hpp"
-#include "report/summary.hpp"
+#include "report/summary_printers.hpp"
 #include "report/table.hpp"
 
 namespace onnxmap::report {
 
+using namespace overview;
 using namespace printing;
 
 namespace {

@@ -1,5 +1,8 @@
+#include "onnxmap/nodes.hpp"
+
 #include <iostream>
 #include <optional>
+#include <string>
 
 #include "base/try.hpp"
 #include "cli/operand.hpp"
@@ -13,25 +16,56 @@ namespace onnxmap::cli {
 
 namespace {
 
+const Parameter nodes_format_option{"--format",
+                                    "text, with the values of small Constants; json; or dot",
+                                    ValueKind::text,
+                                    "FORMAT",
+                                    {"text", "json", "dot"}};
+const Parameter op_option{.name = "--op",
+                          .help = "Only nodes with such an operator (repeatable)",
+                          .kind = ValueKind::text,
+                          .value_name = "GLOB",
+                          .repeatable = true};
+const Parameter node_name_option{.name = "--match",
+                                 .help = "Only nodes with such a name (repeatable)",
+                                 .kind = ValueKind::text,
+                                 .value_name = "GLOB",
+                                 .repeatable = true};
+
 Result<Exit> run_nodes(const Arguments& arguments) {
-  const report::Format format = report_format(arguments);
+  const std::string format = arguments.text(nodes_format_option);
+  if (arguments.has(json_option) && !format.empty() && format != "json") {
+    return Error(ErrorCode::invalid_argument, "--json and --format ask for different things");
+  }
+  const auto operators = arguments.all(op_option);
+  const auto names = arguments.all(node_name_option);
+  const report::NodeOptions wanted{
+      .format = format == "json" ? report::Format::json : report_format(arguments),
+      .filter = {{operators.begin(), operators.end()}, {names.begin(), names.end()}},
+      // Scripts read the lines of the plain listing, so only these get more.
+      .values = !format.empty() || !operators.empty() || !names.empty()};
   const Operand file(arguments, stream_operand);
   if (std::optional<report::Stream> stream = stream_of(file, arguments)) {
+    if (format == "dot") return needs_a_plain_file("--format dot", file.text());
     ProgressBar bar("reading");
     stream->options.progress = bar.callback_beside_output();
-    return exit_for(report::print_nodes(*stream, std::cout, format));
+    return exit_for(report::print_nodes(*stream, std::cout, wanted));
   }
   ONNXMAP_TRY_SET(const Model model, file.open_model(open_options(arguments)));
-  return exit_for(report::print_nodes(model, std::cout, format));
+  if (format == "dot") return exit_for(write_dot(model, std::cout, wanted.filter));
+  return exit_for(report::print_nodes(model, std::cout, wanted));
 }
 
 }  // namespace
 
 Verb nodes_verb() {
   return {.name = "nodes",
-          .summary = "List every node, with subgraphs indented",
-          .examples = {"onnxmap nodes model.onnx", "onnxmap nodes model.onnx --json"},
-          .parameters = with_stream_options(with_open_options({stream_operand, json_option})),
+          .summary = "List every node, with subgraphs indented, or draw the graph",
+          .examples = {"onnxmap nodes model.onnx", "onnxmap nodes model.onnx --json",
+                       "onnxmap nodes model.onnx --op 'Conv*' --match '/encoder/*'",
+                       "onnxmap nodes model.onnx --format dot | dot -Tsvg > model.svg"},
+          .parameters = with_stream_options(with_open_options(
+              {stream_operand, json_option, nodes_format_option, op_option, node_name_option})),
           .run = run_nodes};
 }
 

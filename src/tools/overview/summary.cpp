@@ -1,12 +1,13 @@
-#include "report/summary.hpp"
+#include "overview/summary.hpp"
 
 #include <algorithm>
 #include <limits>
 
+#include "platform/path.hpp"
 #include "print/wording.hpp"
 #include "schema/domains.hpp"
 
-namespace onnxmap::report {
+namespace onnxmap::overview {
 
 using namespace printing;
 
@@ -30,7 +31,7 @@ std::vector<std::pair<Key, Value>> heaviest_first(const std::map<Key, Value>& ta
   return entries;
 }
 
-ValueSummary summarize(const ValueInfoView& value) {
+ValueSummary summarize_value(const ValueInfoView& value) {
   return {std::string(value.name()), type_text(value.type())};
 }
 
@@ -60,11 +61,11 @@ void SummaryBuilder::set_header(const ModelView& model) {
 }
 
 void SummaryBuilder::add_input(const ValueInfoView& input) {
-  summary_.inputs.push_back(summarize(input));
+  summary_.inputs.push_back(summarize_value(input));
 }
 
 void SummaryBuilder::add_output(const ValueInfoView& output) {
-  summary_.outputs.push_back(summarize(output));
+  summary_.outputs.push_back(summarize_value(output));
 }
 
 void SummaryBuilder::add_initializer_name(std::string_view name) {
@@ -111,4 +112,19 @@ Summary SummaryBuilder::finish(std::string file, std::uint64_t file_bytes) && {
   return std::move(summary_);
 }
 
-}  // namespace onnxmap::report
+Summary summarize(const Model& model) {
+  SummaryBuilder builder;
+  const GraphView graph = model.graph();
+  builder.set_header(model.view());
+  for (const ValueInfoView input : graph.input()) builder.add_input(input);
+  for (const ValueInfoView output : graph.output()) builder.add_output(output);
+  for (const TensorView dense : graph.initializer()) builder.add_initializer_name(dense.name());
+  for (const SparseTensorView sparse : graph.sparse_initializer()) {
+    builder.add_initializer_name(sparse.values().name());
+  }
+  for (const FoundTensor& found : model.all_tensors()) builder.add_tensor(found.tensor);
+  walk_nodes(model.view(), builder);
+  return std::move(builder).finish(platform::path_text(model.path().filename()), model.size());
+}
+
+}  // namespace onnxmap::overview

@@ -1,4 +1,4 @@
-#include "report/node_walk.hpp"
+#include "overview/node_walk.hpp"
 
 #include <fmt/format.h>
 
@@ -12,7 +12,7 @@
 #include "views/access.hpp"
 #include "views/subgraphs.hpp"
 
-namespace onnxmap::report {
+namespace onnxmap::overview {
 
 namespace {
 
@@ -109,4 +109,4 @@ void walk_nodes(const ModelView& model, NodeSink& sink) {
   for (const ModelPart& part : parts_in_file_order(model)) walk.visit_part(part.view, part.path);
 }
 
-}  // namespace onnxmap::report
+}  // namespace onnxmap::overview

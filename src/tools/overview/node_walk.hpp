@@ -2,13 +2,14 @@
 
 #include <string_view>
 
+#include "onnxmap/detail/api.hpp"
 #include "onnxmap/model_view.hpp"
 
-namespace onnxmap::report {
+namespace onnxmap::overview {
 
 /// Takes nodes and functions as they close: each after every node inside it, which is the order of
 /// a forward-only stream. A view and its field path last only for the call.
-class NodeSink {
+class ONNXMAP_API NodeSink {
  public:
   virtual void add_node(const NodeView& node, std::string_view path) = 0;
   virtual void add_function(const FunctionView& function, std::string_view path) = 0;
@@ -18,6 +19,6 @@ class NodeSink {
 };
 
 /// Feeds every node and function of a model, in file order.
-void walk_nodes(const ModelView& model, NodeSink& sink);
+ONNXMAP_API void walk_nodes(const ModelView& model, NodeSink& sink);
 
-}  // namespace onnxmap::report
+}  // namespace onnxmap::overview

@@ -8,14 +8,14 @@
 #include <utility>
 #include <vector>
 
-#include "onnxmap/model_view.hpp"
-#include "print/output.hpp"
-#include "report/node_walk.hpp"
+#include "onnxmap/detail/api.hpp"
+#include "onnxmap/model.hpp"
+#include "overview/node_walk.hpp"
 
-namespace onnxmap::report {
+namespace onnxmap::overview {
 
 /// Sums over some tensors. They stop at the largest number instead of wrapping.
-struct TensorTotals {
+struct ONNXMAP_API TensorTotals {
   std::uint64_t tensors = 0;
   std::uint64_t elements = 0;
   std::uint64_t bytes = 0;
@@ -63,7 +63,7 @@ struct Summary {
 };
 
 /// Takes a model's parts one at a time, in any order, and keeps no view.
-class SummaryBuilder final : public NodeSink {
+class ONNXMAP_API SummaryBuilder final : public NodeSink {
  public:
   /// The model's own fields and its graph's name. Nothing else of the graph is read.
   void set_header(const ModelView& model);
@@ -86,8 +86,7 @@ class SummaryBuilder final : public NodeSink {
   std::map<std::string, TensorTotals> data_files_;
 };
 
-/// Long lists are cut short.
-void print_summary_text(const Summary& summary, printing::Output& out);
-void print_summary_json(const Summary& summary, printing::Output& out);
+/// Opens no data file.
+ONNXMAP_API Summary summarize(const Model& model);
 
-}  // namespace onnxmap::report
+}  // namespace onnxmap::overview

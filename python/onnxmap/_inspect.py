@@ -1,0 +1,51 @@
+"""Finding a model's nodes, and showing it as a graph or as a page."""
+
+from collections.abc import Callable, Iterable
+
+from . import _core
+from ._errors import Error
+from ._messages import ModelProto, NodeProto
+from ._opening import StrPath, opened
+from ._repack import Progress
+
+
+def _globs(given: str | Iterable[str]) -> list[bytes]:
+    texts = [given] if isinstance(given, str) else given
+    return [text.encode(errors="surrogateescape") for text in texts]
+
+
+def find_nodes(
+    model: ModelProto | StrPath, *, op: str | Iterable[str] = (), match: str | Iterable[str] = ()
+) -> list[NodeProto]:
+    """The nodes that fit, in file order, from subgraphs, functions and training graphs too.
+
+    Args:
+        op: A glob, or several, for the operator, as "Gelu" or "com.microsoft::Gelu".
+        match: The same for the node's name, or for its first output if it has no name.
+    """
+    return _core.find_nodes(opened(model), _globs(op), _globs(match))
+
+
+def to_dot(
+    model: ModelProto | StrPath, *, op: str | Iterable[str] = (), match: str | Iterable[str] = ()
+) -> str:
+    """The graph in Graphviz's language. `op` and `match` choose nodes as for `find_nodes`."""
+    return _core.dot(opened(model), _globs(op), _globs(match))
+
+
+def save_html(
+    model: ModelProto | StrPath,
+    output: StrPath,
+    *,
+    statistics: bool = False,
+    on_skip: Callable[[Error], object] | None = None,
+    progress: Progress | None = None,
+) -> None:
+    """Writes one page that shows what is in the model, and that fetches nothing.
+
+    Args:
+        statistics: Reads all weights, and adds each tensor's statistics and histogram.
+        on_skip: Told of each tensor that cannot be read for that. The page names it too.
+        progress: Called now and then with the bytes done and their total. It may raise to stop.
+    """
+    _core.save_html(opened(model), output, statistics, on_skip, progress)

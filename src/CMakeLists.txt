@@ -34,7 +34,10 @@ if(ONNXMAP_DECOMPRESS)
 endif()
 
 onnxmap_add_library(tools tools/digest tools/print tools/dump tools/extract tools/diff
-  tools/safetensors tools/statistics tools/overview tools/dot)
+  tools/safetensors tools/statistics tools/overview tools/dot tools/html)
+include(${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
+file(GLOB page_files CONFIGURE_DEPENDS tools/html/*.html tools/html/*.css tools/html/*.js)
+onnxmap_embed(onnxmap-tools ${page_files})
 target_include_directories(onnxmap-tools SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIRS})
 target_link_libraries(onnxmap-tools
   PUBLIC onnxmap::onnxmap PRIVATE OpenSSL::Crypto $<BUILD_INTERFACE:fmt::fmt-header-only>

@@ -8,6 +8,9 @@ from ._diff import ValueDifference as ValueDifference
 from ._diff import diff as diff
 from ._errors import Error as Error
 from ._extract import extract as extract
+from ._inspect import find_nodes as find_nodes
+from ._inspect import save_html as save_html
+from ._inspect import to_dot as to_dot
 from ._message import Message as Message
 from ._message import Repeated as Repeated
 from ._messages import *  # noqa: F403

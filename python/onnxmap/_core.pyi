@@ -151,6 +151,16 @@ def statistics(
 def check_finite(
     root: Message, progress: Callable[[int, int], object] | None
 ) -> list[tuple[Literal["error", "warning"], str, str, str]]: ...
+def find_nodes(model: Message, op: list[bytes], match: list[bytes], /) -> list[m.NodeProto]: ...
+def dot(model: Message, op: list[bytes], match: list[bytes], /) -> str: ...
+def save_html(
+    model: Message,
+    output: StrPath,
+    statistics: bool,
+    on_skip: Callable[[Error], object] | None,
+    progress: Callable[[int, int], object] | None,
+) -> None: ...
+def summary_html(model: Message, /) -> str: ...
 
 # Whole documents.
 def check(

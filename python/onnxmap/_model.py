@@ -111,6 +111,10 @@ class ModelMethods(Message):
     def __exit__(self, *exception: object) -> None:
         self.close()
 
+    def _repr_html_(self) -> str | None:
+        """What a notebook shows. It opens no data file."""
+        return None if self.closed else _core.summary_html(self)
+
     def __repr__(self) -> str:
         if self.closed:
             return "<ModelProto, closed>"

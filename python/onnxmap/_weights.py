@@ -49,6 +49,9 @@ class Weights(Mapping[str, "TensorProto"]):
     def values(self) -> ValuesView[TensorProto]:
         return _Tensors(self)
 
+    def _ipython_key_completions_(self) -> list[str]:
+        return list(self)
+
     def __repr__(self) -> str:
         return f"<Weights: {len(self)} tensors>"
 

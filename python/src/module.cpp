@@ -16,5 +16,5 @@ NB_MODULE(_core, module) {
         bind_extract, bind_diff, bind_fingerprint}) {
     bind(module);
   }
-  for (const auto bind : {bind_safetensors, bind_statistics}) bind(module);
+  for (const auto bind : {bind_safetensors, bind_statistics, bind_inspect}) bind(module);
 }

@@ -28,7 +28,7 @@ def test_includes_run_one_way():
 # What C++ and the libraries that work on every system bring. Few standard headers have a `.h`.
 PORTABLE = (
     r"(?!csignal>)\w+>|stdlib\.h>"
-    r"|(onnxmap|CLI|curl|fmt|rapidjson|openssl|boost/iostreams|nanobind|numpy)/"
+    r"|(onnxmap|embedded|CLI|curl|fmt|rapidjson|openssl|boost/iostreams|nanobind|numpy)/"
 )
 EXTENSIONS = r"\b__(builtin_|int128|declspec|forceinline|attribute|extension|asm)|\[\[\w+::"
 UNPORTABLE = re.compile(

@@ -1,0 +1,121 @@
+#include "html/page_data.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <optional>
+#include <sstream>
+#include <string_view>
+#include <vector>
+
+#include "base/try.hpp"
+#include "html/modules.hpp"
+#include "onnxmap/statistics.hpp"
+#include "print/json.hpp"
+#include "print/wording.hpp"
+
+namespace onnxmap::html {
+
+namespace {
+
+using PageJson = printing::Json<printing::CompactWriter>;
+
+constexpr std::size_t longest_name = 400;
+
+/// A letter for each bin, from `a` for an empty one to `z` for the fullest.
+std::string bar_heights(const Histogram& histogram) {
+  if (histogram.counts.empty()) return {};
+  const auto fullest = static_cast<double>(std::ranges::max(histogram.counts));
+  std::string letters;
+  for (const std::uint64_t count : histogram.counts) {
+    const double height = std::ceil(static_cast<double>(count) / fullest * ('z' - 'a'));
+    letters += static_cast<char>('a' + static_cast<int>(height));
+  }
+  return letters;
+}
+
+void write_statistics(PageJson& json, const Result<Statistics>& found) {
+  if (!found) return json.value(found.error().reason());
+  json.StartArray();
+  for (const std::optional<double> number :
+       {found->min, found->max, found->mean, found->deviation}) {
+    json.value(number);
+  }
+  for (const std::uint64_t count : {found->zeros, found->nan, found->inf}) json.value(count);
+  json.value(bar_heights(found->histogram));
+  json.EndArray();
+}
+
+void write_facts(PageJson& json, const TensorView& tensor, std::string_view name,
+                 Modules& modules) {
+  const List<std::int64_t> dims = tensor.dims();
+  json.value(printing::clipped(name.empty() ? tensor.field_path() : name, longest_name));
+  json.value(std::uint64_t{modules.module_of(name)});
+  json.value(printing::data_type_text(tensor.data_type()));
+  json.value(printing::clipped(printing::shape_text(std::vector(dims.begin(), dims.end()))));
+  for (const Result<std::uint64_t>& size : {tensor.element_count(), tensor.byte_size()}) {
+    json.value(size ? std::optional(*size) : std::nullopt);
+  }
+}
+
+void write_modules(PageJson& json, const Modules& modules) {
+  json.StartArray();
+  for (const Modules::Module& each : modules.all()) {
+    json.StartArray();
+    json.value(std::uint64_t{each.parent});
+    json.value(printing::clipped(each.name));
+    json.EndArray();
+  }
+  json.EndArray();
+}
+
+std::string without_tags(std::string_view json) {
+  std::string safe;
+  safe.reserve(json.size());
+  for (const char character : json) {
+    safe += character == '<' ? "\\u003c" : std::string_view(&character, 1);
+  }
+  return safe;
+}
+
+}  // namespace
+
+Result<std::string> page_data(const Model& model, const HtmlOptions& options) {
+  std::vector<View> tensors;
+  std::vector<std::string_view> names;
+  for (const FoundTensor& found : model.all_tensors()) {
+    tensors.push_back(found.tensor);
+    names.push_back(found.name);
+  }
+  std::vector<Result<Statistics>> measured;
+  if (options.statistics) {
+    measured = statistics(tensors, {.histogram = true, .progress = options.progress});
+  }
+
+  std::ostringstream text;
+  printing::Output out(text);
+  PageJson json(out);
+  Modules modules(model.view());
+  json.StartObject();
+  json.member("hasStatistics", options.statistics);
+  json.key("tensors");
+  json.StartArray();
+  for (std::size_t i = 0; i < tensors.size(); ++i) {
+    const TensorView tensor = tensors[i].as<TensorView>().value_or(TensorView());
+    json.StartArray();
+    write_facts(json, tensor, names[i], modules);
+    if (options.statistics && has_statistics(tensor.data_type())) {
+      write_statistics(json, measured[i]);
+      if (!measured[i] && options.on_skip) options.on_skip(measured[i].error());
+    }
+    json.EndArray();
+  }
+  json.EndArray();
+  json.key("modules");
+  write_modules(json, modules);
+  json.EndObject();
+  ONNXMAP_TRY(out.finish());
+  return without_tags(text.str());
+}
+
+}  // namespace onnxmap::html

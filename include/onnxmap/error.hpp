@@ -44,6 +44,9 @@ enum class ErrorCode : std::int32_t {
 
   bad_external_data = 60,   ///< The `external_data` entries make no sense.
   forbidden_location = 61,  ///< The location leads somewhere that it may not.
+
+  unknown_name = 70,  ///< The model has no value, weight, dimension or data file of that name.
+  bad_graph = 71,     ///< It has a cycle, or lacks an input or a type that the job needs.
 };
 
 /// The enumerator's own name, such as "truncated".

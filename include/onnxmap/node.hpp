@@ -4,6 +4,7 @@
 #include <optional>
 #include <string_view>
 #include <type_traits>
+#include <vector>
 
 #include "onnxmap/attribute.hpp"
 #include "onnxmap/detail/api.hpp"
@@ -71,6 +72,9 @@ class NodeView : public detail::TypedView<MessageType::node> {
   /// If this is ONNX's `Constant` with a dense `value`: that tensor, which the graph knows by the
   /// name of the node's output.
   ONNXMAP_API std::optional<TensorView> find_constant_value() const noexcept;
+
+  /// The graphs in its attributes, such as the branches of an `If`, but not those inside them.
+  ONNXMAP_API std::vector<GraphView> subgraphs() const;
 
   /// An attribute's `value<T>()`, or `fallback` if the node has none of that name.
   template <class T>

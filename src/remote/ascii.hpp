@@ -1,8 +1,9 @@
 #pragma once
 
 #include <algorithm>
-#include <string>
 #include <string_view>
+
+#include "base/text.hpp"
 
 // HTTP's text, whatever the locale.
 namespace onnxmap::remote {
@@ -16,13 +17,7 @@ constexpr bool is_alphanumeric(char each) noexcept {
          ('0' <= each && each <= '9');
 }
 
-inline std::string lower_case(std::string_view text) {
-  std::string lower(text);
-  for (char& each : lower) {
-    if ('A' <= each && each <= 'Z') each = static_cast<char>(each - 'A' + 'a');
-  }
-  return lower;
-}
+using detail::lower_case;
 
 constexpr std::string_view trimmed(std::string_view text) noexcept {
   constexpr std::string_view space = " \t\r\n";

@@ -71,6 +71,8 @@ std::string_view name_of(ErrorCode code) noexcept {
     case ErrorCode::streamed: return "streamed";
     case ErrorCode::bad_external_data: return "bad_external_data";
     case ErrorCode::forbidden_location: return "forbidden_location";
+    case ErrorCode::unknown_name: return "unknown_name";
+    case ErrorCode::bad_graph: return "bad_graph";
   }
   return "";
 }

@@ -3,8 +3,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <optional>
+#include <string_view>
 
 #include "base/text.hpp"
+#include "onnxmap/detail/api.hpp"
 #include "onnxmap/result.hpp"
 
 // Sizes in a model have 64 bits, and those in memory may have 32.
@@ -17,6 +20,10 @@ inline constexpr auto largest_in_memory =
 constexpr std::size_t held_size(std::uint64_t size) noexcept {
   return static_cast<std::size_t>(size);
 }
+
+/// A count of bytes, with any of the units kB, MB, GB, TB, KiB, MiB, GiB and TiB, in either case.
+/// With a unit it may have a fraction, as `1.5GB` does. Nothing unless it is one, and fits.
+ONNXMAP_API std::optional<std::uint64_t> parse_size(std::string_view text);
 
 /// For something that is about to be brought into memory.
 inline Result<std::size_t> size_to_hold(std::uint64_t size) {

@@ -14,6 +14,15 @@ inline std::string_view as_text(Bytes bytes) noexcept {
   return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
 }
 
+/// Of ASCII's letters alone, whatever the locale.
+inline std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& each : lower) {
+    if ('A' <= each && each <= 'Z') each = static_cast<char>(each - 'A' + 'a');
+  }
+  return lower;
+}
+
 inline void append(std::string& out, std::string_view part) { out += part; }
 inline void append(std::string& out, std::integral auto part) { out += std::to_string(part); }
 
@@ -29,6 +38,19 @@ std::string concat(const Parts&... parts) {
 inline std::string quote(std::string_view text) {
   constexpr std::size_t longest = 512;
   return concat("'", escape(text.substr(0, longest)), text.size() > longest ? "...'" : "'");
+}
+
+/// The first few, quoted, and how many more there are.
+template <class Texts>
+std::string quote_some(const Texts& texts) {
+  constexpr std::size_t most = 8;
+  std::string out;
+  std::size_t shown = 0;
+  for (const auto& text : texts) {
+    if (shown == most) return concat(out, " and ", texts.size() - most, " more");
+    out += concat(shown++ == 0 ? "" : ", ", quote(text));
+  }
+  return shown != 0 ? out : "none";
 }
 
 }  // namespace onnxmap::detail

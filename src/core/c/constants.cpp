@@ -40,6 +40,8 @@ static_assert(same(ONNXMAP_ERROR_BAD_SPARSE_INDEX, ErrorCode::bad_sparse_index))
 static_assert(same(ONNXMAP_ERROR_STREAMED, ErrorCode::streamed));
 static_assert(same(ONNXMAP_ERROR_BAD_EXTERNAL_DATA, ErrorCode::bad_external_data));
 static_assert(same(ONNXMAP_ERROR_FORBIDDEN_LOCATION, ErrorCode::forbidden_location));
+static_assert(same(ONNXMAP_ERROR_UNKNOWN_NAME, ErrorCode::unknown_name));
+static_assert(same(ONNXMAP_ERROR_BAD_GRAPH, ErrorCode::bad_graph));
 
 static_assert(same(ONNXMAP_MESSAGE_MODEL, MessageType::model));
 static_assert(same(ONNXMAP_MESSAGE_GRAPH, MessageType::graph));

@@ -50,4 +50,8 @@ struct Access {
   }
 };
 
+inline bool is_part_of(const View& view, const Document& document) noexcept {
+  return Access::extent(view).source == &Access::source(document);
+}
+
 }  // namespace onnxmap::detail

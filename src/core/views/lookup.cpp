@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <optional>
 #include <string_view>
-#include <unordered_set>
 #include <vector>
 
 #include "onnxmap/function.hpp"
@@ -10,6 +9,7 @@
 #include "onnxmap/node.hpp"
 #include "schema/domains.hpp"
 #include "views/access.hpp"
+#include "views/initializer_type.hpp"
 #include "views/name_index.hpp"
 #include "views/subgraphs.hpp"
 
@@ -81,58 +81,15 @@ std::optional<OperatorSetIdView> find_import(const List<OperatorSetIdView>& impo
                    });
 }
 
-/// Keeps its hash, since a set that hashed a name again after the file changed would corrupt
-/// itself.
-struct HashedName {
-  explicit HashedName(std::string_view name) noexcept
-      : text(name), hash(detail::NameHash()(name)) {}
-  bool operator==(const HashedName& other) const noexcept {
-    return hash == other.hash && text == other.text;
-  }
-
-  std::string_view text;
-  std::uint64_t hash;
-};
-
-struct KeptHash {
-  std::size_t operator()(const HashedName& name) const noexcept {
-    return static_cast<std::size_t>(name.hash);
-  }
-};
-
-using NameSet = std::unordered_set<HashedName, KeptHash>;
-
-void add_captures(const NodeView& node, NameSet& captured);
-
-/// Adds the names that a subgraph reads but does not define.
-void add_free_names(const GraphView& graph, NameSet& captured) {
-  NameSet read;
-  for (const NodeView node : graph.node()) {
-    for (const std::string_view input : node.input()) read.emplace(input);
-    add_captures(node, read);
-  }
-  for (const ValueInfoView output : graph.output()) read.emplace(output.name());
-
-  for (const NodeView node : graph.node()) {
-    for (const std::string_view output : node.output()) read.erase(HashedName(output));
-  }
-  for (const ValueInfoView input : graph.input()) read.erase(HashedName(input.name()));
-  for (const TensorView tensor : graph.initializer()) read.erase(HashedName(tensor.name()));
-  for (const SparseTensorView sparse : graph.sparse_initializer()) {
-    read.erase(HashedName(sparse.values().name()));
-  }
-  captured.merge(read);
-}
-
-void add_captures(const NodeView& node, NameSet& captured) {
-  detail::for_each_subgraph(node, [&](const GraphView& graph) { add_free_names(graph, captured); });
+/// Writers leave empty types where inference gave up.
+bool states_a_type(const TypeView& type) noexcept {
+  if (type.has_tensor_type()) return type.tensor_type().elem_type() != DataType::undefined;
+  return type.has_sequence_type() || type.has_map_type() || type.has_optional_type() ||
+         type.has_sparse_tensor_type() || type.has_opaque_type();
 }
 
 constexpr auto names_read = [](const NodeView& node, auto report) {
-  for (const std::string_view input : node.input()) report(input);
-  NameSet captured;
-  add_captures(node, captured);
-  for (const HashedName& name : captured) report(name.text);
+  detail::for_each_name_read(node, report);
 };
 
 }  // namespace
@@ -184,6 +141,16 @@ std::vector<NodeView> GraphView::find_consumers(std::string_view value) const {
   });
   std::ranges::reverse(consumers);
   return consumers;
+}
+
+std::optional<TypeView> GraphView::find_type(std::string_view value) const noexcept {
+  for (const List<ValueInfoView>& list : {input(), output(), value_info()}) {
+    const std::optional<ValueInfoView> info = find_last(list, Topic::names, value, own_name);
+    if (info && states_a_type(info->type())) return info->type();
+  }
+  if (const auto dense = find_initializer(value)) return detail::type_of(*dense, dense->dims());
+  const std::optional<SparseTensorView> sparse = find_sparse_initializer(value);
+  return sparse ? detail::type_of(sparse->values(), sparse->dims()) : std::nullopt;
 }
 
 std::vector<ValueInfoView> GraphView::required_inputs() const {

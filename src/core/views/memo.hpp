@@ -19,6 +19,7 @@ enum class Topic : std::uint8_t {
   consumers,
   fetched,
   failure,
+  type,
   /// What a higher layer keeps with a source. It numbers its own, as if they were fields.
   attachment,
 };

@@ -1,6 +1,10 @@
 #pragma once
 
+#include <string_view>
+#include <vector>
+
 #include "onnxmap/attribute.hpp"
+#include "onnxmap/detail/api.hpp"
 #include "onnxmap/graph.hpp"
 #include "onnxmap/node.hpp"
 
@@ -17,6 +21,16 @@ void for_each_subgraph(const AttributeView& attribute, Visit visit) {
 template <class Visit>
 void for_each_subgraph(const NodeView& node, Visit visit) {
   for (const AttributeView attribute : node.attribute()) for_each_subgraph(attribute, visit);
+}
+
+/// The names that the node's subgraphs read but do not define: each once, in no fixed order.
+ONNXMAP_API std::vector<std::string_view> captures_of(const NodeView& node);
+
+/// Its inputs, and then its captures. An omitted input has the empty name.
+template <class Visit>
+void for_each_name_read(const NodeView& node, Visit visit) {
+  for (const std::string_view input : node.input()) visit(input);
+  for (const std::string_view name : captures_of(node)) visit(name);
 }
 
 }  // namespace onnxmap::detail

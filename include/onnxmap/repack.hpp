@@ -3,8 +3,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
+#include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -23,6 +26,8 @@ enum class DataLayout : std::uint8_t {
   external,  ///< Into one data file, aligned.
   in_model,  ///< Into the model, as aligned `raw_data`.
   skeleton,  ///< Nowhere: the new model points into the files that hold it now.
+  /// Left out: the new model has each large tensor's name, type and shape, and cannot be run.
+  without_weights,
 };
 
 /// The unknown field of a `TensorProto` whose zeros align the `raw_data` that follows them.
@@ -41,6 +46,21 @@ struct RepackOptions {
   Progress progress{};
   /// Replaces a file even if another model keeps data in it, or it is plainly no data file.
   bool overwrite = false;
+  /// Spreads the data over files of at most this size: NAME, NAME_1, NAME_2 and so on. A larger
+  /// tensor gets one of its own. With `keep`, it means `external`, into the output's name + "_data".
+  std::optional<std::uint64_t> max_data_size{};
+  /// Stores tensors of equal type, shape and bytes once. In a new data file they share a place.
+  /// With any other layout, the main graph's nodes read the first of equal initializers.
+  bool deduplicate = false;
+  /// Its weights take the place of those with the same name, whose type and shape they must have.
+  /// `open_safetensors` gives such a model.
+  std::optional<Model> weights{};
+  /// Sizes for symbolic dimensions, wherever the model names them.
+  std::map<std::string, std::int64_t> dims{};
+  /// For `keep`: new locations, by the old ones, of data files that have been renamed.
+  std::map<std::string, std::string> relocate{};
+  /// Told of what is written but may not be wanted. Text from the model is already escaped.
+  std::function<void(std::string_view warning)> on_warning{};
 };
 
 /// Whatever stops it, `output` is then the old model with its data, or the new one with its data.

@@ -50,6 +50,13 @@ class ONNXMAP_API Rewriter {
   Result<void> clear(const View& message, std::string_view field);
   /// Adds an element at the end of a list.
   Result<void> append(const View& message, std::string_view field, const FieldValue& value);
+  /// Adds an element before the one at `index`, or for the list's size, after its last. Indexes are
+  /// those of the original list, whatever has been inserted or dropped. Refused once it is cleared.
+  Result<void> insert(const View& message, std::string_view field, std::size_t index,
+                      const FieldValue& value);
+  /// Puts an element in place of the one at `index`, which is counted in the same way.
+  Result<void> replace(const View& message, std::string_view field, std::size_t index,
+                       const FieldValue& value);
   /// Removes a message from the list or field that holds it.
   Result<void> drop(const View& message);
 

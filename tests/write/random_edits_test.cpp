@@ -5,6 +5,7 @@
 #include <memory>
 #include <sstream>
 #include <string>
+#include <utility>
 
 #include "onnxmap/rewriter.hpp"
 #include "support/compare.hpp"
@@ -27,10 +28,14 @@ class TwinEditor {
 
   /// Children first, so that some edits end up below a message that is then dropped or replaced.
   void edit(const MessageView& ours, pb::Message& theirs) {
-    for (const Field field : ours.set_fields()) {
-      if (field.message_type()) edit_children(ours, theirs, field);
-    }
     const auto fields = fields_of(ours.message_type());
+    for (const Field field : fields) {
+      if (field.message_type() && ours.has(field)) edit_children(ours, theirs, field);
+      const bool none_dropped =
+          field.is_repeated() &&
+          std::cmp_equal(theirs.GetReflection()->FieldSize(theirs, twin_of(field)), ours.size(field));
+      if (none_dropped && random_.below(3) == 0) edit_elements(ours, theirs, field);
+    }
     while (random_.below(3) == 0) edit_field(ours, theirs, fields[random_.below(fields.size())]);
   }
 
@@ -60,7 +65,6 @@ class TwinEditor {
     }
   }
 
-  /// libprotobuf is given the new value as a record to merge.
   void edit_field(const MessageView& ours, pb::Message& theirs, Field field) {
     const bool clears = random_.below(3) == 0;
     if (clears || !field.is_repeated()) theirs.GetReflection()->ClearField(&theirs, twin_of(field));
@@ -68,11 +72,21 @@ class TwinEditor {
       ASSERT_TRUE(rewriter_.clear(ours, field.name()));
       return;
     }
-    FieldValue value = std::int64_t{1};
-    std::string record = int_field(field.number(), 1);
+    give_new_value(theirs, field, [&](const FieldValue& value) { give(ours, field, value); });
+  }
+
+  /// libprotobuf is given the value as a record to merge.
+  template <class Give>
+  void give_new_value(pb::Message& theirs, Field field, Give give_ours) {
+    const auto number = static_cast<std::int64_t>(field.is_repeated() ? random_.below(300) : 1);
+    FieldValue value = number;
+    std::string record = int_field(field.number(), number);
     std::string text(random_.below(2) == 0 ? 1 : 200, 'x');
-    if (field.type() == FieldType::float32) record = float_field(field.number(), 1);
-    if (field.type() == FieldType::float64) record = double_field(field.number(), 1);
+    if (field.type() == FieldType::float32) {
+      record = float_field(field.number(), static_cast<float>(number));
+    } else if (field.type() == FieldType::float64) {
+      record = double_field(field.number(), static_cast<double>(number));
+    }
     const std::optional<MessageType> type = field.message_type();
     if (type) text = random_.encode(random_.make(*type, 1), *type, every_liberty);
     if (type || field.type() == FieldType::string || field.type() == FieldType::bytes) {
@@ -81,11 +95,38 @@ class TwinEditor {
     }
     if (type && random_.below(2) == 0) {
       const Document other = *Document::open(in_memory(text), *type);
-      give(ours, field, other.view());
+      give_ours(other.view());
     } else {
-      give(ours, field, value);
+      give_ours(value);
     }
     ASSERT_TRUE(theirs.MergeFromString(record));
+  }
+
+  /// From the end, so that libprotobuf's indexes are still the original ones.
+  void edit_elements(const MessageView& ours, pb::Message& theirs, Field field) {
+    const pb::Reflection& reflection = *theirs.GetReflection();
+    const pb::FieldDescriptor* twin = twin_of(field);
+    const auto move_last_to = [&](int index) {
+      for (int i = reflection.FieldSize(theirs, twin) - 1; i > index; --i) {
+        reflection.SwapElements(&theirs, twin, i - 1, i);
+      }
+    };
+    for (std::size_t index = ours.size(field) + 1; index-- > 0;) {
+      auto at = static_cast<int>(index);
+      if (index < ours.size(field) && random_.below(3) == 0) {
+        give_new_value(theirs, field, [&](const FieldValue& value) {
+          ASSERT_TRUE(rewriter_.replace(ours, field.name(), index, value));
+        });
+        reflection.SwapElements(&theirs, twin, at, reflection.FieldSize(theirs, twin) - 1);
+        reflection.RemoveLast(&theirs, twin);
+      }
+      while (random_.below(3) == 0) {
+        give_new_value(theirs, field, [&](const FieldValue& value) {
+          ASSERT_TRUE(rewriter_.insert(ours, field.name(), index, value));
+        });
+        move_last_to(at++);
+      }
+    }
   }
 
   void give(const View& message, Field field, const FieldValue& value) {

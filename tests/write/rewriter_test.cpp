@@ -50,6 +50,29 @@ TEST(Rewriter, ChangesNothingButTheEdit) {
   EXPECT_EQ(written(rewriter, {.part = graph.view().node(1)}), last);
 }
 
+TEST(Rewriter, CountsIndexesInTheOriginalList) {
+  const auto node = [](std::string_view name) { return bytes_field(3, name); };
+  const auto nodes = [&](std::string_view names) {
+    std::string records;
+    for (const char& name : names) records += bytes_field(1, node({&name, 1}));
+    return records;
+  };
+  const auto document = *DocumentOf<GraphView>::open(in_memory(nodes("abc")));
+  const GraphView& graph = document.view();
+  Rewriter rewriter(document);
+  ASSERT_TRUE(rewriter.append(graph, "node", node("z")));
+  ASSERT_TRUE(rewriter.drop(graph.node(0)));
+  ASSERT_TRUE(rewriter.insert(graph, "node", 0, node("1")));
+  ASSERT_TRUE(rewriter.insert(graph, "node", 0, node("2")));
+  ASSERT_TRUE(rewriter.replace(graph, "node", 1, graph.node(2)));
+  ASSERT_TRUE(rewriter.insert(graph, "node", 3, node("y")));
+  EXPECT_EQ(written(rewriter), nodes("12ccyz"));
+
+  ASSERT_TRUE(rewriter.clear(graph, "node"));
+  EXPECT_FALSE(rewriter.insert(graph, "node", 0, node("x")));
+  EXPECT_EQ(written(rewriter), "");
+}
+
 TEST(Rewriter, RefusesWhatMakesNoSense) {
   const std::string bytes = two_tensor_model();
   const Model model = *Model::open(in_memory(bytes), {.limits = {.max_nesting = 3}});
@@ -67,6 +90,10 @@ TEST(Rewriter, RefusesWhatMakesNoSense) {
       {rewriter.clear(other.graph(), "name"), invalid_argument},
       {rewriter.set(tensor.segment(), "end", 1), invalid_argument},
       {rewriter.drop(model.view()), invalid_argument},
+      {rewriter.insert(tensor, "dims", 2, 1), invalid_argument},
+      {rewriter.replace(tensor, "dims", 1, 1), invalid_argument},
+      {rewriter.replace(tensor, "name", 0, "x"), invalid_argument},
+      {rewriter.insert(tensor, "dims", 0, "x"), type_mismatch},
       {rewriter.set(tensor, "name", 1), type_mismatch},
       {rewriter.set(tensor, "data_type", std::int64_t{1} << 31U), type_mismatch},
       {rewriter.set(tensor, "data_location", 2), type_mismatch},

@@ -9,6 +9,7 @@
 #include "io/file_content.hpp"
 #include "io/fork_safe_mutex.hpp"
 #include "platform/path.hpp"
+#include "tensor/left_out_weights.hpp"
 #include "views/grow_only_map.hpp"
 #include "views/name_hash.hpp"
 #include "views/signatures.hpp"
@@ -25,6 +26,9 @@ Result<void> screen_location(std::string_view location) {
   if (location.starts_with("*/_ORT_") && location.ends_with("MEM_ADDR_/*")) {
     return Error(ErrorCode::forbidden_location,
                  "the location is ONNX Runtime's tag for an address in another process's memory");
+  }
+  if (location.starts_with(left_out_mark)) {
+    return Error(ErrorCode::not_found, "this model was written without its weights");
   }
   return {};
 }

@@ -62,6 +62,9 @@ ONNXMAP_COLD ONNXMAP_API Error tensor_error(const TensorView& tensor, ErrorCode 
 /// Such as "[2, 3]", cut short if it is very long.
 std::string shape_text(const List<std::int64_t>& dims);
 std::string type_text(DataType type);
+inline std::string type_and_shape(const TensorView& tensor) {
+  return type_text(tensor.data_type()) + shape_text(tensor.dims());
+}
 /// Why `product_of` gave nothing.
 std::string explain_bad_shape(const List<std::int64_t>& dims);
 

@@ -10,7 +10,14 @@ MessageEdit& Edits::of(const View& message) {
 }
 
 void Edits::clear(const View& message, const FieldSpec& field) {
-  of(message).fields[field.number] = {true, {}};
+  of(message).fields[field.number] = {.cleared = true};
+}
+
+bool Edits::is_cleared(const View& message, const FieldSpec& field) const {
+  const auto edit = messages_.find(detail::Access::extent(message).begin);
+  if (edit == messages_.end()) return false;
+  const auto found = edit->second.fields.find(field.number);
+  return found != edit->second.fields.end() && found->second.cleared;
 }
 
 void Edits::add(const View& message, const FieldSpec& field, NewValue value) {

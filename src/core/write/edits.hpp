@@ -15,16 +15,11 @@
 #include "onnxmap/detail/schema.hpp"
 #include "onnxmap/document.hpp"
 #include "onnxmap/view.hpp"
+#include "write/plan.hpp"
 
 namespace onnxmap::write {
 
 using detail::FieldSpec;
-
-/// The elements of a tensor, wherever they lie now.
-struct TensorData {
-  View tensor;
-  std::uint64_t size;
-};
 
 /// A message as it lies in some document.
 struct CopiedMessage {
@@ -35,9 +30,16 @@ struct CopiedMessage {
 /// A whole encoded record, or the payload of a delimited one. `raw_data` is always a payload.
 using NewValue = std::variant<std::string, Memory, TensorData, CopiedMessage>;
 
+struct ElementEdit {
+  std::vector<NewValue> inserted;  ///< Before it.
+  std::optional<NewValue> replacement;
+};
+
 struct FieldEdit {
   bool cleared = false;  ///< The original's records are left out.
-  std::vector<NewValue> added;
+  std::vector<NewValue> added{};
+  /// By index in the original list. Its size stands for the place between it and what is added.
+  std::map<std::uint64_t, ElementEdit> elements{};
 };
 
 struct MessageEdit {
@@ -66,6 +68,10 @@ class Edits {
   void clear(const View& message, const FieldSpec& field);
   /// Sets a singular field, or appends to a list.
   void add(const View& message, const FieldSpec& field, NewValue value);
+  bool is_cleared(const View& message, const FieldSpec& field) const;
+  ElementEdit& element(const View& message, const FieldSpec& list, std::uint64_t index) {
+    return of(message).fields[list.number].elements[index];
+  }
   void drop(const View& message) { of(message).dropped = true; }
   void align(const View& tensor, std::uint64_t alignment) { of(tensor).alignment = alignment; }
 

@@ -1,33 +1,35 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
-#include <functional>
-#include <optional>
+#include <map>
+#include <span>
+#include <string>
 #include <string_view>
+#include <vector>
 
-#include "onnxmap/model.hpp"
+#include "onnxmap/document.hpp"
 #include "onnxmap/result.hpp"
 #include "write/edits.hpp"
-#include "write/plan.hpp"
+#include "write/locations.hpp"
+#include "write/placement.hpp"
 
-// Each layout, as edits to a sound model.
+// Layouts, as edits to a sound model.
 namespace onnxmap::write {
 
-Result<void> lay_out_in_model(const Model& model, Edits& edits, std::uint64_t alignment);
+using Placements = std::span<const Placement>;
 
-/// Gives the content of the data file.
-Result<Plan> lay_out_external(const Model& model, Edits& edits, std::string_view location,
-                              std::uint64_t alignment);
+void lay_out_in_model(Placements placements, Edits& edits, std::uint64_t alignment);
 
-struct SkeletonLayout {
-  /// What the locations are relative to: the folder of the output, if there is one.
-  std::filesystem::path folder;
-  /// Fails unless the files that it points into still hold what the model read. Call it last.
-  std::function<Result<void>()> require_unchanged;
-};
+/// The data files of the source that hold these tensors, each under the location that `renamed`
+/// gives it, or else its own.
+Result<KeptFiles> files_to_keep(Placements placements, const Document& source,
+                                const std::map<std::string, std::string>& renamed);
+/// What lies in those files stays there. All else goes into the model, or stays in it.
+void lay_out_kept(Placements placements, const Document& source, const KeptFiles& files,
+                  Edits& edits);
 
-Result<SkeletonLayout> lay_out_skeleton(const Model& model, Edits& edits,
-                                        const std::optional<std::filesystem::path>& output);
+/// The tensors that were left out, by the locations that stand for them. Those hold the tag.
+std::map<std::string, View> lay_out_without_weights(Placements placements, Edits& edits,
+                                                    std::string_view tag);
 
 }  // namespace onnxmap::write

@@ -44,15 +44,19 @@ bool has_the_bytes_of(const io::ConfinedFile& there, const detail::DataFile& her
 
 }  // namespace
 
+std::string_view location_of(const TensorView& tensor) {
+  std::string_view location;
+  if (tensor.storage() != Storage::external) return location;
+  for (const StringStringEntryView entry : tensor.external_data()) {
+    if (entry.key() == "location") location = entry.value();
+  }
+  return location;
+}
+
 Locations locations_in(const View& root) {
   Locations locations;
   for (const FoundTensor& found : AllTensors(root)) {
-    if (found.tensor.storage() != Storage::external) continue;
-    // Not through `external()`: a file is needed even by a tensor whose other entries are bad.
-    std::string_view location;
-    for (const StringStringEntryView entry : found.tensor.external_data()) {
-      if (entry.key() == "location") location = entry.value();
-    }
+    const std::string_view location = location_of(found.tensor);
     if (!location.empty()) locations.insert(location);
   }
   return locations;
@@ -133,7 +137,7 @@ Result<void> require_own_data_beside(const Document& source, const fs::path& out
   return {};
 }
 
-Result<void> require_locations_resolve(const Document& source, const fs::path& output) {
+Result<void> require_files_resolve(const Document& source, const KeptFiles& files, const fs::path& output) {
   ONNXMAP_TRY_SET(const fs::path folder, real_folder_of(output));
   const detail::Source& opened = detail::Access::source(source);
   ExternalOptions options = opened.options().external;
@@ -141,27 +145,35 @@ Result<void> require_locations_resolve(const Document& source, const fs::path& o
   ONNXMAP_TRY_SET(const io::Confinement confinement, io::Confinement::around({}, options));
 
   ONNXMAP_TRY(require_own_data_beside(source, output));
-  const Locations locations = locations_in(source.view());
+  Locations locations;
+  for (const auto& [location, kept] : files) locations.insert(kept.location);
   if (!FileSet(std::array{output}).reached_by(locations, folder).empty()) {
     return Error(ErrorCode::unsupported,
                  "the new model keeps data in the file that it would replace; choose another name",
                  {platform::path_text(output)});
   }
-  for (const std::string_view location : locations) {
+  for (const auto& [location, kept] : files) {
+    const bool is_renamed = kept.location != location;
     const Result<const detail::DataFile*> here = detail::data_file(opened, location);
     if (!here && here.error().code() == ErrorCode::changed) {
       return io::changed_error("the file", {opened.origin().given_path});
     }
     // A model whose data is missing loses nothing by staying in its folder.
-    if (!here && io::is_same_folder(folder, data_folder_of(source))) continue;
-    const Result<io::ConfinedFile> there = confinement.open(location);
-    if (there && (!here || has_the_bytes_of(*there, **here))) continue;
+    if (!here && !is_renamed && io::is_same_folder(folder, data_folder_of(source))) continue;
+    const Result<io::ConfinedFile> there = confinement.open(kept.location);
+    std::string obstacle = there ? "" : there.error().reason();
+    if (there && here && !has_the_bytes_of(*there, **here)) {
+      obstacle = "a different file has its name";
+    } else if (there && is_renamed && there->status.size < kept.least_size) {
+      obstacle = detail::concat("it has ", there->status.size, " bytes, and the model needs ",
+                                kept.least_size);
+    }
+    if (obstacle.empty()) continue;
     return Error(
         ErrorCode::bad_external_data,
-        detail::concat("the data file ", detail::quote(location),
-                       " would not resolve from this folder (",
-                       there ? "a different file has its name" : there.error().reason(),
-                       "); copy it here first, or repack with the external or inline layout"),
+        detail::concat("the data file ", detail::quote(kept.location),
+                       " would not resolve from this folder (", obstacle, "); copy it here first",
+                       is_renamed ? "" : ", or repack with the external or inline layout"),
         {platform::path_text(output)});
   }
   return {};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <map>
 #include <set>
@@ -11,6 +12,7 @@
 #include "onnxmap/detail/api.hpp"
 #include "onnxmap/document.hpp"
 #include "onnxmap/result.hpp"
+#include "onnxmap/tensor.hpp"
 #include "onnxmap/view.hpp"
 #include "tensor/data_files.hpp"
 
@@ -19,7 +21,8 @@ namespace onnxmap::write {
 
 using Locations = std::set<std::string_view>;
 
-/// Of every external tensor, however wrong its other entries are.
+/// Empty unless the tensor is external. Its other entries may be wrong in any way.
+ONNXMAP_API std::string_view location_of(const TensorView& tensor);
 Locations locations_in(const View& root);
 
 /// What the document's locations are relative to. Empty if they are not looked for on disk.
@@ -53,7 +56,17 @@ Result<void> require_unchanged(const detail::DataFile& file);
 /// because the source's files were replaced.
 Result<void> require_own_data_beside(const Document& source, const std::filesystem::path& output);
 
-/// Fails unless each location gives the same bytes from beside `output` as it does now.
-Result<void> require_locations_resolve(const Document& source, const std::filesystem::path& output);
+/// A data file of the source that the output goes on using.
+struct KeptFile {
+  std::string_view location;  ///< In the output.
+  std::uint64_t least_size = 0;
+};
+/// By their locations in the source.
+using KeptFiles = std::map<std::string_view, KeptFile>;
+
+/// Fails unless each gives the same bytes from beside `output` as it does now. One that has been
+/// renamed, and is no longer where it was, need only be long enough.
+Result<void> require_files_resolve(const Document& source, const KeptFiles& files,
+                                   const std::filesystem::path& output);
 
 }  // namespace onnxmap::write

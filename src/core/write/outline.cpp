@@ -29,6 +29,11 @@ void Outline::add_bytes(Bytes bytes, const detail::Source* source) {
   }
 }
 
+void Outline::add_text(std::string text) {
+  most_size_ += text.size();
+  steps_.emplace_back(std::move(text));
+}
+
 void Outline::add_tensor(const TensorData& data) {
   most_size_ += data.size;
   steps_.emplace_back(data);
@@ -64,7 +69,8 @@ void Outline::close(std::optional<detail::OriginalHead> original) {
 class Outline::Placer {
  public:
   void operator()(const Copy& copy) { plan_.add_bytes(copy.bytes, copy.source); }
-  void operator()(const TensorData& data) { plan_.add_tensor(data.tensor, data.size); }
+  void operator()(const std::string& text) { plan_.add_text(text); }
+  void operator()(const TensorData& data) { plan_.add_data(data); }
 
   void operator()(const Padding& padding) {
     const std::uint64_t heads = padding_head(padding.alignment, 0).size() + padding.head_size;

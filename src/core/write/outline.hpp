@@ -10,7 +10,6 @@
 #include "onnxmap/bytes.hpp"
 #include "onnxmap/result.hpp"
 #include "views/left_out.hpp"
-#include "write/edits.hpp"
 #include "write/plan.hpp"
 
 namespace onnxmap::write {
@@ -23,6 +22,7 @@ class Outline {
  public:
   /// As `Plan::add_bytes`.
   void add_bytes(Bytes bytes, const detail::Source* source = nullptr);
+  void add_text(std::string text);
   void add_tensor(const TensorData& data);
   /// Aligns what follows a head of `head_size` bytes.
   void add_padding(std::uint64_t alignment, std::size_t head_size);
@@ -57,7 +57,7 @@ class Outline {
   };
   class Placer;
 
-  std::vector<std::variant<Copy, TensorData, Padding, Open, Close>> steps_;
+  std::vector<std::variant<Copy, std::string, TensorData, Padding, Open, Close>> steps_;
   std::vector<Level> levels_;  ///< The open records, each with the counts below as it began.
   std::uint64_t most_size_ = 0;
   std::size_t paddings_ = 0;

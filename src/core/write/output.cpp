@@ -4,8 +4,10 @@
 #include <optional>
 #include <utility>
 
+#include "base/sizes.hpp"
 #include "base/try.hpp"
 #include "views/access.hpp"
+#include "write/splice.hpp"
 
 namespace onnxmap::write {
 
@@ -45,6 +47,14 @@ Result<void> write_to(std::span<std::byte> out, const Plan& plan, const Document
     return Result<void>();
   };
   return write_to(fill, plan, source, progress);
+}
+
+Result<std::vector<std::byte>> serialize(const Edits& edits) {
+  ONNXMAP_TRY_SET(const Plan plan, splice(edits, edits.document().view()));
+  ONNXMAP_TRY_SET(const std::size_t size, detail::size_to_hold(plan.size()));
+  std::vector<std::byte> bytes(size);
+  ONNXMAP_TRY(write_to(std::span(bytes), plan, edits.document(), {}));
+  return bytes;
 }
 
 }  // namespace onnxmap::write

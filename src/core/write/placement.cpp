@@ -5,6 +5,7 @@
 #include <span>
 #include <unordered_set>
 
+#include "base/try.hpp"
 #include "onnxmap/elements.hpp"
 #include "onnxmap/weight_stream.hpp"
 #include "tensor/place.hpp"
@@ -18,6 +19,12 @@ namespace {
 constexpr std::uint64_t least_external_size = 1024;
 /// A larger tensor that is external already stays so, lest the model outgrow protobuf's limit.
 constexpr std::uint64_t largest_size_to_bring_back = std::uint64_t{1} << 20U;
+
+bool is_integer_vector(const TensorView& tensor) {
+  const DataType type = tensor.data_type();
+  const auto long_axes = std::ranges::count_if(tensor.dims(), [](auto dim) { return dim > 1; });
+  return (type == DataType::int32 || type == DataType::int64) && long_axes <= 1;
+}
 
 template <class T>
 bool has_negative_element(const View& tensor) {
@@ -47,16 +54,14 @@ class OtherReaders {
 
   /// Shape inference cannot read external data. Functions, subgraphs and optimizers can bring any
   /// tensor to any operator, so this goes by what the tensor is, and not by who takes it.
-  bool may_infer_shapes_from(const TensorView& tensor) const {
-    const DataType type = tensor.data_type();
-    const auto long_axes = std::ranges::count_if(tensor.dims(), [](auto dim) { return dim > 1; });
-    if ((type == DataType::int32 || type == DataType::int64) && long_axes <= 1) return true;
+  bool may_infer_shapes_from(const TensorView& tensor, const View& holder) const {
+    if (is_integer_vector(tensor)) return true;
     if (!has_early_one_hot_) return false;
-    switch (type) {
-      case DataType::int32: return !has_negative_element<std::int32_t>(tensor);
-      case DataType::int64: return !has_negative_element<std::int64_t>(tensor);
-      case DataType::float32: return !has_negative_element<float>(tensor);
-      case DataType::float64: return !has_negative_element<double>(tensor);
+    switch (tensor.data_type()) {
+      case DataType::int32: return !has_negative_element<std::int32_t>(holder);
+      case DataType::int64: return !has_negative_element<std::int64_t>(holder);
+      case DataType::float32: return !has_negative_element<float>(holder);
+      case DataType::float64: return !has_negative_element<double>(holder);
       default: return false;
     }
   }
@@ -96,10 +101,49 @@ class OtherReaders {
   bool has_early_one_hot_ = false;
 };
 
-bool is_needed_in_model(const TensorView& tensor, std::uint64_t size, const OtherReaders& readers) {
-  if (size < least_external_size) return true;
-  if (tensor.storage() == Storage::external && size > largest_size_to_bring_back) return false;
-  return readers.may_infer_shapes_from(tensor);
+/// With its data and what can be told of that, but nothing yet of where it may go.
+Result<Placement> find_data(const TensorView& tensor, const Supplies& supplies,
+                            bool allows_missing_data) {
+  Placement placement{tensor, {tensor}};
+  if (const auto supply = supplies.find(tensor); supply != supplies.end()) {
+    if (const auto* producer = std::get_if<Producer>(&supply->second)) {
+      ONNXMAP_TRY_SET(const std::uint64_t size, tensor.byte_size());
+      return Placement{tensor, {View(), size, producer}, true};
+    }
+    placement.data.tensor = std::get<View>(supply->second);
+  }
+  const TensorView holder = placement.data.tensor.as<TensorView>().value_or(TensorView());
+  const Result<detail::Place> place = detail::place_of(holder);
+  if (!place) {
+    const bool is_external = holder.storage() == Storage::external;
+    if (is_external ? !allows_missing_data : placement.is_supplied()) return place.error();
+    placement.data.size = holder.byte_size().value_or(0);
+    return placement;
+  }
+  // Opening a small data file has looked at its start.
+  if (place->file != nullptr && place->region->bytes().size() <= least_external_size) {
+    place->region->release(place->region->bytes());
+  }
+  placement.data.size = place->layout.size;
+  placement.readable = true;
+  placement.needs_decoding = place->needs_decoding;
+  return placement;
+}
+
+void decide_where(Placement& placement, const TensorView& tensor, const OtherReaders& readers) {
+  const auto& [holder, size, producer] = placement.data;
+  const bool is_outside = producer != nullptr ||
+                          holder.as<TensorView>().value_or(TensorView()).storage() == Storage::external;
+  if (!placement.readable) {
+    placement.may_be_left_out = is_outside;
+    return;
+  }
+  const bool is_large = size > largest_size_to_bring_back;
+  const bool is_loaded = readers.load_external_data_of(tensor);
+  placement.needed_in_model = size < least_external_size ||
+                              (!(is_outside && is_large) && readers.may_infer_shapes_from(tensor, holder));
+  placement.may_be_external = !placement.needed_in_model && is_loaded;
+  placement.may_be_left_out = (is_loaded || is_outside) && (is_large || !placement.needed_in_model);
 }
 
 /// Only decoding shows whether a list has as many entries as its shape needs.
@@ -107,7 +151,7 @@ void try_decoding(std::vector<Placement>& placements) {
   std::vector<Placement*> encoded;
   std::vector<View> tensors;
   for (Placement& placement : placements) {
-    if (!placement.readable || !placement.needs_decoding) continue;
+    if (!placement.needs_decoding || placement.is_supplied()) continue;
     encoded.push_back(&placement);
     tensors.push_back(placement.tensor);
   }
@@ -115,32 +159,29 @@ void try_decoding(std::vector<Placement>& placements) {
   for (const Result<WeightChunk>& chunk : weights) {
     if (chunk) continue;
     Placement& failed = *encoded[weights.position()];
-    failed.readable = failed.may_be_external = false;
+    failed.readable = failed.may_be_external = failed.may_be_left_out = false;
   }
 }
 
 }  // namespace
 
-Result<std::vector<Placement>> survey_tensors(const Model& model, bool decodes) {
+bool belongs_to_the_structure(const TensorView& tensor) {
+  const std::uint64_t size = tensor.byte_size().value_or(0);
+  return size < least_external_size ||
+         (size <= largest_size_to_bring_back && is_integer_vector(tensor));
+}
+
+Result<std::vector<Placement>> survey_tensors(const Model& model, const Supplies& supplies,
+                                              const SurveyOptions& options) {
   const OtherReaders readers(model);
   std::vector<Placement> placements;
   for (const FoundTensor& found : model.all_tensors()) {
-    Placement& placement = placements.emplace_back(Placement{found.tensor});
-    const Result<detail::Place> place = detail::place_of(found.tensor);
-    if (!place && found.tensor.storage() == Storage::external) return place.error();
-    if (!place) continue;
-    // Opening a small data file has looked at its start.
-    if (place->file != nullptr && place->region->bytes().size() <= least_external_size) {
-      place->region->release(place->region->bytes());
-    }
-    placement.size = place->layout.size;
-    placement.readable = true;
-    placement.needs_decoding = place->needs_decoding;
-    placement.needed_in_model = is_needed_in_model(found.tensor, placement.size, readers);
-    placement.may_be_external =
-        !placement.needed_in_model && readers.load_external_data_of(found.tensor);
+    ONNXMAP_TRY_SET(Placement placement,
+                    find_data(found.tensor, supplies, options.allows_missing_data));
+    decide_where(placement, found.tensor, readers);
+    placements.push_back(placement);
   }
-  if (decodes) try_decoding(placements);
+  if (options.decodes) try_decoding(placements);
   if (const std::optional<Error> damage = model.damage()) return *damage;
   return placements;
 }

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/sizes.hpp"
+#include "base/text.hpp"
 #include "base/try.hpp"
 #include "io/resident_set.hpp"
 #include "onnxmap/weight_stream.hpp"
@@ -68,11 +69,15 @@ class Emitter {
     return {};
   }
 
-  Result<void> fill(const Filler& filler, std::uint64_t size) {
-    ONNXMAP_TRY_SET(const std::size_t held, detail::size_to_hold(size));
-    std::vector<std::byte> whole(held);
-    ONNXMAP_TRY(filler(whole));
-    return copy(whole, nullptr);
+  Result<void> produce(const Producer& producer, std::uint64_t size) {
+    std::uint64_t given = 0;
+    ONNXMAP_TRY(producer([&](Bytes bytes) {
+      given += bytes.size();
+      return given <= size ? copy(bytes, nullptr) : Result<void>();
+    }));
+    if (given == size) return {};
+    return Error(ErrorCode::size_mismatch,
+                 detail::concat("a tensor of ", size, " bytes was given ", given));
   }
 
   Result<void> drain() {
@@ -126,9 +131,20 @@ void Plan::add_tensor(const View& tensor, std::uint64_t size) {
   tensors_.push_back(tensor);
 }
 
+void Plan::add_data(const TensorData& data) {
+  if (data.producer == nullptr) return add_tensor(data.tensor, data.size);
+  add({Kind::produced, data.size});
+  producers_.push_back(*data.producer);
+}
+
 void Plan::add_filled(Filler filler, std::uint64_t size) {
-  add({Kind::filled, size});
-  fillers_.push_back(std::move(filler));
+  add({Kind::produced, size});
+  producers_.emplace_back([filler = std::move(filler), size](const Sink& sink) -> Result<void> {
+    ONNXMAP_TRY_SET(const std::size_t held, detail::size_to_hold(size));
+    std::vector<std::byte> whole(held);
+    ONNXMAP_TRY(filler(whole));
+    return sink(whole);
+  });
 }
 
 void Plan::add(const Piece& piece) {
@@ -140,7 +156,7 @@ Result<void> Plan::write(const Sink& sink) const {
   WeightStream weights(std::span<const View>(tensors_), {.order = WeightOrder::listed});
   WeightStream::iterator chunks = weights.begin();
   Bytes texts = std::as_bytes(std::span(texts_));
-  auto filler = fillers_.begin();
+  auto producer = producers_.begin();
   Emitter emitter(sink);
   for (const Piece& piece : pieces_) {
     Result<void> done;
@@ -158,7 +174,7 @@ Result<void> Plan::write(const Sink& sink) const {
         break;
       case Kind::zeros: done = emitter.zeros(piece.size); break;
       case Kind::tensor: done = emitter.tensor(chunks, piece.size); break;
-      case Kind::filled: done = emitter.fill(*filler++, piece.size); break;
+      case Kind::produced: done = emitter.produce(*producer++, piece.size); break;
     }
     if (!done) return done;
   }

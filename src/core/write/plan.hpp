@@ -17,6 +17,15 @@ namespace onnxmap::write {
 
 using Sink = std::function<Result<void>(Bytes bytes)>;
 using Filler = std::function<Result<void>(std::span<std::byte> out)>;
+/// Gives the sink some bytes in order, in any number of pieces. It may be asked more than once.
+using Producer = std::function<Result<void>(const Sink& sink)>;
+
+/// The elements of a tensor, in `raw_data` layout.
+struct TensorData {
+  View tensor;  ///< It holds them, in any storage form, unless there is a producer.
+  std::uint64_t size = 0;
+  const Producer* producer = nullptr;
+};
 
 /// An output, as a list of where its bytes will come from. It holds no payload, and whatever it
 /// borrows must outlive it.
@@ -31,6 +40,7 @@ class ONNXMAP_API Plan {
   void add_zeros(std::uint64_t count);
   /// A tensor's elements in `raw_data` layout, from any storage form. `size` is their byte size.
   void add_tensor(const View& tensor, std::uint64_t size);
+  void add_data(const TensorData& data);
   /// Bytes that can only be made whole. They are held in memory while they are written.
   void add_filled(Filler filler, std::uint64_t size);
 
@@ -40,9 +50,9 @@ class ONNXMAP_API Plan {
   Result<void> write(const Sink& sink) const;
 
  private:
-  enum class Kind : std::uint8_t { text, bytes, range, zeros, tensor, filled };
+  enum class Kind : std::uint8_t { text, bytes, range, zeros, tensor, produced };
 
-  /// Texts, tensors and fillers are taken in turn from their own lists.
+  /// Texts, tensors and producers are taken in turn from their own lists.
   struct Piece {
     Kind kind;
     std::uint64_t size;
@@ -55,7 +65,7 @@ class ONNXMAP_API Plan {
   std::vector<Piece> pieces_;
   std::string texts_;
   std::vector<View> tensors_;
-  std::vector<Filler> fillers_;
+  std::vector<Producer> producers_;
   std::uint64_t size_ = 0;
 };
 

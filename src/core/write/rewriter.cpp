@@ -30,7 +30,7 @@ Result<void> require_own(const Edits& edits, const View& message) {
     return Error(ErrorCode::invalid_argument,
                  concat("this ", name_of(message.message_type()), " is absent; set it whole"));
   }
-  if (detail::Access::extent(message).source != &detail::Access::source(edits.document())) {
+  if (!detail::is_part_of(message, edits.document())) {
     return Error(ErrorCode::invalid_argument, "the view belongs to another document");
   }
   return {};
@@ -45,17 +45,50 @@ Result<const detail::FieldSpec*> editable_field(const Edits& edits, const View& 
                           concat(name_of(type), " has no field ", detail::quote(name)));
 }
 
-Result<void> give_value(Edits& edits, const View& message, std::string_view name,
-                        const FieldValue& value, bool to_list) {
+struct CheckedValue {
+  const detail::FieldSpec* field;
+  write::NewValue value;
+};
+
+Result<CheckedValue> check_value(const Edits& edits, const View& message, std::string_view name,
+                                 const FieldValue& value, bool for_list) {
   ONNXMAP_TRY_SET(const detail::FieldSpec* field, editable_field(edits, message, name));
-  if (field->is_list() != to_list) {
+  if (field->is_list() != for_list) {
     return detail::error_at(
         message, ErrorCode::invalid_argument,
-        concat(name, to_list ? " is not a list; set it" : " is a list; clear it and append to it"));
+        concat(name, for_list ? " is not a list; set it" : " is a list; clear it and append to it"));
   }
   Result<write::NewValue> encoded = write::encode_value(message, *field, value);
   if (!encoded) return detail::error_at(message, encoded.error().code(), encoded.error().reason());
-  edits.add(message, *field, *std::move(encoded));
+  return CheckedValue{field, *std::move(encoded)};
+}
+
+Result<void> give_value(Edits& edits, const View& message, std::string_view name,
+                        const FieldValue& value, bool to_list) {
+  ONNXMAP_TRY_SET(CheckedValue checked, check_value(edits, message, name, value, to_list));
+  edits.add(message, *checked.field, std::move(checked.value));
+  return {};
+}
+
+Result<void> give_element(Edits& edits, const View& message, std::string_view name,
+                          std::size_t index, const FieldValue& value, bool replaces) {
+  ONNXMAP_TRY_SET(CheckedValue checked, check_value(edits, message, name, value, true));
+  if (edits.is_cleared(message, *checked.field)) {
+    return detail::error_at(message, ErrorCode::invalid_argument,
+                            concat(name, " was cleared, so it has no indexes; append to it"));
+  }
+  const MessageType type = message.message_type();
+  const std::size_t size = MessageView(message).size(fields_of(type)[detail::index_of(type, name)]);
+  if (replaces ? index >= size : index > size) {
+    return detail::error_at(message, ErrorCode::invalid_argument,
+                            concat("index ", index, " is outside ", name, ", of size ", size));
+  }
+  write::ElementEdit& element = edits.element(message, *checked.field, index);
+  if (replaces) {
+    element.replacement = std::move(checked.value);
+  } else {
+    element.inserted.push_back(std::move(checked.value));
+  }
   return {};
 }
 
@@ -116,6 +149,16 @@ Result<void> Rewriter::set(const View& message, std::string_view field, const Fi
 Result<void> Rewriter::append(const View& message, std::string_view field,
                               const FieldValue& value) {
   return give_value(*edits_, message, field, value, true);
+}
+
+Result<void> Rewriter::insert(const View& message, std::string_view field, std::size_t index,
+                              const FieldValue& value) {
+  return give_element(*edits_, message, field, index, value, false);
+}
+
+Result<void> Rewriter::replace(const View& message, std::string_view field, std::size_t index,
+                               const FieldValue& value) {
+  return give_element(*edits_, message, field, index, value, true);
 }
 
 Result<void> Rewriter::clear(const View& message, std::string_view field) {

@@ -11,6 +11,7 @@
 #include "views/access.hpp"
 #include "views/records.hpp"
 #include "wire/encode.hpp"
+#include "write/number_lists.hpp"
 #include "write/outline.hpp"
 #include "write/padding.hpp"
 
@@ -89,10 +90,28 @@ class MessageSplicer {
     add_absent_fields_below(field.number);
     if (edited && edit->second.cleared) return add_new_values(field.number, edit->second);
 
-    keep(field, record);
-    if (edited && ++records_seen_[field.number] == (slot_of(field).size & ~detail::irregular)) {
+    if (!edited) return keep(field, record);
+
+    const std::uint64_t index = records_seen_[field.number]++;
+    if (is_rewritten_whole(field, edit->second)) {
+      if (index == 0) outline_.add_text(edited_numbers(view_, field, edit->second));
+    } else if (const auto at = edit->second.elements.find(index);
+               at == edit->second.elements.end()) {
+      keep(field, record);
+    } else {
+      const auto& [inserted, replacement] = at->second;
+      add_values(field.number, inserted);
+      replacement ? add_values(field.number, {&*replacement, 1}) : keep(field, record);
+    }
+    if (index + 1 == (slot_of(field).size & ~detail::irregular)) {
       add_new_values(field.number, edit->second);
     }
+  }
+
+  /// One record may hold many numbers, so their indexes are not those of records.
+  bool is_rewritten_whole(const FieldSpec& field, const FieldEdit& edit) const {
+    return !edit.elements.empty() && field.wire_type() != wire::WireType::delimited &&
+           slot_of(field).data != nullptr;
   }
 
   void keep(const FieldSpec& field, const wire::Record& record) {
@@ -143,7 +162,15 @@ class MessageSplicer {
   void add_new_values(std::uint32_t number, const FieldEdit& edit) {
     if (added_[number]) return;
     added_[number] = true;
-    for (const NewValue& value : edit.added) {
+    if (!is_rewritten_whole(*schema::field_numbered(message_.type, number), edit)) {
+      const auto end = edit.elements.find(records_seen_[number]);
+      if (end != edit.elements.end()) add_values(number, end->second.inserted);
+    }
+    add_values(number, edit.added);
+  }
+
+  void add_values(std::uint32_t number, std::span<const NewValue> values) {
+    for (const NewValue& value : values) {
       std::visit([&](const auto& held) { add_value(number, held); }, value);
     }
   }

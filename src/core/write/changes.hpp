@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string_view>
+
+#include "onnxmap/model.hpp"
+#include "onnxmap/repack.hpp"
+#include "onnxmap/result.hpp"
+#include "write/edits.hpp"
+#include "write/placement.hpp"
+
+// What the options of `repack` change in a model, whatever its layout.
+namespace onnxmap::write {
+
+void set_metadata(const Model& model, Edits& edits, const RepackOptions& options);
+/// Fails if a name is that of no dimension.
+Result<void> set_dims(const Model& model, Edits& edits, const RepackOptions& options);
+/// Fails on another type or shape, and if no name matches at all.
+Result<void> swap_weights(const Model& model, Supplies& supplies, const RepackOptions& options);
+
+void warn(const RepackOptions& options, std::string_view warning);
+
+}  // namespace onnxmap::write

@@ -1,0 +1,71 @@
+#include "write/draft.hpp"
+
+#include <utility>
+#include <variant>
+
+#include "base/text.hpp"
+#include "base/try.hpp"
+#include "tensor/left_out_weights.hpp"
+#include "tensor/shape.hpp"
+#include "write/layouts.hpp"
+#include "write/output.hpp"
+#include "write/repacker.hpp"
+#include "write/storage.hpp"
+
+namespace onnxmap::write {
+
+namespace {
+
+/// A tool that converts or resizes tensors may have changed what one says, and found no data to
+/// change with it.
+Result<void> require_fit(const TensorView& tensor, const TensorView& holder) {
+  const bool same_type = tensor.data_type() == holder.data_type();
+  if (same_type && tensor.element_count().value_or(0) == holder.element_count().value_or(0)) {
+    return {};
+  }
+  return detail::tensor_error(
+      tensor, same_type ? ErrorCode::size_mismatch : ErrorCode::type_mismatch,
+      detail::concat("it is now ", detail::type_and_shape(tensor), ", but its weight is still ",
+                     detail::type_and_shape(holder), "; give it a new one through the draft's weights"));
+}
+
+}  // namespace
+
+Result<Draft> make_draft(const Model& source, std::string_view tag) {
+  ONNXMAP_TRY(require_sound(source));
+  ONNXMAP_TRY_SET(const auto placements, survey_tensors(source, {}, {.allows_missing_data = true}));
+  Edits edits(source);
+  Draft draft{{}, lay_out_without_weights(placements, edits, detail::concat(tag, "-"))};
+  ONNXMAP_TRY_SET(draft.structure, serialize(edits));
+  return draft;
+}
+
+std::string location_for_new_weight(std::string_view name) {
+  return detail::concat(detail::left_out_mark, name, "-new");
+}
+
+Result<void> save_draft(const Model& structure, const std::map<std::string, Supply>& weights,
+                        const Model& source, const std::filesystem::path& output,
+                        const RepackOptions& options) {
+  Supplies supplies;
+  for (const FoundTensor& found : structure.all_tensors()) {
+    if (found.tensor.storage() != Storage::external) continue;
+    const std::string location(location_of(found.tensor));
+    const auto weight = weights.find(location);
+    if (weight == weights.end()) {
+      return detail::tensor_error(
+          found.tensor, ErrorCode::bad_external_data,
+          location.starts_with(detail::left_out_mark)
+              ? "its weight belongs to a draft that is gone; keep that until this one is saved"
+              : detail::concat("the draft does not know its data file ", detail::quote(location),
+                               "; give it its data through the draft's weights"));
+    }
+    if (const auto* holder = std::get_if<View>(&weight->second)) {
+      ONNXMAP_TRY(require_fit(found.tensor, as_tensor(*holder)));
+    }
+    supplies.emplace(found.tensor, weight->second);
+  }
+  return write_model(structure, std::move(supplies), source, output, options);
+}
+
+}  // namespace onnxmap::write

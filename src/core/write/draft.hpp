@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "onnxmap/detail/api.hpp"
+#include "onnxmap/model.hpp"
+#include "onnxmap/repack.hpp"
+#include "onnxmap/result.hpp"
+#include "write/placement.hpp"
+
+// A model's structure is taken apart from its weights, changed by anyone, and joined to them again.
+// Meanwhile each weight's tensor is external, at a location that stands for that weight alone.
+namespace onnxmap::write {
+
+struct Draft {
+  std::vector<std::byte> structure;
+  /// Tensors of the source, by the locations that stand for them.
+  std::map<std::string, View> weights;
+};
+
+/// Drafts with different tags share no location. It opens the data files, and reads no weight.
+ONNXMAP_API Result<Draft> make_draft(const Model& source, std::string_view tag);
+/// A location for a weight that is added to a draft. No other name gives it, and no draft has it.
+ONNXMAP_API std::string location_for_new_weight(std::string_view name);
+
+/// As `repack`. Every external tensor of the structure needs a supply under its location.
+ONNXMAP_API Result<void> save_draft(const Model& structure,
+                                    const std::map<std::string, Supply>& weights,
+                                    const Model& source, const std::filesystem::path& output,
+                                    const RepackOptions& options);
+
+}  // namespace onnxmap::write

@@ -1,0 +1,58 @@
+#include "write/storage.hpp"
+
+#include <cstdint>
+#include <string>
+
+#include "schema/element_types.hpp"
+#include "write/padding.hpp"
+
+namespace onnxmap::write {
+
+namespace {
+
+/// Data in any other field was never read, and is not ours to remove.
+void clear_storage(Edits& edits, const TensorView& tensor) {
+  edits.clear(tensor, "external_data");
+  edits.clear(tensor, "data_location");
+  if (tensor.storage() == Storage::raw) edits.clear(tensor, "raw_data");
+  if (tensor.storage() == Storage::typed) {
+    edits.clear(tensor, schema::find_element_spec(tensor.data_type())->typed_field);
+  }
+}
+
+void mark_external(Edits& edits, const TensorView& tensor) {
+  clear_storage(edits, tensor);
+  edits.add_number(tensor, "data_location", static_cast<std::int64_t>(DataLocation::external));
+}
+
+}  // namespace
+
+void store_raw(Edits& edits, const Placement& placement) {
+  clear_storage(edits, as_tensor(placement.tensor));
+  edits.add(placement.tensor, field_named(MessageType::tensor, "raw_data"), placement.data);
+}
+
+void store_external(Edits& edits, const TensorView& tensor, const FileRange& range) {
+  mark_external(edits, tensor);
+  edits.add_entry(tensor, "external_data", "location", range.path);
+  edits.add_entry(tensor, "external_data", "offset", std::to_string(range.offset));
+  edits.add_entry(tensor, "external_data", "length", std::to_string(range.length));
+}
+
+void point_at_holder(Edits& edits, const Placement& placement, std::string_view location) {
+  if (placement.is_supplied()) mark_external(edits, as_tensor(placement.tensor));
+  for (const StringStringEntryView entry : as_tensor(placement.data.tensor).external_data()) {
+    const std::string_view value = entry.key() == "location" ? location : entry.value();
+    if (placement.is_supplied()) {
+      edits.add_entry(placement.tensor, "external_data", entry.key(), value);
+    } else if (entry.value() != value) {
+      edits.set_text(entry, "value", value);
+    }
+  }
+}
+
+void remove_padding(Edits& edits, const TensorView& tensor) {
+  if (has_padding(tensor)) edits.align(tensor, 0);
+}
+
+}  // namespace onnxmap::write

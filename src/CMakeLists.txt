@@ -33,7 +33,7 @@ if(ONNXMAP_DECOMPRESS)
   target_compile_definitions(onnxmap-stream PRIVATE ONNXMAP_DECOMPRESS)
 endif()
 
-onnxmap_add_library(tools tools/digest tools/print tools/dump tools/extract tools/diff
+onnxmap_add_library(tools tools/digest tools/print tools/dump tools/extract tools/diff tools/cut
   tools/safetensors tools/statistics tools/overview tools/dot tools/html)
 include(${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
 file(GLOB page_files CONFIGURE_DEPENDS tools/html/*.html tools/html/*.css tools/html/*.js)

@@ -1,6 +1,7 @@
 """Fixtures for every suite that runs the command."""
 
 import json
+import os
 import shutil
 import subprocess
 from pathlib import Path
@@ -127,4 +128,17 @@ def onnx_test_models():
     models = sorted(Path("/usr/share/libonnx-testdata/data").rglob("model.onnx"))
     if not models:
         pytest.skip("libonnx-testdata is not installed")
+    return models
+
+
+@pytest.fixture
+def corpus(tmp_path):
+    """The models of a copy of the folder that ONNXMAP_CORPUS names."""
+    if "ONNXMAP_CORPUS" not in os.environ:
+        pytest.skip("ONNXMAP_CORPUS names no folder of models")
+    folder = Path(shutil.copytree(os.environ["ONNXMAP_CORPUS"], tmp_path / "corpus"))
+    models = sorted(folder.rglob("*.onnx"))
+    assert models
+    for model in models:
+        model.parent.chmod(0o700)
     return models

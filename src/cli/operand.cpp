@@ -65,11 +65,13 @@ Result<Document> Operand::open_document(MessageType type, const OpenOptions& opt
   return open_with([&](const auto& input) { return Document::open(input, type, options); });
 }
 
+Result<Model> Operand::open_weights(const OpenOptions& options) const {
+  return open_with([&](const auto& input) { return safetensors::open_either_format(input, options); });
+}
+
 Result<Document> Operand::open_weights(MessageType type, const OpenOptions& options) const {
   if (type != MessageType::model) return open_document(type, options);
-  ONNXMAP_TRY_SET(const Model model, open_with([&](const auto& input) {
-                    return safetensors::open_either_format(input, options);
-                  }));
+  ONNXMAP_TRY_SET(const Model model, open_weights(options));
   return Document(model);
 }
 

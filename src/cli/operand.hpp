@@ -22,7 +22,8 @@ class Operand {
 
   Result<Model> open_model(const OpenOptions& options) const;
   Result<Document> open_document(MessageType type, const OpenOptions& options) const;
-  /// The same, but in place of a model it also takes a safetensors file.
+  /// The same, but in place of a model they also take a safetensors file.
+  Result<Model> open_weights(const OpenOptions& options) const;
   Result<Document> open_weights(MessageType type, const OpenOptions& options) const;
 
  private:

@@ -21,7 +21,7 @@ const Parameter by_ranges_option{"--by-ranges",
                                  "Read only the parts of files that are needed, mapping none"};
 const Parameter max_structure_option{"--max-structure-bytes",
                                      "Hold at most this much of a model read by ranges (1 GiB)",
-                                     ValueKind::number, "N"};
+                                     ValueKind::size, "SIZE"};
 const Parameter header_option{.name = "--header",
                               .help = "Send this to the server of a URL (repeatable)",
                               .kind = ValueKind::text,

@@ -15,11 +15,11 @@ namespace onnxmap::cli {
 namespace {
 
 const Parameter max_record_option{
-    "--max-record", "Hold at most this many bytes of a stream (256 MiB)", ValueKind::number, "N"};
+    "--max-record", "Hold at most this many bytes of a stream (256 MiB)", ValueKind::size, "SIZE"};
 const Parameter max_expansion_option{
     "--max-expansion", "Let compressed input grow N-fold (200; 0 for any)", ValueKind::number, "N"};
 const Parameter max_stream_option{"--max-stream", "Refuse a stream of more bytes (1 TiB)",
-                                  ValueKind::number, "N"};
+                                  ValueKind::size, "SIZE"};
 
 void feed_from_url(report::Stream& stream, const std::string& url, const UrlOptions& fetching) {
   stream.options.name = detail::name_of_url(url);

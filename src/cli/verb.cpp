@@ -1,9 +1,12 @@
 #include "cli/verb.hpp"
-#include "platform/path.hpp"
 
 #include <charconv>
 #include <system_error>
 #include <utility>
+
+#include "base/sizes.hpp"
+#include "base/text.hpp"
+#include "platform/path.hpp"
 
 namespace onnxmap::cli {
 
@@ -34,7 +37,21 @@ std::filesystem::path Arguments::path(const Parameter& parameter) const {
 }
 
 std::optional<std::uint64_t> Arguments::number(const Parameter& parameter) const {
-  return parse_number(text(parameter));
+  return detail::parse_size(text(parameter));
+}
+
+Result<std::vector<std::pair<std::string, std::string>>> Arguments::pairs(
+    const Parameter& parameter, bool at_last) const {
+  std::vector<std::pair<std::string, std::string>> found;
+  for (const std::string& entry : all(parameter)) {
+    const std::size_t equals = at_last ? entry.rfind('=') : entry.find('=');
+    if (equals == std::string::npos) {
+      return Error(ErrorCode::invalid_argument,
+                   detail::concat(detail::quote(entry), " is not ", parameter.value_name));
+    }
+    found.emplace_back(entry.substr(0, equals), entry.substr(equals + 1));
+  }
+  return found;
 }
 
 }  // namespace onnxmap::cli

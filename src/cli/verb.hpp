@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "onnxmap/result.hpp"
@@ -20,6 +21,7 @@ enum class ValueKind : std::uint8_t {
   none,  ///< A flag.
   text,
   number,  ///< Decimal digits.
+  size,    ///< Of bytes, with or without a unit.
   file,
   folder,  ///< One that exists.
 };
@@ -51,7 +53,11 @@ class Arguments {
   /// Empty if it was not given.
   std::string text(const Parameter& parameter) const;
   std::filesystem::path path(const Parameter& parameter) const;
+  /// For a number or a size.
   std::optional<std::uint64_t> number(const Parameter& parameter) const;
+  /// Each `NAME=VALUE`, parted at its first `=` or its last.
+  Result<std::vector<std::pair<std::string, std::string>>> pairs(const Parameter& parameter,
+                                                                 bool at_last = false) const;
 
  private:
   std::map<std::string_view, std::vector<std::string>> values_;

@@ -3,10 +3,6 @@
 ONNXMAP_CORPUS names a folder of more models to hold that for.
 """
 
-import os
-import shutil
-from pathlib import Path
-
 import numpy as np
 import onnx
 import pytest
@@ -76,13 +72,6 @@ def test_the_limit_on_structure_can_be_set(command, save, nested_model):
     command(*line, 10_000)
 
 
-def test_a_corpus(command, tmp_path):
-    if "ONNXMAP_CORPUS" not in os.environ:
-        pytest.skip("ONNXMAP_CORPUS names no folder of models")
-    folder = Path(shutil.copytree(os.environ["ONNXMAP_CORPUS"], tmp_path / "corpus"))
-    models = sorted(folder.rglob("*.onnx"))
-    assert models
-    for model in models:
-        model.parent.chmod(0o700)
+def test_a_corpus(command, corpus):
+    for model in corpus:
         assert_alike(command, model)
-    print(len(models), "models")

@@ -4,9 +4,6 @@ ONNXMAP_CORPUS names a folder of more models to hold that for.
 """
 
 import gzip
-import os
-import shutil
-from pathlib import Path
 from urllib.parse import quote
 
 import numpy as np
@@ -98,14 +95,7 @@ def test_wrong_usage(command, url):
     assert "more than 100 bytes" in command.error("info", url, "--max-structure-bytes", 100)
 
 
-def test_a_corpus(command, nginx, tmp_path):
-    if "ONNXMAP_CORPUS" not in os.environ:
-        pytest.skip("ONNXMAP_CORPUS names no folder of models")
-    folder = Path(shutil.copytree(os.environ["ONNXMAP_CORPUS"], tmp_path / "corpus"))
-    models = sorted(folder.rglob("*.onnx"))
-    assert models
-    for model in models:
-        model.parent.chmod(0o700)
+def test_a_corpus(command, nginx, corpus, tmp_path):
+    for model in corpus:
         address = f"{nginx.url}/{model.parent.relative_to(tmp_path)}/{quote(model.name)}"
         assert_alike(command, model, address)
-    print(len(models), "models")

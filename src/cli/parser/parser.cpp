@@ -10,6 +10,7 @@
 #include <string_view>
 #include <system_error>
 
+#include "base/sizes.hpp"
 #include "onnxmap/escape.hpp"
 #include "onnxmap/remote.hpp"
 #include "platform/path.hpp"
@@ -26,6 +27,9 @@ std::string objection(const Parameter& parameter, const std::string& value) {
   }
   if (parameter.kind == ValueKind::number && !parse_number(value)) {
     return quoted + " is not a whole number";
+  }
+  if (parameter.kind == ValueKind::size && !detail::parse_size(value)) {
+    return quoted + " is not a whole number of bytes, or a size such as 2GB or 512MiB";
   }
   std::error_code unreadable;
   if (parameter.kind == ValueKind::folder &&

@@ -17,7 +17,7 @@ const Parameter export_operand{"OUT", "A name that ends in .safetensors, .npy or
 const Parameter skip_option{"--skip-unsupported", "Name and leave out what OUT cannot hold"};
 const Parameter max_dense_bytes_option{"--max-dense-bytes",
                                        "Refuse a sparse tensor whose dense form is larger (4 GiB)",
-                                       ValueKind::number, "N"};
+                                       ValueKind::size, "SIZE"};
 
 Result<Exit> run_extract(const Arguments& arguments) {
   OpenOptions opening = open_options(arguments);

@@ -11,6 +11,7 @@ Verb dump_verb();
 Verb check_verb();
 Verb extract_verb();
 Verb repack_verb();
+Verb cut_verb();
 Verb diff_verb();
 
 Program describe_program() {
@@ -25,6 +26,7 @@ Program describe_program() {
               check_verb(),
               extract_verb(),
               repack_verb(),
+              cut_verb(),
               diff_verb(),
           }};
 }

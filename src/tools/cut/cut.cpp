@@ -1,0 +1,175 @@
+#include "onnxmap/cut.hpp"
+
+#include <cstddef>
+#include <optional>
+#include <set>
+#include <string_view>
+
+#include "base/sizes.hpp"
+#include "base/text.hpp"
+#include "base/try.hpp"
+#include "cut/part.hpp"
+#include "cut/type_text.hpp"
+#include "onnxmap/rewriter.hpp"
+#include "views/access.hpp"
+#include "wire/encode.hpp"
+#include "write/draft.hpp"
+#include "write/edits.hpp"
+
+// The part is cut out of the model's draft, and then saved as any draft is.
+namespace onnxmap {
+
+namespace {
+
+using cutting::Part;
+
+/// Edits a model down to a part of it. Errors have a reason alone.
+class Cutter {
+ public:
+  Cutter(const Model& model, const Part& part, const CutOptions& wanted)
+      : model_(model), graph_(model.graph()), part_(part), wanted_(wanted), rewriter_(model) {
+    ends_.insert(part.inputs.begin(), part.inputs.end());
+    ends_.insert(part.outputs.begin(), part.outputs.end());
+  }
+
+  Result<std::vector<std::byte>> serialize() {
+    ONNXMAP_TRY(require_types());
+    ONNXMAP_TRY(declare("input", graph_.input(), part_.inputs));
+    ONNXMAP_TRY(declare("output", graph_.output(), part_.outputs));
+    ONNXMAP_TRY(drop_the_rest());
+    ONNXMAP_TRY(rename_what_inputs_replace());
+    ONNXMAP_TRY_SET(const std::uint64_t size, rewriter_.size());
+    std::vector<std::byte> bytes(detail::held_size(size));
+    ONNXMAP_TRY(rewriter_.write(bytes));
+    return bytes;
+  }
+
+ private:
+  Result<void> require_types() const {
+    for (const auto& [name, type] : wanted_.types) {
+      if (ends_.contains(name)) continue;
+      return Error(ErrorCode::invalid_argument,
+                   detail::quote(name) + " is given a type, but is no input or output of the part");
+    }
+    std::set<std::string_view> untyped = ends_;
+    for (const auto& own : {graph_.input(), graph_.output()}) {
+      for (const ValueInfoView each : own) untyped.erase(each.name());
+    }
+    std::erase_if(untyped, [&](std::string_view name) {
+      return graph_.find_type(name) || wanted_.types.contains(std::string(name));
+    });
+    if (untyped.empty()) return {};
+    return Error(ErrorCode::bad_graph,
+                 detail::concat("the model does not state the type of ", detail::quote_some(untyped),
+                                "; give it (--value-type 'NAME=FLOAT[batch, 384]'), or infer the "
+                                "model's shapes first"));
+  }
+
+  Result<std::string> serialized_type(std::string_view name) const {
+    const auto given = wanted_.types.find(std::string(name));
+    if (given != wanted_.types.end()) return cutting::parse_type(given->second);
+    std::string type;
+    for (const Bytes piece : graph_.find_type(name).value_or(TypeView()).serialized()) {
+      type += detail::as_text(piece);
+    }
+    return type;
+  }
+
+  /// One that the model declares already keeps its description.
+  Result<void> declare(std::string_view field, const List<ValueInfoView>& before,
+                       const std::vector<std::string_view>& names) {
+    std::map<std::string_view, View> declared;
+    for (const ValueInfoView each : before) declared.emplace(each.name(), each);
+    const auto record = [](std::string_view of, std::string_view content) {
+      return wire::encode_delimited(write::field_named(MessageType::value_info, of).number, content);
+    };
+    ONNXMAP_TRY(rewriter_.clear(graph_, field));
+    for (const std::string_view name : names) {
+      const auto own = declared.find(name);
+      if (own != declared.end() && !wanted_.types.contains(std::string(name))) {
+        ONNXMAP_TRY(rewriter_.append(graph_, field, own->second));
+      } else {
+        ONNXMAP_TRY_SET(const std::string type, serialized_type(name));
+        ONNXMAP_TRY(rewriter_.append(graph_, field, record("name", name) + record("type", type)));
+      }
+    }
+    return {};
+  }
+
+  template <class Message, class Keeps>
+  Result<void> keep_if(const List<Message>& list, Keeps keeps) {
+    for (const Message each : list) {
+      if (!keeps(each)) ONNXMAP_TRY(rewriter_.drop(each));
+    }
+    return {};
+  }
+
+  Result<void> drop_the_rest() {
+    ONNXMAP_TRY(keep_if(graph_.node(), [&](const View& each) { return part_.nodes.contains(each); }));
+    ONNXMAP_TRY(keep_if(model_.functions(),
+                        [&](const View& each) { return part_.functions.contains(each); }));
+    ONNXMAP_TRY(keep_if(graph_.initializer(), [&](const TensorView& each) {
+      return part_.initializers.contains(each.name());
+    }));
+    ONNXMAP_TRY(keep_if(graph_.sparse_initializer(), [&](const SparseTensorView& each) {
+      return part_.initializers.contains(each.values().name());
+    }));
+    ONNXMAP_TRY(keep_if(graph_.value_info(), [&](const ValueInfoView& each) {
+      return part_.values.contains(each.name()) && !ends_.contains(each.name());
+    }));
+    ONNXMAP_TRY(keep_if(graph_.quantization_annotation(), [&](const TensorAnnotationView& each) {
+      return part_.values.contains(each.tensor_name());
+    }));
+    return rewriter_.clear(model_.view(), "training_info");
+  }
+
+  /// A node may be needed for one of its outputs, while another has become an input.
+  Result<void> rename_what_inputs_replace() {
+    for (const std::string_view name : part_.inputs) {
+      const std::optional<NodeView> node = graph_.find_producer(name);
+      if (!node || !part_.nodes.contains(*node)) continue;
+      std::string unused = detail::concat(name, ".unused");
+      while (part_.values.contains(unused)) unused += '_';
+      for (std::size_t i = 0; i < node->output_size(); ++i) {
+        if (node->output(i) == name) ONNXMAP_TRY(rewriter_.replace(*node, "output", i, unused));
+      }
+    }
+    return {};
+  }
+
+  const Model& model_;
+  GraphView graph_;
+  const Part& part_;
+  const CutOptions& wanted_;
+  Rewriter rewriter_;
+  std::set<std::string_view> ends_;  ///< Its inputs and outputs.
+};
+
+Result<Model> open_structure(const std::vector<std::byte>& bytes, const Model& source) {
+  return Model::open(Memory{bytes}, {.limits = detail::Access::source(source).options().limits});
+}
+
+Result<std::vector<std::byte>> cut_structure(const write::Draft& draft, const Model& source,
+                                             const CutOptions& wanted) {
+  ONNXMAP_TRY_SET(const Model structure, open_structure(draft.structure, source));
+  ONNXMAP_TRY_SET(const Part part, cutting::find_part(structure, wanted));
+  return Cutter(structure, part, wanted).serialize();
+}
+
+}  // namespace
+
+Result<void> cut(const Model& model, const std::filesystem::path& output, const CutOptions& part,
+                 const RepackOptions& options) {
+  ONNXMAP_TRY_SET(write::Draft draft, write::make_draft(model, ""));
+  const Result<std::vector<std::byte>> bytes = cut_structure(draft, model, part);
+  if (!bytes) {
+    return Error(bytes.error().code(), bytes.error().reason(),
+                 {detail::Access::source(model).origin().given_path});
+  }
+  draft.structure = std::vector<std::byte>();
+  ONNXMAP_TRY_SET(const Model structure, open_structure(*bytes, model));
+  return write::save_draft(structure, {draft.weights.begin(), draft.weights.end()}, model, output,
+                           options);
+}
+
+}  // namespace onnxmap

@@ -1,0 +1,69 @@
+#include "cut/type_text.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <cstdint>
+#include <optional>
+#include <system_error>
+#include <vector>
+
+#include "base/text.hpp"
+#include "schema/tensor_type.hpp"
+
+namespace onnxmap::cutting {
+
+namespace {
+
+std::string_view without_spaces(std::string_view text) noexcept {
+  text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
+  return text.substr(0, text.find_last_not_of(' ') + 1);
+}
+
+std::optional<DataType> parse_element_type(std::string_view text) {
+  const std::string name = detail::lower_case(without_spaces(text));
+  if (name == "float32") return DataType::float32;
+  if (name == "float64") return DataType::float64;
+  for (std::int32_t number = 1; !name_of(DataType{number}).empty(); ++number) {
+    if (detail::lower_case(name_of(DataType{number})) == name) return DataType{number};
+  }
+  return std::nullopt;
+}
+
+std::optional<schema::Dimension> parse_dimension(std::string_view text) {
+  if (text == "?") return std::string_view();
+  if (text.empty() || text.starts_with('-') || text.find_first_of("[]") != std::string_view::npos) {
+    return std::nullopt;
+  }
+  if (text.find_first_not_of("0123456789") != std::string_view::npos) return text;
+  std::int64_t size = 0;
+  if (std::from_chars(text.data(), text.data() + text.size(), size).ec == std::errc()) return size;
+  return std::nullopt;
+}
+
+std::optional<std::vector<schema::Dimension>> parse_shape(std::string_view text) {
+  if (!text.ends_with(']')) return std::nullopt;
+  text = without_spaces(text.substr(1, text.size() - 2));
+  std::vector<schema::Dimension> shape;
+  for (std::size_t start = 0; !text.empty() && start <= text.size();) {
+    const std::size_t end = std::min(text.find(',', start), text.size());
+    const auto dimension = parse_dimension(without_spaces(text.substr(start, end - start)));
+    if (!dimension) return std::nullopt;
+    shape.push_back(*dimension);
+    start = end + 1;
+  }
+  return shape;
+}
+
+}  // namespace
+
+Result<std::string> parse_type(std::string_view text) {
+  const std::size_t bracket = std::min(text.find('['), text.size());
+  const std::optional<DataType> element = parse_element_type(text.substr(0, bracket));
+  const std::string_view dims = without_spaces(text.substr(bracket));
+  const auto shape = parse_shape(dims);
+  if (element && (shape || dims.empty())) return schema::encode_tensor_type(*element, shape);
+  return Error(ErrorCode::invalid_argument,
+               detail::concat(detail::quote(text), " is not a type such as FLOAT[batch, ?, 384]"));
+}
+
+}  // namespace onnxmap::cutting

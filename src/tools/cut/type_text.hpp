@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "onnxmap/result.hpp"
+
+namespace onnxmap::cutting {
+
+/// A serialized `TypeProto`, from text such as `FLOAT[batch, ?, 384]`. Without brackets, it has no
+/// shape. An error has a reason alone.
+Result<std::string> parse_type(std::string_view text);
+
+}  // namespace onnxmap::cutting

@@ -1,0 +1,238 @@
+"""What `repack` changes besides the layout, held to `onnx`, safetensors and ONNX Runtime."""
+
+import os
+
+import numpy as np
+import onnx
+import pytest
+import safetensors.numpy
+from onnx import TensorProto, helper, numpy_helper
+from support.layers import assert_runs_as, layers, matrix, run, save_split
+
+MATRIX = 4096
+every_layout = pytest.mark.parametrize("layout", ["", "--inline", "--external=d", "--skeleton"])
+
+
+def places(path):
+    """Each external initializer's file and offset."""
+    tensors = onnx.load(path, load_external_data=False).graph.initializer
+    entries = {each.name: [entry.value for entry in each.external_data] for each in tensors}
+    return {name: (found[0], int(found[1])) for name, found in entries.items() if found}
+
+
+def sizes(folder):
+    return {path.name: path.stat().st_size for path in folder.glob("*_data*")}
+
+
+@pytest.fixture
+def out(tmp_path):
+    return tmp_path / "out.onnx"
+
+
+@pytest.mark.parametrize(("size", "each"), [("8KiB", 2), ("8191", 1), ("0.0123 mb", 3)])
+def test_data_is_spread_over_numbered_files(command, save, out, size, each):
+    source = save(layers())
+    command("repack", source, out, "--max-data-size", size)
+    counts = [each] * (4 // each) + [4 % each] * (4 % each != 0)
+    wanted = ["out.onnx_data", "out.onnx_data_1", "out.onnx_data_2", "out.onnx_data_3"]
+    assert sizes(out.parent) == {name: n * MATRIX for name, n in zip(wanted, counts, strict=False)}
+    assert_runs_as(out, source)
+
+
+def test_a_tensor_above_the_cap_gets_its_own_file(command, save, out):
+    model = layers()
+    model.graph.initializer.insert(1, numpy_helper.from_array(np.ones(5000, np.float32), "huge"))
+    done = command.run("repack", save(model), out, "--external=d_data", "--max-data-size=16KiB")
+    assert (done.returncode, done.stderr.count(b"warning")) == (0, 1)
+    assert b"'huge'" in done.stderr
+    assert sizes(out.parent) == {"d_data": 4 * MATRIX, "d_data_1": 20_000}
+    assert command("diff", save(model), out) == ""
+
+
+def test_spreading_anew_in_place(command, save, out):
+    source = save(layers())
+    command("repack", source, out, "--max-data-size=8KiB")
+    command("repack", out, out, "--max-data-size=4KiB")
+    assert list(sizes(out.parent).values()) == [MATRIX] * 4
+    assert_runs_as(out, source)
+
+
+def test_equal_tensors_share_a_place_in_the_data_file(command, save, out):
+    model = layers()
+    ends_apart = [matrix(0).repeat(4, 0) for _ in range(4)]
+    ends_apart[1][-1, -1] = ends_apart[3][-1, -1] = 9
+    ends_apart[2][-1, -1] = 8
+    model.graph.initializer.extend(map(numpy_helper.from_array, ends_apart, "abcd"))
+    model.graph.initializer.append(
+        helper.make_tensor("typed", TensorProto.FLOAT, [32, 32], matrix(1))
+    )
+    source = save(model)
+    command("repack", source, out, "--external=out_data", "--deduplicate")
+    found = places(out)
+    assert (found["w2"], found["d"], found["typed"]) == (found["w0"], found["b"], found["w1"])
+    assert sizes(out.parent) == {"out_data": (3 + 3 * 4) * MATRIX}
+    assert command("diff", source, out) == ""
+    assert_runs_as(out, source)
+
+
+@pytest.mark.parametrize("layout", ["", "--inline", "--skeleton"])
+def test_elsewhere_nodes_read_the_first_of_equal_initializers(command, save, out, layout):
+    model = layers()
+    others = {"reshaped": matrix(0).reshape(16, 64), "ints": matrix(0).view(np.int32)}
+    others |= {"fed": matrix(0), "hidden": matrix(0), "captured": matrix(1)}
+    model.graph.initializer.extend(map(numpy_helper.from_array, others.values(), others))
+    model.graph.input.append(helper.make_tensor_value_info("fed", TensorProto.FLOAT, [32, 32]))
+    inner = [helper.make_node("Add", ["hidden", "captured"], ["sum"])]
+    state = [helper.make_tensor_value_info(n, TensorProto.FLOAT, None) for n in ("hidden", "sum")]
+    body = helper.make_graph(inner, "body", state[:1], state[1:])
+    model.graph.node.append(helper.make_node("Scan", ["y"], ["z"], body=body, num_scan_inputs=1))
+    model.graph.output.append(helper.make_tensor_value_info("z", TensorProto.FLOAT, [2, 32, 32]))
+    source = save(model)
+    command("repack", source, out, "--deduplicate", *layout.split())
+    kept = [each.name for each in onnx.load(out).graph.initializer]
+    assert kept == ["w0", "bias", "w1", "reshaped", "ints", "fed", "hidden"]
+    for ours, theirs in zip(run(out), run(source), strict=True):
+        np.testing.assert_array_equal(ours, theirs)
+
+
+@pytest.fixture
+def tuned(tmp_path):
+    def write(**arrays):
+        safetensors.numpy.save_file(arrays, tmp_path / "tuned.safetensors")
+        return f"--weights={tmp_path / 'tuned.safetensors'}"
+
+    return write
+
+
+@every_layout
+@pytest.mark.parametrize("split", [False, True])
+def test_weights_are_swapped_by_name(command, save, tmp_path, out, tuned, layout, split):
+    source = save_split(layers(), tmp_path / "model.onnx") if split else save(layers())
+    new = {"w1": matrix(7), "bias": matrix(8)[0], "k": matrix(9)}
+    command("repack", source, out, tuned(**new), *layout.split())
+    wanted = layers()
+    for tensor in wanted.graph.initializer[1:3]:
+        tensor.raw_data = new[tensor.name].tobytes()
+    wanted.graph.node[3].attribute[0].t.raw_data = new["k"].tobytes()
+    os.remove(tmp_path / "tuned.safetensors")
+    assert_runs_as(out, wanted)
+
+
+def test_names_that_match_nothing_are_reported(command, save, out, tuned):
+    done = command.run("repack", save(layers()), out, tuned(w1=matrix(7), w9=matrix(7)))
+    assert (done.returncode, done.stderr.count(b"\n")) == (0, 1)
+    assert b"'w9' matches no weight" in done.stderr
+
+
+def test_what_extract_wrote_goes_back_whatever_names_repeat(command, save, tmp_path, out, tuned):
+    def with_two_named_w1(first, second):
+        model = layers()
+        model.graph.initializer[2].raw_data = matrix(first).tobytes()
+        model.graph.initializer.append(numpy_helper.from_array(matrix(second), "w1"))
+        return save(model, f"{first}.onnx")
+
+    old, new = with_two_named_w1(4, 5), with_two_named_w1(6, 7)
+    command("extract", new, tmp_path / "all.safetensors")
+    command("repack", old, out, "--weights", tmp_path / "all.safetensors")
+    assert onnx.load(out) == onnx.load(new)
+    assert b"graph.initializer[2]" in command.run("repack", old, out, tuned(w1=matrix(8))).stderr
+
+
+@pytest.mark.parametrize(
+    ("arrays", "cause"),
+    [
+        ({"w1": matrix(7).reshape(16, 64)}, "'w1' is FLOAT[16, 64] here, but FLOAT[32, 32] in"),
+        ({"w1": matrix(7).view(np.int32)}, "'w1' is INT32[32, 32] here"),
+        ({"model.w1": matrix(7)}, "no weight with any of these names: 'model.w1'"),
+    ],
+)
+def test_weights_that_do_not_fit(command, save, out, tuned, arrays, cause):
+    assert cause in command.error("repack", save(layers()), out, tuned(**arrays))
+    assert not out.exists()
+
+
+def test_a_dimension_is_fixed_everywhere(command, save, out):
+    def model_with(batch):
+        model = layers()
+        inner = helper.make_tensor_type_proto(TensorProto.FLOAT, [batch, "batch + 1", "other"])
+        sequence = helper.make_value_info("s", helper.make_sequence_type_proto(inner))
+        body = helper.make_graph([], "body", [sequence], [])
+        model.graph.node.append(helper.make_node("Custom", [], [], body=body, type=inner))
+        model.functions.add(name="f", value_info=[sequence])
+        for info in (*model.graph.input, *model.graph.output, *model.graph.value_info):
+            info.type.CopyFrom(helper.make_tensor_type_proto(TensorProto.FLOAT, [batch, 32]))
+        return model
+
+    command("repack", save(model_with("batch")), out, "--set-dim", "batch=2")
+    assert onnx.load(out) == model_with(2)
+
+
+def test_a_renamed_data_file_is_pointed_at(command, tmp_path):
+    source = save_split(layers(), tmp_path / "model.onnx")
+    (tmp_path / "sub").mkdir()
+    data = (tmp_path / "model.onnx_data").rename(tmp_path / "sub/weights.bin")
+    before = data.stat()
+    command("repack", source, source, "--relocate", "model.onnx_data=sub/weights.bin")
+    assert {location for location, _ in places(source).values()} == {"sub/weights.bin"}
+    assert (data.stat().st_ino, data.stat().st_mtime_ns) == (before.st_ino, before.st_mtime_ns)
+    assert_runs_as(source, layers())
+
+
+def test_relocating_takes_no_other_file_for_the_data(command, tmp_path, out):
+    source = save_split(layers(), tmp_path / "model.onnx")
+    data = tmp_path / "model.onnx_data"
+    (tmp_path / "other").write_bytes(bytes(data.stat().st_size))
+    (tmp_path / "short").write_bytes(data.read_bytes()[:-1])
+
+    def refusal(new, output=out):
+        return command.error("repack", source, output, f"--relocate=model.onnx_data={new}")
+
+    assert "a different file" in refusal("other")
+    data.rename(tmp_path / "new")
+    assert "the model needs" in refusal("short")
+    assert "'absent' would not resolve" in refusal("absent")
+    assert "the file that it would replace" in refusal("new", tmp_path / "new")
+    assert "data files are: 'model.onnx_data'" in command.error(
+        "repack", source, out, "--relocate=model.data=new"
+    )
+    assert not out.exists()
+
+
+@pytest.mark.parametrize("has_data", [True, False])
+def test_the_structure_alone(command, tmp_path, out, has_data):
+    source = save_split(layers(), tmp_path / "in/model.onnx")
+    if not has_data:
+        os.remove(tmp_path / "in/model.onnx_data")
+    command("repack", source, out, "--without-weights")
+    assert out.stat().st_size < MATRIX / 2
+    structure = onnx.load(out, load_external_data=False)
+    onnx.checker.check_model(structure, full_check=True)
+    found = [(t.name, t.data_type, t.dims) for t in structure.graph.initializer]
+    assert found == [(t.name, t.data_type, t.dims) for t in layers().graph.initializer]
+    assert "without its weights" in command.error("extract", out, tmp_path / "w.npy", "--match=w0")
+
+
+@pytest.mark.parametrize(
+    ("line", "code", "cause"),
+    [
+        ("--set-dim rows=1", 1, "no dimension is named 'rows'; the model's are: 'batch'"),
+        ("--set-dim batch=-1", 2, "not a dimension's size"),
+        (f"--set-dim batch={2**63}", 2, "not a dimension's size"),
+        ("--set-dim batch", 2, "not NAME=N"),
+        *[
+            (f"--max-data-size={size}", 2, "such as 2GB")
+            for size in ("1.5", "2G", "-1", "1e9", "GB")
+        ],
+        ("--max-data-size 99999999TiB", 2, "such as 2GB"),
+        ("--max-data-size 0", 2, "above zero"),
+        ("--max-data-size 1GB --inline", 2, "needs the external layout"),
+        ("--relocate a=b --inline", 2, "no other layout"),
+        ("--relocate a=../b", 2, "without '..'"),
+        ("--without-weights --skeleton", 2, "only one of"),
+        ("--weights absent.safetensors", 1, "absent.safetensors"),
+    ],
+)
+def test_refusals(command, save, out, line, code, cause):
+    source = save(layers())
+    assert cause in command.error("repack", source, out, *line.split(), code=code)
+    assert list(out.parent.iterdir()) == [source]

@@ -1,0 +1,172 @@
+"""`cut`, held to `onnx.utils.extract_model` and ONNX Runtime."""
+
+import numpy as np
+import onnx
+import onnx.utils
+import pytest
+from onnx import TensorProto, helper, numpy_helper
+from support.layers import X, assert_runs_as, finished, layers, matrix, rows, run, save_split
+
+
+def flags(inputs, outputs):
+    return [f"--input={name}" for name in inputs] + [f"--output={name}" for name in outputs]
+
+
+def names(messages):
+    return [each.name for each in messages]
+
+
+@pytest.mark.parametrize(("inputs", "outputs"), [(["x"], ["h2", "h1"]), (["h1"], ["y"])])
+@pytest.mark.parametrize("layout", ["", "--inline", "--external=part.data", "--skeleton"])
+def test_as_onnx_does_it(command, save, tmp_path, inputs, outputs, layout):
+    source, ours, theirs = save(layers()), tmp_path / "ours.onnx", tmp_path / "theirs.onnx"
+    command("cut", source, ours, *flags(inputs, outputs), *layout.split())
+    onnx.utils.extract_model(source, theirs, inputs, outputs)
+    assert_runs_as(ours, theirs, **{inputs[0]: X})
+    found, wanted = onnx.load(ours).graph, onnx.load(theirs).graph
+    assert [node.output for node in found.node] == [node.output for node in wanted.node]
+    assert sorted(names(found.initializer)) == sorted(names(wanted.initializer))
+    assert (found.input, found.output) == (wanted.input, wanted.output)
+
+
+def test_with_no_names_it_drops_only_what_nothing_needs(command, save, tmp_path):
+    model = layers()
+    model.graph.input.append(rows("idle"))
+    model.graph.node.add(op_type="Neg", input=["idle"], output=["dead"])
+    model.graph.value_info.append(rows("dead"))
+    command("cut", save(model), tmp_path / "out.onnx")
+    assert onnx.load(tmp_path / "out.onnx") == layers()
+
+
+def test_external_data_stays_if_it_can_be_reached(command, tmp_path):
+    source = save_split(layers(), tmp_path / "in/model.onnx")
+    for output, is_external in ("in/part.onnx", True), ("part.onnx", False):
+        command("cut", source, tmp_path / output, "--input", "h1")
+        weights = onnx.load(tmp_path / output, load_external_data=False).graph.initializer
+        assert [bool(each.external_data) for each in weights] == [is_external] * 2
+        np.testing.assert_allclose(
+            run(tmp_path / output, h1=X)[0], X @ matrix(1) @ matrix(2) @ matrix(0), 1e-4, 1e-3
+        )
+
+
+def test_subgraphs_bring_their_outer_values_and_functions(command, save, tmp_path):
+    def function(name, op, domain=""):
+        body = [helper.make_node(op, ["a"], ["b"], domain=domain)]
+        imports = finished(onnx.GraphProto()).opset_import
+        return helper.make_function("local", name, ["a"], ["b"], body, imports)
+
+    def branch(*nodes):
+        return helper.make_graph(nodes, "branch", [], [rows(nodes[-1].output[0])])
+
+    model = layers()
+    then = branch(
+        helper.make_node("MatMul", ["h1", "w1"], ["t0"]),
+        helper.make_node("Outer", ["t0"], ["t1"], domain="local"),
+    )
+    otherwise = branch(helper.make_node("Identity", ["h0"], ["e"]))
+    model.graph.node.append(
+        helper.make_node("If", ["c"], ["z"], then_branch=then, else_branch=otherwise)
+    )
+    model.graph.input.append(helper.make_tensor_value_info("c", TensorProto.BOOL, []))
+    model.graph.output.append(rows("z"))
+    model.functions.extend(
+        [function("Inner", "Neg"), function("Idle", "Abs"), function("Outer", "Inner", "local")]
+    )
+    command("cut", save(model), tmp_path / "out.onnx", "--output", "z")
+    part = onnx.load(tmp_path / "out.onnx")
+    onnx.checker.check_model(part, full_check=True)
+    assert names(part.functions) == ["Inner", "Outer"]
+    assert names(part.graph.initializer) == ["w0", "bias", "w1"]
+    for condition in np.array(True), np.array(False):
+        np.testing.assert_array_equal(
+            run(part, x=X, c=condition)[0], run(model, x=X, c=condition)[1]
+        )
+
+
+def test_one_output_of_a_node_can_become_an_input(command, save, tmp_path):
+    half = [helper.make_tensor_value_info(name, TensorProto.FLOAT, [1, 32]) for name in "ay"]
+    nodes = [
+        helper.make_node("Split", ["x"], ["a", "b"], num_outputs=2),
+        helper.make_node("Sub", ["a", "b"], ["y"]),
+    ]
+    model = finished(helper.make_graph(nodes, "g", [rows("x")], half[1:], value_info=half[:1]))
+    command("cut", save(model), tmp_path / "out.onnx", *flags("xa", "y"))
+    onnx.checker.check_model(tmp_path / "out.onnx", full_check=True)
+    np.testing.assert_array_equal(
+        run(tmp_path / "out.onnx", x=X, a=X[:1] * 3)[0], X[:1] * 3 - X[1:]
+    )
+
+
+def test_initializers_as_inputs(command, save, tmp_path):
+    model = layers()
+    model.graph.input.append(helper.make_tensor_value_info("bias", TensorProto.FLOAT, [32]))
+    command("cut", save(model), tmp_path / "out.onnx", *flags(["x", "w0"], ["h1"]))
+    graph = onnx.load(tmp_path / "out.onnx").graph
+    assert (names(graph.input), names(graph.initializer)) == (["x", "w0", "bias"], ["bias"])
+    identity = np.eye(32, dtype=np.float32)
+    np.testing.assert_array_equal(run(tmp_path / "out.onnx", x=X, w0=identity)[0], X + matrix(3)[0])
+
+
+def test_sparse_weights_and_annotations_follow_their_values(command, save, tmp_path):
+    model = layers()
+    for value, scale in ("h0", "s0"), ("h3", "s3"):
+        model.graph.initializer.append(numpy_helper.from_array(np.float32(2), scale))
+        entries = model.graph.quantization_annotation.add(tensor_name=value)
+        entries.quant_parameter_tensor_names.add(key="SCALE_TENSOR", value=scale)
+    for name in "bias", "idle":
+        parts = (
+            numpy_helper.from_array(np.float32([5]), name),
+            numpy_helper.from_array(np.int64([2])),
+        )
+        model.graph.sparse_initializer.append(helper.make_sparse_tensor(*parts, [32]))
+    del model.graph.initializer[1]
+    command("cut", save(model), tmp_path / "out.onnx", "--output", "h1")
+    graph = onnx.load(tmp_path / "out.onnx").graph
+    assert names(graph.initializer) == ["w0", "s0"]
+    assert [each.values.name for each in graph.sparse_initializer] == ["bias"]
+    assert [each.tensor_name for each in graph.quantization_annotation] == ["h0"]
+
+
+@pytest.mark.parametrize(
+    ("text", "element", "shape"),
+    [
+        ("FLOAT[batch, 32]", TensorProto.FLOAT, ["batch", 32]),
+        ("float32[ ?,a + 1 ]", TensorProto.FLOAT, [None, "a + 1"]),
+        ("int4[]", TensorProto.INT4, []),
+        ("Double", TensorProto.DOUBLE, None),
+    ],
+)
+def test_a_type_from_the_option(command, save, tmp_path, text, element, shape):
+    command("cut", save(layers()), tmp_path / "out.onnx", "--input=h3", f"--value-type=h3={text}")
+    wanted = helper.make_tensor_value_info("h3", element, shape)
+    assert list(onnx.load(tmp_path / "out.onnx").graph.input) == [wanted]
+
+
+@pytest.mark.parametrize(
+    ("line", "code", "cause"),
+    [
+        ("--output nowhere", 1, "no value named 'nowhere'"),
+        ("--output first", 1, "that is a node, whose output is 'h0'"),
+        ("--output \x1b[2J", 1, r"'\x1b[2J'"),
+        ("--input h2 --output h1", 1, "also need 'x'"),
+        ("--input h0 --output h3", 1, "does not state the type of 'h0', 'h3'"),
+        ("--output h1 --output h1", 2, "'h1' is named twice"),
+        ("--value-type h1=FLOAT", 2, "no input or output of the part"),
+        ("--value-type y", 2, "is not NAME=TYPE"),
+        *[
+            (f"--value-type y={text}", 2, "is not a type")
+            for text in (
+                "REAL",
+                "FLOAT[1",
+                "FLOAT[1,]",
+                "FLOAT[-1]",
+                "FLOAT[1]x",
+                f"FLOAT[{2**63}]",
+            )
+        ],
+    ],
+)
+def test_refusals(command, save, tmp_path, line, code, cause):
+    source = save(layers())
+    assert cause in command.error("cut", source, tmp_path / "out.onnx", *line.split(), code=code)
+    assert list(tmp_path.iterdir()) == [source]

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 from . import _core
+from ._extras import import_onnx
 from ._message import Message
 from ._opening import StrPath, opened
-from ._repack import Progress
+from ._writing import Progress
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,8 +32,9 @@ def check(
     max_findings: int = 100_000,
     finite: bool = False,
     progress: Progress | None = None,
+    full: bool = False,
 ) -> list[Finding]:
-    """The structural faults. Operators are not checked, and no shape is inferred.
+    """The structural faults. Without `full`, operators are not checked and no shape is inferred.
 
     Args:
         data_files: Holds external tensors against the real files, which are opened but not read.
@@ -40,6 +42,7 @@ def check(
         max_findings: How many of each severity to keep. One more finding then counts the rest.
         finite: Also reads all weights, and names each tensor that holds a NaN or an infinity.
         progress: Called during that with the bytes done and their total. It may raise to stop.
+        full: Also runs `onnx`'s checker with its strict shape inference, on all but the weights.
     """
     if checksums and not data_files:
         raise ValueError("checksums needs the data files")
@@ -51,4 +54,18 @@ def check(
     rows = _core.check(root, data_files, checksums, max_findings)
     if finite:
         rows += _core.check_finite(root, progress)
-    return [Finding(*row) for row in rows]
+    findings = [Finding(*row) for row in rows]
+    return findings + _objections_of_onnx(root) if full else findings
+
+
+def _objections_of_onnx(model: Message) -> list[Finding]:
+    """It stops at its first."""
+    onnx = import_onnx()
+    structure, _ = _core.draft(model, "")
+    try:
+        onnx.checker.check_model(structure, full_check=True)
+    except (onnx.checker.ValidationError, onnx.shape_inference.InferenceError) as objection:
+        return [
+            Finding("error", "onnx_checker", "", _core.escape(" ".join(str(objection).split())))
+        ]
+    return []

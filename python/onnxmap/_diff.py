@@ -8,8 +8,8 @@ from . import _core
 from ._errors import Error
 from ._message import Message
 from ._opening import StrPath
-from ._repack import Progress
 from ._safetensors import opened_weights
+from ._writing import Progress
 
 
 @dataclass(frozen=True, slots=True)

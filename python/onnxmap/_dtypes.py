@@ -39,5 +39,15 @@ for _number in _ROWS:
         _core.adopt_dtype(_number, numpy_dtype(_number))
 
 
+@functools.cache
+def data_type_of(dtype: np.dtype[Any]) -> int:
+    if dtype.kind in "OSU":
+        return STRING
+    for number in _ROWS:
+        if numpy_dtype(number).newbyteorder("=") == dtype.newbyteorder("="):
+            return number
+    raise TypeError(f"ONNX has no element type for {dtype}")
+
+
 def dlpack_code(data_type: int) -> int | None:
     return _row(data_type)[2]

@@ -6,7 +6,7 @@ from . import _core
 from ._errors import Error
 from ._message import Message
 from ._opening import StrPath, opened
-from ._repack import Progress
+from ._writing import Progress
 
 
 def extract(

@@ -6,7 +6,7 @@ from . import _core
 from ._errors import Error
 from ._messages import ModelProto, NodeProto
 from ._opening import StrPath, opened
-from ._repack import Progress
+from ._writing import Progress
 
 
 def _globs(given: str | Iterable[str]) -> list[bytes]:

@@ -13,10 +13,12 @@ if TYPE_CHECKING:
     from ._arrays import Array
     from ._messages import (
         AttributeProto,
+        GraphProto,
         NodeProto,
         OperatorSetIdProto,
         SparseTensorProto,
         TensorProto,
+        TypeProto,
         ValueInfoProto,
     )
 
@@ -44,6 +46,14 @@ class GraphMethods(Message):
         """The inputs that no initializer provides."""
         return _core.required_inputs(self)
 
+    def find_type(self, value: str | bytes) -> TypeProto | None:
+        """What an input, an output or `value_info` states, or else the initializer's type."""
+        return _core.find_type(self, value)
+
+    def topological_order(self) -> list[NodeProto]:
+        """Each node after those that it reads from. It is the file's order, if that is one."""
+        return _core.topological_order(self)
+
     def assemble(self, name: str | bytes) -> Array:
         """A copy of the whole initializer, from all the segments that have its name."""
         segments = _core.find_segments(self, name)
@@ -61,6 +71,10 @@ class NodeMethods(Message):
     def find_constant_value(self) -> TensorProto | None:
         """If this is ONNX's `Constant` with a dense `value`: that tensor."""
         return _core.find_constant_value(self)
+
+    def subgraphs(self) -> list[GraphProto]:
+        """The graphs in its attributes, but not those inside them."""
+        return _core.subgraphs(self)
 
 
 class FunctionMethods(Message):

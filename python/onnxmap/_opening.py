@@ -129,7 +129,11 @@ def _checked(root: Root, fingerprint: Fingerprint | None) -> Root:
 
 def descend(root: Message, field_path: str) -> Any:
     """Pickles name it."""
-    return functools.reduce(_step, re.findall(r"\w+", field_path), _core.copy(root))
+    return follow(_core.copy(root), field_path)
+
+
+def follow(message: object, field_path: str) -> Any:
+    return functools.reduce(_step, re.findall(r"\w+", field_path), message)
 
 
 def _step(at: Any, name_or_index: str) -> Any:

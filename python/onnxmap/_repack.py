@@ -1,34 +1,24 @@
-"""The same model, laid out anew."""
+"""A model, or a part of one, written anew."""
 
 from __future__ import annotations
 
 import importlib
-from collections.abc import Callable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 from . import _core
 from ._errors import make_error
 from ._messages import ModelProto
 from ._opening import Fingerprint, StrPath, open, opened
+from ._writing import WritingOptions, settings_from, texts_by_name
 
-Progress: TypeAlias = Callable[[int, int], object]
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 
-def repack(
-    model: ModelProto | StrPath,
-    output: StrPath,
-    *,
-    external: StrPath | None = None,
-    inline: bool = False,
-    skeleton: bool = False,
-    align: int | None = None,
-    metadata: Mapping[str, str] | None = None,
-    force: bool = False,
-    overwrite: bool = False,
-    progress: Progress | None = None,
-) -> None:
+def repack(model: ModelProto | StrPath, output: StrPath, **options: Unpack[WritingOptions]) -> None:
     """Writes the model to `output`, which may be its own file.
 
     Whatever stops it, `output` is then the old model or the new one, whole.
@@ -37,24 +27,48 @@ def repack(
         external: Moves large tensors into the data file of this name, beside `output`.
         inline: Keeps all data in `output`, with every payload aligned.
         skeleton: Writes the structure alone, pointing at the data where it is.
+        without_weights: Writes the structure alone, pointing nowhere.
+        max_data_size: Spreads large tensors over numbered data files of this size, such as "2GB".
         align: A power of two: by default 4096 for `external`, and 64 for `inline`.
+        deduplicate: Stores equal tensors once.
+        weights: A safetensors file or a model, whose tensors replace those of the same name.
+        dims: Sizes for symbolic dimensions.
+        relocate: New locations, by the old ones, of data files that have been renamed.
         metadata: Entries that replace, or are added to, `metadata_props`.
         force: Writes a model file of 2 GiB or more, which other readers cannot open.
         overwrite: Replaces a file even if another model keeps data in it, or it is not data.
         progress: Called now and then with the bytes done and their total. It may raise to stop.
     """
-    asked = {"external": external is not None, "inline": inline, "skeleton": skeleton}
-    layouts = [name for name, wanted in asked.items() if wanted] or ["keep"]
-    if len(layouts) > 1:
-        raise ValueError("give only one of external, inline and skeleton")
-    layout = _core.DataLayout[layouts[0]]
-    entries = list((metadata or {}).items())
-    if not all(isinstance(text, str) for entry in entries for text in entry):
-        raise TypeError("the keys and values of metadata must be str")
-    data_file = external or ""
-    _core.repack(
-        opened(model), output, layout, data_file, align, entries, force, overwrite, progress
-    )
+    settings = settings_from(options)
+    _core.repack(opened(model), output, settings)
+
+
+def _names(option: str, given: Iterable[str]) -> list[str]:
+    names = list(given)
+    if isinstance(given, str) or not all(isinstance(name, str) for name in names):
+        raise TypeError(f"{option} must be a list of names")
+    return names
+
+
+def cut(
+    model: ModelProto | StrPath,
+    output: StrPath,
+    inputs: Iterable[str] = (),
+    outputs: Iterable[str] = (),
+    *,
+    types: Mapping[str, str] | None = None,
+    **options: Unpack[WritingOptions],
+) -> None:
+    """Writes the part of the main graph between some values. The other options are `repack`'s.
+
+    Args:
+        inputs: By default, those of the model's inputs that the part needs.
+        outputs: By default, the model's outputs.
+        types: For those whose type the model does not state: text such as "FLOAT[batch, 384]".
+    """
+    ends = _names("inputs", inputs), _names("outputs", outputs)
+    settings = settings_from(options)
+    _core.cut(opened(model), output, *ends, texts_by_name("types", types), settings)
 
 
 def _require_folder_option(runtime_version: str) -> None:

@@ -1,12 +1,14 @@
 #include <optional>
 #include <vector>
 
+#include "document.hpp"
 #include "message.hpp"
 #include "onnxmap/function.hpp"
 #include "onnxmap/graph.hpp"
 #include "onnxmap/model_view.hpp"
 #include "onnxmap/node.hpp"
 #include "onnxmap/segments.hpp"
+#include "views/access.hpp"
 
 namespace onnxmap::python {
 
@@ -41,6 +43,23 @@ nb::object find_segments(nb::handle message, nb::handle name) {
   return found_object(graph.document, take(Segments::of(graph.view, text_of(name))).chunks());
 }
 
+nb::object topological_order(nb::handle message) {
+  const auto graph = hold_as<GraphView>(message);
+  return found_object(graph.document, take(graph.view.topological_order()));
+}
+
+nb::object find_type(nb::handle message, nb::handle name) {
+  const auto graph = hold_as<GraphView>(message);
+  const std::optional<TypeView> type = graph.view.find_type(text_of(name));
+  if (!type || detail::is_part_of(*type, opened(graph.document).document)) {
+    return found_object(graph.document, type);
+  }
+  // An initializer's has no place in this document, from which it could be unpickled.
+  const Bytes content = type->serialized().front();
+  const nb::module_ package = nb::module_::import_("onnxmap");
+  return package.attr("open_as")(package.attr("TypeProto"), nb::bytes(content.data(), content.size()));
+}
+
 }  // namespace
 
 void bind_lookups(nb::module_& module) {
@@ -53,6 +72,9 @@ void bind_lookups(nb::module_& module) {
   module.def("find_function_opset", look_up<FunctionView, &FunctionView::find_opset>);
   module.def("find_constant_value", look_at<NodeView, &NodeView::find_constant_value>);
   module.def("required_inputs", look_at<GraphView, &GraphView::required_inputs>);
+  module.def("subgraphs", look_at<NodeView, &NodeView::subgraphs>);
+  module.def("topological_order", topological_order);
+  module.def("find_type", find_type);
   module.def("find_segments", find_segments);
 }
 

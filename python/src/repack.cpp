@@ -1,26 +1,27 @@
-#include "onnxmap/repack.hpp"
+#include "repack.hpp"
 
 #include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/map.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
+#include <nanobind/stl/string_view.h>
 #include <nanobind/stl/vector.h>
 
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "base/sizes.hpp"
 #include "document.hpp"
-#include "message.hpp"
+#include "onnxmap/cut.hpp"
 #include "progress.hpp"
 
 namespace onnxmap::python {
 
-namespace {
-
-/// A copy of the model, and the document that may own its bytes.
 Held<Model> hold_model(nb::handle message) {
   const Held<Document> held = hold_root(message);
   const std::optional<Model>& model = opened(held.document).model;
@@ -28,19 +29,54 @@ Held<Model> hold_model(nb::handle message) {
   return {held.document, *model};
 }
 
-void repack_model(nb::handle message, const std::filesystem::path& output, DataLayout layout,
-                  const std::filesystem::path& data_file, std::optional<std::uint64_t> alignment,
-                  std::vector<std::pair<std::string, std::string>> metadata, bool force,
-                  bool overwrite, nb::handle progress) {
+namespace {
+
+void warn_the_caller(std::string_view warning) {
+  const nb::gil_scoped_acquire acquired;
+  if (PyErr_WarnEx(PyExc_UserWarning, std::string(warning).c_str(), 2) != 0) throw nb::python_error();
+}
+
+WritingOptions make_writing_options(DataLayout layout, const std::filesystem::path& data_file,
+                                    std::optional<std::uint64_t> align,
+                                    std::vector<std::pair<std::string, std::string>> metadata,
+                                    bool force, bool overwrite, nb::handle progress,
+                                    std::optional<std::uint64_t> max_data_size, bool deduplicate,
+                                    nb::handle weights, std::map<std::string, std::int64_t> dims,
+                                    std::map<std::string, std::string> relocate) {
+  WritingOptions made{{.layout = layout,
+                       .data_file = data_file,
+                       .align = align,
+                       .metadata = std::move(metadata),
+                       .force = force,
+                       .progress = progress_to(progress),
+                       .overwrite = overwrite,
+                       .max_data_size = max_data_size,
+                       .deduplicate = deduplicate,
+                       .dims = std::move(dims),
+                       .relocate = std::move(relocate),
+                       .on_warning = warn_the_caller},
+                      nb::borrow(progress),
+                      {}};
+  if (!weights.is_none()) {
+    const Held<Model> held = hold_model(weights);
+    made.options.weights = held.view;
+    made.weights_document = held.document;
+  }
+  return made;
+}
+
+void repack_model(nb::handle message, const std::filesystem::path& output,
+                  const WritingOptions& writing) {
   const Held<Model> model = hold_model(message);
-  const RepackOptions options{.layout = layout,
-                              .data_file = data_file,
-                              .align = alignment,
-                              .metadata = std::move(metadata),
-                              .force = force,
-                              .progress = progress_to(progress),
-                              .overwrite = overwrite};
-  take(without_gil([&] { return repack(model.view, output, options); }));
+  take(without_gil([&] { return repack(model.view, output, writing.options); }));
+}
+
+void cut_model(nb::handle message, const std::filesystem::path& output,
+               std::vector<std::string> inputs, std::vector<std::string> outputs,
+               std::map<std::string, std::string> types, const WritingOptions& writing) {
+  const Held<Model> model = hold_model(message);
+  const CutOptions part{std::move(inputs), std::move(outputs), std::move(types)};
+  take(without_gil([&] { return cut(model.view, output, part, writing.options); }));
 }
 
 nb::tuple skeleton_of(nb::handle message) {
@@ -57,9 +93,15 @@ void bind_repack(nb::module_& module) {
       .value("keep", DataLayout::keep)
       .value("external", DataLayout::external)
       .value("inline", DataLayout::in_model)
-      .value("skeleton", DataLayout::skeleton);
-  module.def("repack", repack_model, "model"_a, "output"_a, "layout"_a, "data_file"_a,
-             "alignment"_a.none(), "metadata"_a, "force"_a, "overwrite"_a, "progress"_a.none());
+      .value("skeleton", DataLayout::skeleton)
+      .value("without_weights", DataLayout::without_weights);
+  nb::class_<WritingOptions>(module, "WritingOptions").doc() = "How to write a model.";
+  module.def("writing_options", make_writing_options, "layout"_a, "data_file"_a, "align"_a.none(),
+             "metadata"_a, "force"_a, "overwrite"_a, "progress"_a.none(), "max_data_size"_a.none(),
+             "deduplicate"_a, "weights"_a.none(), "dims"_a, "relocate"_a);
+  module.def("parse_size", detail::parse_size);
+  module.def("repack", repack_model);
+  module.def("cut", cut_model);
   module.def("skeleton", skeleton_of);
 }
 

@@ -91,6 +91,7 @@ void bind_load(nb::module_& module);
 void bind_remote(nb::module_& module);
 void bind_check(nb::module_& module);
 void bind_repack(nb::module_& module);
+void bind_draft(nb::module_& module);
 void bind_extract(nb::module_& module);
 void bind_fingerprint(nb::module_& module);
 void bind_diff(nb::module_& module);

@@ -62,6 +62,8 @@ def test_it_reads_with_no_option(download, tmp_path, matrix, shared):
         (tmp_path / "mine" / file.name).symlink_to(file)
     for each in (path, tmp_path / "mine" / MODEL):
         assert np.array_equal(onnxmap.open(each).weights["w"], matrix)
+    onnxmap.edit(path).save(tmp_path / "draft.onnx")
+    assert onnx.load(tmp_path / "draft.onnx").graph.initializer[0].raw_data == matrix.tobytes()
     skeleton = onnxmap.make_skeleton(path)
     session = onnxruntime.InferenceSession(skeleton.bytes, skeleton.session_options())
     assert np.array_equal(session.run(None, {})[0], expected)

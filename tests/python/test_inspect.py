@@ -33,7 +33,16 @@ def test_diff_can_skip_what_it_cannot_read(opened, make_model, make_external):
 
 def test_finding_nodes(opened, nested_model):
     model = opened(nested_model)
-    assert [node.output[0] for node in onnxmap.find_nodes(model)] == ["y", "e", "l", "k", "t", "z", "rate", "b"]
+    assert [node.output[0] for node in onnxmap.find_nodes(model)] == [
+        "y",
+        "e",
+        "l",
+        "k",
+        "t",
+        "z",
+        "rate",
+        "b",
+    ]
     (found,) = onnxmap.find_nodes(model, op=["Neg", "If"], match="t")
     assert found.SerializeToString() == helper.make_node("Neg", ["l"], ["t"]).SerializeToString()
 

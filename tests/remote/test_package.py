@@ -10,6 +10,7 @@ import zipfile
 
 import fsspec
 import numpy as np
+import onnx
 import pytest
 from onnx import numpy_helper
 
@@ -32,6 +33,15 @@ def in_a_new_process(code, pickled):
     start = "import onnxmap, pickle, sys; data = sys.stdin.buffer.read()\n"
     line = [sys.executable, "-c", start + code]
     return subprocess.run(line, input=pickled, capture_output=True, check=True).stdout.decode()
+
+
+@pytest.mark.parametrize("name", ["model.onnx", "sub/split.onnx"])
+def test_a_draft_fetches_weights_only_to_save(server, model, weights, tmp_path, name):
+    draft = onnxmap.edit(f"{server.url}/{name}")
+    assert server.sent < sum(array.nbytes for array in weights.values()) / 2
+    draft.save(tmp_path / "saved.onnx")
+    saved = onnx.load(tmp_path / "saved.onnx").graph.initializer
+    assert [each.raw_data for each in saved] == [array.tobytes() for array in weights.values()]
 
 
 @pytest.mark.parametrize("name", ["model.onnx", "sub/split.onnx"])

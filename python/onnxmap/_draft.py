@@ -1,0 +1,91 @@
+"""Changing a model with `onnx` and its tools, while the weights stay where they are."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NoReturn
+
+from . import _core
+from ._draft_weights import DraftWeights
+from ._extras import import_onnx
+from ._left_out import LeftOut, OnnxMessage, view_of
+from ._messages import ModelProto
+from ._opening import Openable, OpenOptions, StrPath, open
+from ._writing import WritingOptions, settings_from
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+
+class Draft:
+    """A model that can be changed and saved. `edit` makes one."""
+
+    def __init__(self, source: ModelProto) -> None:
+        self._source = _core.copy(source)  # It outlives a `close`.
+        self._left_out = LeftOut(self._source)
+        self._weights = DraftWeights(self._left_out)
+
+    @property
+    def proto(self) -> OnnxMessage:
+        """An `onnx.ModelProto`, to change or to replace with what a tool returns.
+
+        Each large tensor is external data, at a location that stands for its weight. So the weight
+        follows the tensor, whatever that is named and wherever it is moved or copied to.
+        """
+        return self._left_out.proto
+
+    @proto.setter
+    def proto(self, proto: OnnxMessage) -> None:
+        if not isinstance(proto, import_onnx().ModelProto):
+            raise TypeError(f"expected an onnx.ModelProto, not {type(proto).__name__}")
+        self._left_out.proto = proto
+
+    @property
+    def weights(self) -> DraftWeights:
+        return self._weights
+
+    def save(self, output: StrPath, **options: Unpack[WritingOptions]) -> None:
+        """Writes the proto with its weights, as `repack` does and with the same options.
+
+        With no layout, external data stays in its files if the output can reach them, and all else
+        goes into the output.
+        """
+        settings = settings_from(options)
+        structure = view_of(self.proto)
+        supplies = self._left_out.supplies_for(structure)
+        _core.save_draft(structure, supplies, self._source, output, settings)
+
+    def __repr__(self) -> str:
+        return f"<Draft of {_core.origin(self._source).describe()}>"
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a draft cannot be pickled or copied; save it, or edit the model again")
+
+
+def edit(model: ModelProto | Openable, **options: Unpack[OpenOptions]) -> Draft:
+    """A draft of an open model, or of anything that `open` takes with these options.
+
+    It needs the `onnx` package. It reads no weight, and goes on reading from the files that it
+    opened, whatever becomes of their paths.
+    """
+    if isinstance(model, import_onnx().ModelProto):
+        model = model.SerializeToString()
+    if not isinstance(model, ModelProto):
+        options.setdefault("release_pages", True)
+        return Draft(open(model, **options))
+    if options:
+        raise TypeError("the options are for opening, and this model is open already")
+    return Draft(model)
+
+
+def infer_shapes(
+    model: ModelProto | Openable,
+    *,
+    check_type: bool = False,
+    strict_mode: bool = False,
+    data_prop: bool = False,
+) -> Draft:
+    """A draft of the model after `onnx.shape_inference.infer_shapes`, which has these options."""
+    draft = edit(model)
+    infer = import_onnx().shape_inference.infer_shapes
+    draft.proto = infer(draft.proto, check_type, strict_mode, data_prop)
+    return draft

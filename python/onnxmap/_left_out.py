@@ -1,0 +1,121 @@
+"""The weights that are left out of an `onnx` proto, and the tensors that stand for them there."""
+
+from __future__ import annotations
+
+import math
+import uuid
+import weakref
+from collections.abc import Iterator
+from typing import Any, ClassVar, TypeAlias
+
+from . import _core
+from ._arrays import Array
+from ._dtypes import STRING, data_type_of
+from ._errors import make_error
+from ._extras import import_onnx
+from ._lazy_weight import LazyWeight, StoredWeight, raw_bytes
+from ._messages import ModelProto, TensorProto
+from ._opening import open, open_as
+
+OnnxMessage: TypeAlias = Any
+"""A message of the `onnx` package, which is optional."""
+
+_STORAGE = ("dims", "segment", "raw_data", "external_data", "data_location")
+_LISTS = ("float_data", "int32_data", "string_data", "int64_data", "double_data", "uint64_data")
+
+
+def view_of(proto: OnnxMessage) -> ModelProto:
+    """The library's reading of a model as it is now."""
+    return open(proto.SerializeToString(), max_nesting=1000)
+
+
+def _view_of_tensor(tensor: OnnxMessage, **options: Any) -> TensorProto:
+    return open_as(TensorProto, tensor.SerializeToString(), **options)
+
+
+def _stand_in(weight: LazyWeight | Array) -> OnnxMessage:
+    tensor = import_onnx().TensorProto(data_type=data_type_of(weight.dtype), dims=weight.shape)
+    tensor.data_location = tensor.EXTERNAL
+    tensor.external_data.add(key="location", value=_core.location_for_new_weight(uuid.uuid4().hex))
+    return tensor
+
+
+def weight_from_array(array: Array) -> StoredWeight:
+    """It shares the array's memory if it can."""
+    if data_type_of(array.dtype) == STRING:
+        return StoredWeight(_view_of_tensor(import_onnx().numpy_helper.from_array(array)))
+    stand_in = _stand_in(array)
+    stand_in.external_data[0].value = "array"
+    content = raw_bytes(array)
+    return StoredWeight(_view_of_tensor(stand_in, resolver=lambda _: content))
+
+
+class LeftOut:
+    """One draft's proto and weights. It also finds the weights of any other draft that is alive."""
+
+    _alive: ClassVar[weakref.WeakSet[LeftOut]] = weakref.WeakSet()
+
+    def __init__(self, source: ModelProto) -> None:
+        onnx = import_onnx()
+        content, tensors = _core.draft(source, uuid.uuid4().hex)
+        self.proto: OnnxMessage = onnx.ModelProto.FromString(content)
+        self._by_location: dict[str, TensorProto | LazyWeight] = dict(tensors)
+        self._alive.add(self)
+
+    def find(self, location: str) -> TensorProto | LazyWeight | None:
+        if location not in self._by_location:
+            for other in list(self._alive):
+                if location in other._by_location:
+                    self._by_location[location] = other._by_location[location]
+        return self._by_location.get(location)
+
+    def weight_of(self, tensor: OnnxMessage) -> LazyWeight:
+        own = _view_of_tensor(tensor)
+        found = self.find(_core.location(own))
+        if isinstance(found, LazyWeight):
+            return found
+        if found is None:
+            return StoredWeight(own)
+        return StoredWeight(found, own.shape)
+
+    def give(self, tensor: OnnxMessage, weight: LazyWeight) -> None:
+        """Replaces the tensor's type, shape and data. A failure changes nothing."""
+        if isinstance(weight, StoredWeight) and _core.belongs_to_the_structure(weight.tensor):
+            content = import_onnx().numpy_helper.from_array(weight.numpy())
+        elif weight.dtype.hasobject:
+            raise TypeError("strings cannot be worked out while saving; give an array")
+        else:
+            content = _stand_in(weight)
+            held = weight.tensor if isinstance(weight, StoredWeight) else weight
+            self._by_location[content.external_data[0].value] = held
+        for field in (*_STORAGE, *_LISTS):
+            tensor.ClearField(field)
+        tensor.MergeFrom(content)
+
+    def supplies_for(self, structure: ModelProto) -> dict[str, object]:
+        """As the library takes them: by location, a tensor or a function that yields bytes."""
+        supplies: dict[str, object] = {}
+        for name, tensor in structure.all_tensors():
+            location = _core.location(tensor)
+            found = self.find(location) if location else None
+            if isinstance(found, LazyWeight):
+                supplies[location] = _producer(name, found, tensor)
+            elif found is not None:
+                supplies[location] = found
+        return supplies
+
+
+def _producer(name: str, weight: LazyWeight, tensor: TensorProto) -> object:
+    if (tensor.dtype, math.prod(tensor.shape)) != (weight.dtype, math.prod(weight.shape)):
+        now = f"{tensor.dtype}{list(tensor.shape)}"
+        raise make_error("type_mismatch", f"tensor {name!r} is now {now}, but was given {weight}")
+
+    def pieces() -> Iterator[Array]:
+        try:
+            yield from weight._raw_pieces()
+        except ValueError as failure:
+            if type(failure) is not ValueError:
+                raise
+            raise ValueError(f"tensor {name!r}: {failure}") from failure
+
+    return pieces

@@ -78,7 +78,20 @@ def test_areas_are_bytes_by_module(show, browser, layered):
 
 def test_the_table_sorts_and_filters(show, browser, layered):
     show(layered, "--stats")
-    first = ["embed.weight", "FLOAT", "[4096]", "16.0_KiB", "", "0", "3", "1.375", "0.9922", "512", "0", "0"]
+    first = [
+        "embed.weight",
+        "FLOAT",
+        "[4096]",
+        "16.0_KiB",
+        "",
+        "0",
+        "3",
+        "1.375",
+        "0.9922",
+        "512",
+        "0",
+        "0",
+    ]
     cells = browser.each(f"{ROWS}:first-child > *", "e.textContent.replace(' ', '_')")
     assert cells == first
     falling = ["layers.1.mlp.bias", "embed.weight", "layers.0.mlp.bias", "onnx::MatMul_7"]

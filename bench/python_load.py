@@ -2,9 +2,9 @@
 """Time `load_weights` against Run:ai's Model Streamer and safetensors, and print Markdown tables.
 
 Every reader starts from a path, and ends with all weights in memory of its own. Each figure is the
-median of runs in fresh processes, taken in random order, with the imports outside the timing. The exit code
-is 1 if a target is missed. `onnxmap` must be importable: install it, or put build/release/python on
-PYTHONPATH.
+median of runs in fresh processes, in random order, with the imports outside the timing. The exit
+code is 1 if a target is missed. `onnxmap` must be importable: install it, or put
+build/release/python on PYTHONPATH.
 """
 
 import argparse

@@ -39,6 +39,19 @@ Result<LoadItem> checked_item(const Loadable& what, io::ResidentSet& resident) {
   return item;
 }
 
+/// `loadable` gives each one's tensor, slice or segments.
+template <class Each, class Projection>
+Result<std::vector<LoadItem>> checked_items(std::span<const Each> all, Projection loadable) {
+  std::vector<LoadItem> items;
+  items.reserve(all.size());
+  io::ResidentSet resident(resident_while_checking);
+  for (const Each& each : all) {
+    ONNXMAP_TRY_SET(LoadItem item, checked_item(std::invoke(loadable, each), resident));
+    items.push_back(std::move(item));
+  }
+  return items;
+}
+
 /// The positions of two buffers that share a byte, if any do.
 std::optional<std::pair<std::size_t, std::size_t>> find_overlap(
     std::span<const std::span<std::byte>> buffers) {
@@ -57,15 +70,12 @@ std::optional<std::pair<std::size_t, std::size_t>> find_overlap(
 }  // namespace
 
 Result<void> load(std::span<const LoadRequest> requests, const LoadOptions& options) {
-  std::vector<LoadItem> items;
+  ONNXMAP_TRY_SET(const std::vector<LoadItem> items, checked_items(requests, &LoadRequest::what));
   std::vector<std::span<std::byte>> destinations;
-  items.reserve(requests.size());
   destinations.reserve(requests.size());
-  io::ResidentSet resident(resident_while_checking);
   for (const auto& [what, destination] : requests) {
-    ONNXMAP_TRY_SET(LoadItem item, checked_item(what, resident));
+    const LoadItem& item = items[destinations.size()];
     ONNXMAP_TRY(detail::require_buffer(item.strands.front().tensor, destination.size(), item.size));
-    items.push_back(std::move(item));
     destinations.push_back(destination);
   }
   if (const auto both = find_overlap(destinations)) {
@@ -87,13 +97,7 @@ Result<void> load_staged(std::span<const Loadable> items,
                  detail::concat("staging needs a callback, and separate buffers of ",
                                 least_staging_buffer, " bytes or more"));
   }
-  std::vector<LoadItem> checked;
-  checked.reserve(items.size());
-  io::ResidentSet resident(resident_while_checking);
-  for (const Loadable& what : items) {
-    ONNXMAP_TRY_SET(LoadItem item, checked_item(what, resident));
-    checked.push_back(std::move(item));
-  }
+  ONNXMAP_TRY_SET(const std::vector<LoadItem> checked, checked_items(items, std::identity()));
   return run_load(detail::LoadPlan::staged(checked, buffers), checked, {buffers.size(), &on_ready},
                   options);
 }

@@ -44,6 +44,18 @@ constexpr bool is_url(std::string_view text) noexcept {
          });
 }
 
+namespace detail {
+/// Whether it has a scheme that this library reads.
+constexpr bool is_http(std::string_view url) noexcept {
+  const auto is_scheme = [&](std::string_view scheme) {
+    return std::ranges::equal(url.substr(0, url.find(':')), scheme, [](char given, char lower) {
+      return given == lower || given == lower - 'a' + 'A';
+    });
+  };
+  return is_scheme("http") || is_scheme("https");
+}
+}  // namespace detail
+
 /// The URL less its user, password, query and fragment, which makes it fit to show or to store.
 inline std::string without_secrets(std::string_view url) {
   url = url.substr(0, url.find_first_of("?#"));

@@ -190,7 +190,7 @@ def _place_of(source: Openable, options: OpenOptions) -> StrPath | Buffer | Byte
         options.pop("retries", None),
     )
     if filesystem is None and isinstance(source, str) and _is_url(source):
-        if source.lower().startswith(("http:", "https:")):
+        if _core.is_http(source.partition(":")[0]):
             return Url(source, *asking)
         filesystem = find_file_system(source)
     if asking != (None, None, None):
@@ -221,14 +221,14 @@ def _open(
     if isinstance(source, str | os.PathLike):
         origin = Origin(message, _anchored(source), options)
         root: Root = _core.open_path(source, name, settings, origin)
-    elif isinstance(source, ByteSource):
-        origin = Origin(message, source, options)
+        return root
+    origin = Origin(message, source if isinstance(source, ByteSource | Url) else None, options)
+    if isinstance(source, ByteSource):
         root = _core.open_source(CheckedSource(source), name, settings, origin)
     elif isinstance(source, Url):
-        origin = Origin(message, source, options)
         root = _core.open_url(*source.request(), name, settings, origin)
     else:
-        root = _core.open_buffer(source, name, settings, Origin(message, None, options))
+        root = _core.open_buffer(source, name, settings, origin)
     return root
 
 

@@ -46,6 +46,7 @@ void bind_remote(nb::module_& module) {
   nb::class_<UrlOptions>(module, "UrlOptions").doc() = "How to ask a server.";
   module.def("url_options", make_url_options, "headers"_a, "timeout"_a.none(), "retries"_a.none());
   module.def("is_url", is_url);
+  module.def("is_http", detail::is_http);
   module.def("without_secrets", without_secrets);
   module.def("path_below_folder", [](nb::handle location) {
     return text_object(take(io::path_below_folder(text_of(location))));

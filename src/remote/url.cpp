@@ -56,7 +56,7 @@ Result<Url> resolve(std::string_view base, std::string_view reference) {
     return Error(ErrorCode::invalid_argument, "the URL is malformed");
   }
   const std::string scheme = lower_case(part_of(parsed, CURLUPART_SCHEME));
-  if (scheme != "http" && scheme != "https") {
+  if (!detail::is_http(scheme)) {
     return Error(ErrorCode::invalid_argument, "only http and https URLs can be read");
   }
   Url url{detail::concat(scheme, "://", lower_case(part_of(parsed, CURLUPART_HOST))),

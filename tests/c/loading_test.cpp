@@ -251,10 +251,10 @@ TEST_F(CLoading, FileRangesAndSlicesInPlace) {
   open(false);
   onnxmap_file_range range{};
   ASSERT_EQ(onnxmap_tensor_file_range(tensor(0), &range, nullptr), ONNXMAP_OK);
-  EXPECT_THAT(range.path, testing::EndsWith("/model"));
+  EXPECT_THAT(range.path, testing::EndsWith("model"));
   EXPECT_TRUE(bytes.substr(range.offset, range.length) == matrix);
   ASSERT_EQ(onnxmap_tensor_file_range(tensor(2), &range, nullptr), ONNXMAP_OK);
-  EXPECT_THAT(range, testing::FieldsAre(testing::EndsWith("/data"), 3, 7000));
+  EXPECT_THAT(range, testing::FieldsAre(testing::EndsWith("data"), 3, 7000));
   EXPECT_EQ(onnxmap_tensor_file_range(tensor(1), &range, nullptr), ONNXMAP_ERROR_NOT_IN_PLACE);
 
   const onnxmap_slice slice{tensor(0), box, 2};

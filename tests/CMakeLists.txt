@@ -34,7 +34,8 @@ endfunction()
 function(onnxmap_add_pytest name)
   add_test(NAME ${name}
     COMMAND ${ONNXMAP_PYTHON} -B -m pytest -q -rs -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR})
-  set_tests_properties(${name} PROPERTIES
+  # These take longest, so they start first.
+  set_tests_properties(${name} PROPERTIES COST 10
     ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 endfunction()
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NoReturn
 from . import _core
 from ._draft_weights import DraftWeights
 from ._extras import import_onnx
-from ._left_out import LeftOut, OnnxMessage, view_of
+from ._left_out import LeftOut, OnnxMessage
 from ._messages import ModelProto
 from ._opening import Openable, OpenOptions, StrPath, open
 from ._writing import WritingOptions, settings_from
@@ -50,7 +50,7 @@ class Draft:
         goes into the output.
         """
         settings = settings_from(options)
-        structure = view_of(self.proto)
+        structure = self._left_out.structure()
         supplies = self._left_out.supplies_for(structure)
         _core.save_draft(structure, supplies, self._source, output, settings)
 

@@ -89,6 +89,8 @@ class DraftWeights(MutableMapping[str, LazyWeight]):
         if not isinstance(name, str) or not name:
             raise TypeError(f"a weight's name must be a str that is not empty, not {name!r}")
         site = self._find(name)
+        if isinstance(value, import_onnx().TensorProto):
+            value = self._left_out.weight_of(value)
         weight = _as_weight(value, None if site is None else site.tensor)
         if site is None:
             return self._add(name, weight)
@@ -131,8 +133,6 @@ def _as_weight(value: NewWeight, old: OnnxMessage | None) -> LazyWeight:
         return value
     if isinstance(value, TensorProto):
         return StoredWeight(value)
-    if isinstance(value, import_onnx().TensorProto):
-        raise TypeError("give a tensor that onnxmap opened, or onnx.numpy_helper.to_array of this")
     if not callable(value):
         return weight_from_array(np.asarray(value))
     if old is None:

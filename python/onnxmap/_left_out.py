@@ -15,13 +15,13 @@ from ._errors import make_error
 from ._extras import import_onnx
 from ._lazy_weight import LazyWeight, StoredWeight, raw_bytes
 from ._messages import ModelProto, TensorProto
-from ._opening import open, open_as
+from ._opening import follow, open, open_as
 
 OnnxMessage: TypeAlias = Any
 """A message of the `onnx` package, which is optional."""
 
-_STORAGE = ("dims", "segment", "raw_data", "external_data", "data_location")
-_LISTS = ("float_data", "int32_data", "string_data", "int64_data", "double_data", "uint64_data")
+_DATA = ("raw_data", "float_data", "int32_data", "int64_data", "double_data", "uint64_data")
+_PLACE = ("external_data", "data_location")
 
 
 def view_of(proto: OnnxMessage) -> ModelProto:
@@ -31,6 +31,18 @@ def view_of(proto: OnnxMessage) -> ModelProto:
 
 def _view_of_tensor(tensor: OnnxMessage, **options: Any) -> TensorProto:
     return open_as(TensorProto, tensor.SerializeToString(), **options)
+
+
+def _was_given_data(tensor: OnnxMessage | TensorProto) -> bool:
+    """Code that was written for loaded models assigns to `raw_data`, and leaves the location."""
+    return tensor.data_location == tensor.EXTERNAL and any(
+        len(getattr(tensor, each)) for each in _DATA
+    )
+
+
+def _forget_place(tensor: OnnxMessage) -> None:
+    for field in _PLACE:
+        tensor.ClearField(field)
 
 
 def _stand_in(weight: LazyWeight | Array) -> OnnxMessage:
@@ -70,6 +82,8 @@ class LeftOut:
         return self._by_location.get(location)
 
     def weight_of(self, tensor: OnnxMessage) -> LazyWeight:
+        if _was_given_data(tensor):
+            _forget_place(tensor)
         own = _view_of_tensor(tensor)
         found = self.find(_core.location(own))
         if isinstance(found, LazyWeight):
@@ -88,9 +102,17 @@ class LeftOut:
             content = _stand_in(weight)
             held = weight.tensor if isinstance(weight, StoredWeight) else weight
             self._by_location[content.external_data[0].value] = held
-        for field in (*_STORAGE, *_LISTS):
+        for field in ("dims", "segment", "string_data", *_DATA, *_PLACE):
             tensor.ClearField(field)
         tensor.MergeFrom(content)
+
+    def structure(self) -> ModelProto:
+        """The proto as it is to be saved."""
+        view = view_of(self.proto)
+        given = [tensor for _, tensor in view.all_tensors() if _was_given_data(tensor)]
+        for tensor in given:
+            _forget_place(follow(self.proto, tensor.field_path()))
+        return view_of(self.proto) if given else view
 
     def supplies_for(self, structure: ModelProto) -> dict[str, object]:
         """As the library takes them: by location, a tensor or a function that yields bytes."""

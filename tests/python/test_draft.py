@@ -132,6 +132,25 @@ def test_every_kind_of_new_weight(source, save, out, layout):
     assert_runs_as(out, with_weights(**new))
 
 
+def test_data_that_is_given_as_onnx_takes_it(source, out):
+    draft = onnxmap.edit(source)
+    w0, _, w1, _ = draft.proto.graph.initializer
+    draft.weights["w2"] = w1
+    draft.weights["bias"] = numpy_helper.from_array(matrix(7)[0])
+    w0.raw_data = matrix(5).tobytes()
+    w1.float_data.extend(matrix(6).flat)
+    np.testing.assert_array_equal(draft.weights["w1"], matrix(6))
+    draft.save(out)
+    assert_runs_as(out, with_weights(w0=matrix(5), w1=matrix(6), w2=matrix(1), bias=matrix(7)[0]))
+
+
+def test_data_that_was_never_read_does_not_take_over(save, out):
+    model = layers()
+    model.graph.initializer[0].float_data.extend(matrix(9).flat)
+    onnxmap.edit(save(model)).save(out)
+    assert_runs_as(out, layers())
+
+
 @pytest.mark.parametrize("count", [0, 3, 5001])
 @pytest.mark.parametrize(
     "dtype", [bool, np.int64, ml_dtypes.bfloat16, ml_dtypes.int4, np.complex64]

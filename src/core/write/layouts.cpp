@@ -78,6 +78,7 @@ std::map<std::string, View> lay_out_without_weights(Placements placements, Edits
     remove_padding(edits, tensor);
     if (placement.may_be_left_out) {
       std::string location = detail::concat(detail::left_out_mark, tag, left_out.size());
+      clear_all_data(edits, tensor);
       store_external(edits, tensor, {location, 0, placement.data.size});
       left_out.emplace(std::move(location), placement.tensor);
     } else if (is_elsewhere(placement)) {

@@ -124,7 +124,8 @@ class Repacker {
         lay_out_in_model(placements_, edits_, options_.align.value_or(default_inline_alignment));
         break;
       case DataLayout::skeleton: {
-        ONNXMAP_TRY_SET(const auto skeleton, lay_out_skeleton(placements_, source_, edits_, output_));
+        ONNXMAP_TRY_SET(const auto skeleton,
+                        lay_out_skeleton(placements_, source_, edits_, output_));
         require_kept_data_ = skeleton.require_unchanged;
         break;
       }
@@ -148,12 +149,14 @@ class Repacker {
   }
 
   Result<void> plan_data_files() {
-    ONNXMAP_TRY_SET(external_,
-                    ExternalLayout::of(placements_, {options_.align.value_or(default_external_alignment),
-                                                     options_.max_data_size, options_.deduplicate}));
+    ONNXMAP_TRY_SET(
+        external_,
+        ExternalLayout::of(placements_, {options_.align.value_or(default_external_alignment),
+                                         options_.max_data_size, options_.deduplicate}));
     for (const Placement* each : external_.oversized()) {
-      warn(options_, detail::concat("tensor ", detail::quote(as_tensor(each->tensor).name()), " has ",
-                                    each->data.size, " bytes, which is more than a data file may, "
+      warn(options_, detail::concat("tensor ", detail::quote(as_tensor(each->tensor).name()),
+                                    " has ", each->data.size,
+                                    " bytes, which is more than a data file may, "
                                     "so it has a file of its own"));
     }
     return {};
@@ -204,6 +207,9 @@ Result<void> write_model(const Model& structure, Supplies supplies, const Docume
     options.data_file = output.filename() += platform::path_from("_data");
   }
   ONNXMAP_TRY(require_sensible(options));
+  for (auto& [before, after] : options.relocate) {
+    after = platform::location_text(platform::path_from(after));
+  }
   ONNXMAP_TRY(require_sound(structure));
   ONNXMAP_TRY(swap_weights(structure, supplies, options));
   Repacker repacker(structure, source, output, options);

@@ -16,6 +16,7 @@
 #include "write/output.hpp"
 #include "write/publication.hpp"
 #include "write/splice.hpp"
+#include "write/storage.hpp"
 #include "write/values.hpp"
 
 namespace onnxmap {
@@ -54,9 +55,9 @@ Result<CheckedValue> check_value(const Edits& edits, const View& message, std::s
                                  const FieldValue& value, bool for_list) {
   ONNXMAP_TRY_SET(const detail::FieldSpec* field, editable_field(edits, message, name));
   if (field->is_list() != for_list) {
-    return detail::error_at(
-        message, ErrorCode::invalid_argument,
-        concat(name, for_list ? " is not a list; set it" : " is a list; clear it and append to it"));
+    return detail::error_at(message, ErrorCode::invalid_argument,
+                            concat(name, for_list ? " is not a list; set it"
+                                                  : " is a list; clear it and append to it"));
   }
   Result<write::NewValue> encoded = write::encode_value(message, *field, value);
   if (!encoded) return detail::error_at(message, encoded.error().code(), encoded.error().reason());
@@ -115,11 +116,7 @@ Result<void> replace_data(Edits& edits, const TensorView& tensor, Memory data,
   if (data.bytes.size() != *size) {
     return detail::size_error(tensor, "the new data", data.bytes.size(), *size, "bytes");
   }
-  for (const schema::ElementSpec& spec : schema::element_types) {
-    edits.clear(tensor, spec.typed_field);
-  }
-  edits.clear(tensor, "external_data");
-  edits.clear(tensor, "data_location");
+  write::clear_all_data(edits, tensor);
   edits.add(tensor, write::field_named(MessageType::tensor, "raw_data"), std::move(data));
   return {};
 }

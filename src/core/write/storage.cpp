@@ -51,6 +51,13 @@ void point_at_holder(Edits& edits, const Placement& placement, std::string_view 
   }
 }
 
+void clear_all_data(Edits& edits, const View& tensor) {
+  for (const schema::ElementSpec& spec : schema::element_types)
+    edits.clear(tensor, spec.typed_field);
+  for (const char* field : {"raw_data", "external_data", "data_location"})
+    edits.clear(tensor, field);
+}
+
 void remove_padding(Edits& edits, const TensorView& tensor) {
   if (has_padding(tensor)) edits.align(tensor, 0);
 }

@@ -25,6 +25,8 @@ void store_external(Edits& edits, const TensorView& tensor, const FileRange& ran
 /// Has the tensor point where its holder does, but under this location. The data stays where it is,
 /// so its checksum and other entries still hold.
 void point_at_holder(Edits& edits, const Placement& placement, std::string_view location);
+/// Clears every field that can hold elements or say where they are, whether or not it was read.
+void clear_all_data(Edits& edits, const View& tensor);
 void remove_padding(Edits& edits, const TensorView& tensor);
 
 }  // namespace onnxmap::write

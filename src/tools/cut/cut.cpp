@@ -23,6 +23,13 @@ namespace {
 
 using cutting::Part;
 
+std::set<std::string_view> not_declared(const std::vector<std::string_view>& names,
+                                        const List<ValueInfoView>& declared) {
+  std::set<std::string_view> rest(names.begin(), names.end());
+  for (const ValueInfoView each : declared) rest.erase(each.name());
+  return rest;
+}
+
 /// Edits a model down to a part of it. Errors have a reason alone.
 class Cutter {
  public:
@@ -51,18 +58,17 @@ class Cutter {
       return Error(ErrorCode::invalid_argument,
                    detail::quote(name) + " is given a type, but is no input or output of the part");
     }
-    std::set<std::string_view> untyped = ends_;
-    for (const auto& own : {graph_.input(), graph_.output()}) {
-      for (const ValueInfoView each : own) untyped.erase(each.name());
-    }
+    std::set<std::string_view> untyped = not_declared(part_.inputs, graph_.input());
+    untyped.merge(not_declared(part_.outputs, graph_.output()));
     std::erase_if(untyped, [&](std::string_view name) {
       return graph_.find_type(name) || wanted_.types.contains(std::string(name));
     });
     if (untyped.empty()) return {};
-    return Error(ErrorCode::bad_graph,
-                 detail::concat("the model does not state the type of ", detail::quote_some(untyped),
-                                "; give it (--value-type 'NAME=FLOAT[batch, 384]'), or infer the "
-                                "model's shapes first"));
+    return Error(
+        ErrorCode::bad_graph,
+        detail::concat("the model does not state the type of ", detail::quote_some(untyped),
+                       "; give it (--value-type 'NAME=FLOAT[batch, 384]'), or infer the "
+                       "model's shapes first"));
   }
 
   Result<std::string> serialized_type(std::string_view name) const {
@@ -81,7 +87,8 @@ class Cutter {
     std::map<std::string_view, View> declared;
     for (const ValueInfoView each : before) declared.emplace(each.name(), each);
     const auto record = [](std::string_view of, std::string_view content) {
-      return wire::encode_delimited(write::field_named(MessageType::value_info, of).number, content);
+      return wire::encode_delimited(write::field_named(MessageType::value_info, of).number,
+                                    content);
     };
     ONNXMAP_TRY(rewriter_.clear(graph_, field));
     for (const std::string_view name : names) {
@@ -105,7 +112,8 @@ class Cutter {
   }
 
   Result<void> drop_the_rest() {
-    ONNXMAP_TRY(keep_if(graph_.node(), [&](const View& each) { return part_.nodes.contains(each); }));
+    ONNXMAP_TRY(
+        keep_if(graph_.node(), [&](const View& each) { return part_.nodes.contains(each); }));
     ONNXMAP_TRY(keep_if(model_.functions(),
                         [&](const View& each) { return part_.functions.contains(each); }));
     ONNXMAP_TRY(keep_if(graph_.initializer(), [&](const TensorView& each) {

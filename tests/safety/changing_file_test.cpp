@@ -1,8 +1,10 @@
 #include <gtest/gtest.h>
 
+#include <atomic>
 #include <cstdint>
 #include <filesystem>
 #include <fstream>
+#include <functional>
 #include <string>
 #include <thread>
 
@@ -16,6 +18,23 @@
 
 namespace onnxmap::test {
 namespace {
+
+/// Runs until its scope ends. Not every standard library has `std::jthread`.
+class Meanwhile {
+ public:
+  explicit Meanwhile(const std::function<void(const std::atomic<bool>& stop)>& work)
+      : thread_(work, std::cref(stop_)) {}
+  Meanwhile(const Meanwhile&) = delete;
+  Meanwhile& operator=(const Meanwhile&) = delete;
+  ~Meanwhile() {
+    stop_ = true;
+    thread_.join();
+  }
+
+ private:
+  std::atomic<bool> stop_ = false;
+  std::thread thread_;
+};
 
 /// Large enough to be indexed, and with merged messages.
 std::string indexed_model(RandomMessages& random) {
@@ -57,9 +76,9 @@ TEST(ChangingFile, MayBeRewrittenDuringAnyCall) {
   const std::filesystem::path path = folder.write("model.onnx", bytes);
   const std::uint64_t digest = Exercise(Model::open(path).value()).digest();
   {
-    const std::jthread writer([&](const std::stop_token& stop) {
+    const Meanwhile writer([&](const std::atomic<bool>& stop) {
       std::fstream file(path, std::ios::in | std::ios::out | std::ios::binary);
-      while (!stop.stop_requested()) {
+      while (!stop) {
         const std::uint64_t at = random.below(bytes.size());
         for (const char each : {static_cast<char>(random.below(256)), bytes[at]}) {
           file.seekp(static_cast<std::streamoff>(at)).put(each).flush();
@@ -91,9 +110,9 @@ TEST(ChangingFile, MayRenameValuesWhileTheyAreIndexed) {
   }
   const TempFolder folder;
   const std::filesystem::path path = folder.write("model.onnx", bytes);
-  const std::jthread writer([&](const std::stop_token& stop) {
+  const Meanwhile writer([&](const std::atomic<bool>& stop) {
     std::fstream file(path, std::ios::in | std::ios::out | std::ios::binary);
-    for (bool turn = false; !stop.stop_requested(); turn = !turn) {
+    for (bool turn = false; !stop; turn = !turn) {
       file.seekp(0) << (turn ? bytes : renamed) << std::flush;
     }
   });

@@ -40,7 +40,7 @@ def layered(make_model):
 
 
 def names_in(browser):
-    return browser.each("#rows .tensor")
+    return browser.each("#rows .tensor > :first-child")
 
 
 def click(browser, selector, text):
@@ -66,7 +66,7 @@ def test_areas_are_bytes_by_module(show, browser, layered):
     (whole,) = browser.each("#treemap", area)
     areas = dict(browser.each(".box", f"[e.title.split('\\n')[0], {area}]"))
     assert areas["embed"] / whole == pytest.approx(1 / 2, abs=0.01)
-    assert areas["layers.0"] / areas["layers.1"] == pytest.approx(3, rel=0.02)
+    assert areas["layers.0"] / areas["layers.1.mlp"] == pytest.approx(3, rel=0.02)
     assert areas["layers.0.attention"] / areas["layers.0.mlp"] == pytest.approx(2, rel=0.02)
 
     click(browser, ".box", "layers.0")
@@ -78,28 +78,16 @@ def test_areas_are_bytes_by_module(show, browser, layered):
 
 def test_the_table_sorts_and_filters(show, browser, layered):
     show(layered, "--stats")
-    first = [
-        "embed.weight",
-        "FLOAT",
-        "[4096]",
-        "16.0_KiB",
-        "",
-        "0",
-        "3",
-        "1.375",
-        "0.9922",
-        "512",
-        "0",
-        "0",
-    ]
-    cells = browser.each(f"{ROWS}:first-child > *", "e.textContent.replace(' ', '_')")
-    assert cells == first
+    cells = browser.each(f"{ROWS}:first-child > *")
+    assert "|".join(cells) == "embed.weight|FLOAT|[4096]|16.0 KiB||0|3|1.375|0.9922|512|0|0"
     falling = ["layers.1.mlp.bias", "embed.weight", "layers.0.mlp.bias", "onnx::MatMul_7"]
     for order in falling, falling[::-1]:
         click(browser, "#titles button", "Max")
         assert names_in(browser) == order
     search(browser, "BIAS float16")
     assert names_in(browser) == ["layers.1.mlp.bias"]
+    search(browser, "attention")
+    assert browser.each("#rows .tensor > *") == ["onnx::MatMul_7", "layers.0.attention"]
 
 
 def test_a_histogram_has_the_shape_of_the_numbers(show, browser, layered):

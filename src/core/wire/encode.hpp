@@ -38,8 +38,8 @@ inline std::string encode_little_endian(std::uint64_t bits, std::size_t size) {
 
 /// The tag and length of a delimited record.
 inline std::string encode_head(std::uint32_t number, std::uint64_t length, std::size_t width = 1) {
-  return encode_varint(detail::make_tag(number, WireType::delimited)) +
-         encode_varint(length, width);
+  return encode_varint(detail::make_tag(number, WireType::delimited))
+      .append(encode_varint(length, width));
 }
 
 inline std::string encode_delimited(std::uint32_t number, std::string_view payload) {
@@ -48,9 +48,10 @@ inline std::string encode_delimited(std::uint32_t number, std::string_view paylo
 
 /// A varint or fixed-width record.
 inline std::string encode_number(std::uint32_t number, WireType type, std::uint64_t bits) {
-  return encode_varint(detail::make_tag(number, type)) +
-         (type == WireType::varint ? encode_varint(bits)
-                                   : encode_little_endian(bits, type == WireType::fixed32 ? 4 : 8));
+  return encode_varint(detail::make_tag(number, type))
+      .append(type == WireType::varint
+                  ? encode_varint(bits)
+                  : encode_little_endian(bits, type == WireType::fixed32 ? 4 : 8));
 }
 
 }  // namespace onnxmap::wire

@@ -2,26 +2,38 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstddef>
+#include <span>
+#include <utility>
 
 #include "onnxmap/diff.hpp"
 
 namespace onnxmap::diffing {
 
-/// How close two tensors are as whole vectors.
+/// Any element, exactly. Only a 64-bit integer can have a `rest`.
+struct Number {
+  double nearest;
+  double rest;
+};
+
+inline double gap_between(Number x, Number y) noexcept {
+  return (x.nearest - y.nearest) + (x.rest - y.rest);
+}
+
+/// How close two tensors are as whole vectors, of the numbers that are finite on both sides.
 class Closeness {
  public:
-  /// Finite numbers, and their difference, which may be more exact than `x - y`.
-  void add(double x, double y, double gap) noexcept {
-    if (const double size = std::max(std::abs(x), std::abs(y)); size > largest_) rescale(size);
-    x *= scale_;
-    y *= scale_;
-    gap = std::isinf(gap) ? x - y : gap * scale_;
-    recent_.add({x * x, y * y, x * y, gap * gap}, 1);
-    if (++recent_count_ == block_length) settle();
+  /// Each call's sums are added up apart, so that little is lost over billions of elements.
+  void add(std::span<const Number> before, std::span<const Number> after) noexcept {
+    Sums sums = sums_of(before, after);
+    // Only then can something be amiss: a number that is not finite, or a scale that does not suit.
+    if (const double size = sums.before + sums.after; !(size > 0x1p-200 && size < 0x1p200)) {
+      sums = careful_sums_of(before, after);
+    }
+    all_.add(sums, 1);
   }
 
-  void report_to(ValueDifference& found) noexcept {
-    settle();
+  void report_to(ValueDifference& found) const noexcept {
     found.relative_error = all_.gaps == 0 ? 0 : std::sqrt(all_.gaps) / std::sqrt(all_.before);
     if (all_.before == 0 || all_.after == 0) return;
     const double cosine = all_.products / std::sqrt(all_.before) / std::sqrt(all_.after);
@@ -44,31 +56,49 @@ class Closeness {
     double gaps = 0;
   };
 
-  /// Short sums go into the long one, so that little is lost over billions of elements.
-  static constexpr unsigned block_length = 1U << 15U;
-
-  void settle() noexcept {
-    all_.add(recent_, 1);
-    recent_ = {};
-    recent_count_ = 0;
+  Sums sums_of(std::span<const Number> before, std::span<const Number> after) const noexcept {
+    Sums sums;
+    for (std::size_t i = 0; i < before.size(); ++i) sums.add(terms_of(before[i], after[i]), 1);
+    return sums;
   }
 
-  /// Keeps the numbers near 1, where squares neither overflow nor vanish.
-  void rescale(double size) noexcept {
-    settle();
-    const double scale = std::ldexp(1.0, -std::clamp(std::ilogb(size), -1000, 1000));
-    Sums rescaled;
-    rescaled.add(all_, (scale / scale_) * (scale / scale_));
-    all_ = rescaled;
+  Sums careful_sums_of(std::span<const Number> before, std::span<const Number> after) noexcept {
+    const auto counts = [&](std::size_t i) {
+      return std::isfinite(before[i].nearest) && std::isfinite(after[i].nearest);
+    };
+    double largest = 0;
+    for (std::size_t i = 0; i < before.size(); ++i) {
+      if (!counts(i)) continue;
+      largest = std::max({largest, std::abs(before[i].nearest), std::abs(after[i].nearest)});
+    }
+    if (largest != 0) rescale(largest);
+    Sums sums;
+    for (std::size_t i = 0; i < before.size(); ++i) {
+      if (counts(i)) sums.add(terms_of(before[i], after[i]), 1);
+    }
+    return sums;
+  }
+
+  Sums terms_of(Number before, Number after) const noexcept {
+    const Number x{before.nearest * scale_, before.rest * scale_};
+    const Number y{after.nearest * scale_, after.rest * scale_};
+    const double gap = gap_between(x, y);
+    return {x.nearest * x.nearest, y.nearest * y.nearest, x.nearest * y.nearest, gap * gap};
+  }
+
+  /// Brings the largest numbers so far near 1, where squares neither overflow nor vanish.
+  void rescale(double largest) noexcept {
+    const double scale = std::ldexp(1.0, -std::clamp(std::ilogb(largest), -1000, 1000));
+    const bool is_first = all_.before + all_.after == 0;
+    if (!is_first && scale >= scale_) return;
+    const Sums before = std::exchange(all_, {});
+    if (!is_first) all_.add(before, (scale / scale_) * (scale / scale_));
     scale_ = scale;
-    largest_ = 2 * size;
   }
 
   Sums all_;
-  Sums recent_;
-  unsigned recent_count_ = 0;
-  double scale_ = 0x1p1000;
-  double largest_ = 0;
+  /// A power of two that each number is multiplied by.
+  double scale_ = 1;
 };
 
 }  // namespace onnxmap::diffing

@@ -18,12 +18,6 @@ namespace onnxmap::diffing {
 
 namespace {
 
-/// Any element, exactly. Only a 64-bit integer can have a `rest`.
-struct Number {
-  double nearest;
-  double rest;
-};
-
 template <class T>
 Number exactly(T value) {
   if constexpr (std::is_integral_v<T> && sizeof value == 8) {
@@ -51,33 +45,41 @@ bool is_complex(DataType type) {
   return type == DataType::complex64 || type == DataType::complex128;
 }
 
+/// Negative if the elements are the same. An optional would double the time of the whole loop.
+template <std::size_t Parts>
+double distance_between(const Number* before, const Number* after) {
+  double distance = -1;
+  for (std::size_t part = 0; part < Parts; ++part) {
+    if (is_same_number(before[part], after[part])) continue;
+    const double gap = gap_between(before[part], after[part]);
+    distance = distance < 0 ? std::abs(gap) : std::hypot(distance, gap);
+  }
+  return distance;
+}
+
 /// Counts the elements of one pair of tensors.
 class Comparison {
  public:
   explicit Comparison(const std::optional<Tolerance>& tolerance) : tolerance_(tolerance) {}
 
-  /// One element of one or two parts.
-  void add(const Number* before, const Number* after, std::size_t parts) {
-    bool differs = false;
-    double distance = 0;
-    for (std::size_t part = 0; part < parts; ++part) {
-      const Number x = before[part];
-      const Number y = after[part];
-      const double gap = (x.nearest - y.nearest) + (x.rest - y.rest);
-      if (std::isfinite(x.nearest) && std::isfinite(y.nearest)) {
-        closeness_.add(x.nearest, y.nearest, gap);
+  /// Elements of one or two parts each.
+  template <std::size_t Parts>
+  void add(const Block& before, const Block& after, std::size_t count) {
+    closeness_.add(std::span(before).first(count * Parts), std::span(after).first(count * Parts));
+    std::uint64_t differing = 0;
+    double widest = found_.max_abs_difference;
+    for (std::size_t i = 0; i < count * Parts; i += Parts) {
+      const double distance = distance_between<Parts>(&before[i], &after[i]);
+      if (distance < 0 || is_tolerated(distance, &after[i], Parts)) continue;
+      ++differing;
+      if (std::isnan(distance)) {
+        ++found_.nan_mismatches;
+      } else {
+        widest = std::max(widest, distance);
       }
-      if (is_same_number(x, y)) continue;
-      distance = differs ? std::hypot(distance, gap) : std::abs(gap);
-      differs = true;
     }
-    if (!differs || is_tolerated(distance, after, parts)) return;
-    ++found_.differing;
-    if (std::isnan(distance)) {
-      ++found_.nan_mismatches;
-    } else {
-      found_.max_abs_difference = std::max(found_.max_abs_difference, distance);
-    }
+    found_.differing += differing;
+    found_.max_abs_difference = widest;
   }
 
   bool differs() const { return found_.differing != 0; }
@@ -149,14 +151,13 @@ bool hold_the_same_bytes(const Side& before, const Side& after) {
 /// Elements [first, end), which the current chunks of both sides hold.
 void compare_stretch(const Side& before, const Side& after, std::uint64_t first, std::uint64_t end,
                      Comparison& comparison) {
-  const std::size_t parts = is_complex(before.type()) ? 2 : 1;
   Block xs;
   Block ys;
   for (; first < end; first += block_size) {
     const auto count = static_cast<std::size_t>(std::min<std::uint64_t>(block_size, end - first));
     before.load(first, count, xs);
     after.load(first, count, ys);
-    for (std::size_t i = 0; i < count; ++i) comparison.add(&xs[i * parts], &ys[i * parts], parts);
+    is_complex(before.type()) ? comparison.add<2>(xs, ys, count) : comparison.add<1>(xs, ys, count);
   }
 }
 

@@ -88,7 +88,10 @@ const chosen = { module: settle(modules[0]), onlyFaulty: false };
 
 function filterTable() {
   const words = byId("search").value.toLowerCase().split(/\s+/).filter(Boolean);
-  const fits = ({ name, type }) => words.every((word) => `${name} ${type}`.toLowerCase().includes(word));
+  const fits = ({ name, parent, type }) => {
+    const text = `${name} ${parent.parent ? parent.name : ""} ${type}`.toLowerCase();
+    return words.every((word) => text.includes(word));
+  };
   const isChosen = (tensor) => !chosen.module.parent || liesIn(tensor, chosen.module);
   table.show((tensor) => (!chosen.onlyFaulty || isFaulty(tensor)) && isChosen(tensor) && fits(tensor));
 }

@@ -80,8 +80,9 @@ std::string interface_card(const Summary& summary) {
 std::string storage_card(const Summary& summary) {
   const auto type_row = [&](const auto& entry) {
     const double share = percent(entry.second.bytes, summary.total.bytes);
+    const std::string figure = share > 0 && share < 0.1 ? "&lt;0.1" : fmt::format("{:.3g}", share);
     return bar_row(printing::data_type_text(entry.first), share,
-                   fmt::format("{} &middot; {:.1f}%", size_text(entry.second.bytes), share));
+                   fmt::format("{} &middot; {}%", size_text(entry.second.bytes), figure));
   };
   const auto file_row = [](const auto& entry) {
     return pair_row(entry.first, size_text(entry.second.bytes));

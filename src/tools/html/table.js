@@ -28,6 +28,16 @@ function histogram({ bars, min, max }) {
   return svg;
 }
 
+/** A name such as `onnx::MatMul_7` is followed by the module that it was found to belong to. */
+function nameParts({ name, parent }) {
+  const isTelling = /[./]/.test(name) || !parent.parent;
+  const parts = document.createDocumentFragment();
+  for (const text of isTelling ? [name] : [name, parent.name]) {
+    parts.append(element("span", "", element("bdi", "", text)));
+  }
+  return parts;
+}
+
 const statistic = (title, key, more) => ({
   title,
   key,
@@ -36,7 +46,7 @@ const statistic = (title, key, more) => ({
   ...more,
 });
 const FACT_COLUMNS = [
-  { title: "Name", key: "name", style: "tensor", rises: true, show: (t) => element("bdi", "", t.name) },
+  { title: "Name", key: "name", style: "tensor", rises: true, show: nameParts },
   { title: "Type", key: "type", style: "", rises: true, show: (t) => t.type },
   { title: "Shape", key: "elements", style: "", show: (t) => t.shape },
   { title: "Size", key: "bytes", style: "number", show: (t) => sizeText(t.bytes) },
@@ -112,7 +122,7 @@ class TensorTable {
       const cell = element("div", column.style, column.show(tensor));
       if (column.isCount && !tensor[column.key]) cell.classList.add("faint");
       if (column.isFault && tensor[column.key]) cell.classList.add("alarm");
-      cell.title = column.style === "number" ? (tensor[column.key] ?? "") : cell.textContent;
+      cell.title = column.style === "number" ? (tensor[column.key] ?? "") : cell.firstChild.textContent;
       return cell;
     });
     if (tensor.error) {

@@ -2,6 +2,7 @@
 
 const HUES = [214, 162, 36, 276, 350, 188, 88, 18, 244, 316];
 const HEADER_HEIGHT = 19;
+const CHARACTER_WIDTH = 6.8;
 const LEAST_AREA = 130;
 
 /** Cuts a rectangle into one for each item, largest first, in strips that keep them near square. */
@@ -53,6 +54,23 @@ function visibleChildren(module, area) {
   return rest.bytes > 0 ? [...shown, rest] : shown;
 }
 
+/** A frame would say nothing around a submodule that has nearly all its bytes, so the two join. */
+function joinedWithMainPart(item) {
+  let { label } = item;
+  let content = item;
+  while (content.children?.[0].children && content.children[0].bytes > 0.99 * item.bytes) {
+    [content] = content.children;
+    label += `.${content.own}`;
+  }
+  return { label, content };
+}
+
+/** Where `layers.12` would be cut short, it is the number that tells it from its neighbours. */
+function fitted(label, item, width) {
+  const index = item.own?.match(/^\d+(?=\.|$)/);
+  return index && label.length * CHARACTER_WIDTH > width - 12 ? `#${index}` : label;
+}
+
 function drawTreemap(view, top, open) {
   const whole = { x: -1, y: -1, width: view.clientWidth + 2, height: view.clientHeight + 2 };
   const boxes = document.createDocumentFragment();
@@ -66,9 +84,10 @@ function drawTreemap(view, top, open) {
   function drawBox(item, { x, y, width, height }, inheritedHue) {
     if (!(width >= 3 && height >= 3)) return;
     const share = item.bytes / top.bytes;
+    const joined = joinedWithMainPart(item);
     // A module of a weight and a bias says more as one box.
-    const isWorthOpening = item.hasModules || (item.count > 2 && share > 0.2);
-    const isFrame = item.children && isWorthOpening && width > 84 && height > 62;
+    const isWorthOpening = joined.content.hasModules || (joined.content.count > 2 && share > 0.2);
+    const isFrame = item.children && isWorthOpening && width > 104 && height > 68;
     // A large module stays grey, so that its parts can differ in colour.
     const hue = inheritedHue ?? (isFrame && share > 0.2 ? null : HUES[huesUsed++ % HUES.length]);
 
@@ -79,13 +98,13 @@ function drawTreemap(view, top, open) {
     box.onclick = () => open(item.children ? item : item.parent);
     boxes.append(box);
 
-    const label = element("b", "", item.label);
+    const label = element("b", "", fitted(isFrame ? joined.label : item.label, item, width));
     const size = element("small", "", sizeText(item.bytes));
     if (isFrame) {
-      box.append(element("div", "", label, " ", size));
+      box.append(element("div", "heading", label, size));
       const inside = { x: x + 3, y: y + HEADER_HEIGHT + 1, width: width - 6 };
-      drawChildren(item, { ...inside, height: height - HEADER_HEIGHT - 4 }, hue);
-    } else if (width > 40 && height > 21) {
+      drawChildren(joined.content, { ...inside, height: height - HEADER_HEIGHT - 4 }, hue);
+    } else if (width > 44 && height > 21) {
       box.classList.toggle("large", width > 220 && height > 120);
       box.append(element("div", "", label));
       if (height > 37 && width > 58) box.append(element("div", "", size));

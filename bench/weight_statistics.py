@@ -41,14 +41,14 @@ def numpy_statistics(array: Any) -> list[Any]:
     for start in range(0, flat.size, PART):
         part = flat[start : start + PART].astype(np.float64)
         if not np.isfinite(part_sum := part.sum()):
-            nan += np.count_nonzero(np.isnan(part))
-            inf += np.count_nonzero(np.isinf(part))
+            nan += int(np.count_nonzero(np.isnan(part)))
+            inf += int(np.count_nonzero(np.isinf(part)))
             part = part[np.isfinite(part)]
             part_sum = part.sum()
         low, high = part.min(initial=low), part.max(initial=high)
         count, total = count + part.size, total + part_sum
         squares += np.einsum("i,i", part, part)
-        zeros += np.count_nonzero(part == 0)
+        zeros += int(np.count_nonzero(part == 0))
     if count == 0:
         return [None] * 4 + [zeros, nan, inf]
     mean = total / count

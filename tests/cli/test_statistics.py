@@ -194,12 +194,24 @@ def test_finite_passes_a_sound_model(command, model_of):
     )
 
 
+def files_in_the_corpus():
+    """Nothing in a `.pb` file says what it holds, so only those that a MANIFEST.tsv names count."""
+    folder = corpus_folder()
+    yield from ((path, "ModelProto") for path in sorted(folder.rglob("*.onnx")))
+    for manifest in folder.glob("MANIFEST.tsv"):
+        for path, kind, *_ in (line.split("\t") for line in manifest.read_text().splitlines()):
+            if kind.endswith("Proto"):
+                yield folder / path, kind
+
+
 def test_a_corpus(command):
     compared = 0
-    for path in sorted(corpus_folder().rglob("*.onnx")):
-        model = onnx.load(path, load_external_data=False)
-        for row in json.loads(command.run("tensors", path, "--stats", "--json").stdout):
-            tensor = eval("model." + row["path"], {"model": model})
+    for path, kind in files_in_the_corpus():
+        if not path.is_file():
+            continue
+        root = getattr(onnx, kind).FromString(path.read_bytes())
+        for row in command.json("tensors", path, "--stats", "--type", kind):
+            tensor = eval(f"root.{row['path']}".rstrip("."), {"root": root})
             if tensor.data_type in NOT_REAL:
                 assert row["stats"] is None
                 continue

@@ -39,7 +39,7 @@ def test_a_filtered_listing_is_flat(command, save, nested_model):
 def test_small_constants_of_every_type_and_form(command, save, make_model, make_external):
     small = []
     for data_type in REAL_TYPES:
-        array = np.float32([1, 0.5, 3]).astype(helper.tensor_dtype_to_np_dtype(data_type))
+        array = np.float32([1, 0, 1]).astype(helper.tensor_dtype_to_np_dtype(data_type))
         array = array[np.isfinite(array.astype("f4"))]
         small.append(numpy_helper.from_array(array))
         small.append(helper.make_tensor("typed", data_type, array.shape, array))

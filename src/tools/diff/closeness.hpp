@@ -26,10 +26,10 @@ class Closeness {
   /// Each call's sums are added up apart, so that little is lost over billions of elements.
   void add(std::span<const Number> before, std::span<const Number> after) noexcept {
     Sums sums = sums_of(before, after);
-    // Only then can something be amiss: a number that is not finite, or a scale that does not suit.
-    if (const double size = sums.before + sums.after; !(size > 0x1p-200 && size < 0x1p200)) {
-      sums = careful_sums_of(before, after);
-    }
+    // A number that is not finite, or a scale that does not suit, shows in the size.
+    const double size = sums.before + sums.after;
+    const bool is_sound = size > 0x1p-200 && size < 0x1p200;
+    if (!is_sound) sums = careful_sums_of(before, after);
     all_.add(sums, 1);
   }
 

@@ -60,16 +60,18 @@ def with_numpy(path: Path) -> list[list[float]]:
         return [numpy_statistics(tensor.numpy()) for _, tensor in model.all_tensors()]
 
 
-def write_as_float16(source: Path, output: Path) -> None:
-    with onnxmap.open(source) as model:
-        arrays = {name: tensor.numpy() for name, tensor in model.weights.items()}
-    halves = [
-        numpy_helper.from_array(array.astype(np.float16), name)
-        for name, array in arrays.items()
-        if array.dtype == np.float32
-    ]
-    graph = helper.make_graph([], "weights", [], [], halves)
+def write_weights(source: Path, output: Path, dtype: type, copies: int) -> Path:
+    """The source's float32 weights, so many times over."""
+    with onnxmap.open(source) as model, np.errstate(over="ignore"):
+        tensors = [
+            numpy_helper.from_array(tensor.numpy().astype(dtype), f"{copy}.{name}")
+            for copy in range(copies)
+            for name, tensor in model.weights.items()
+            if tensor.dtype == np.float32
+        ]
+    graph = helper.make_graph([], "weights", [], [], tensors)
     output.write_bytes(helper.make_model(graph).SerializeToString())
+    return output
 
 
 def timed(work: Callable[..., Any], *arguments: object) -> tuple[float, Any]:
@@ -114,11 +116,11 @@ def main() -> int:
     options = parser.parse_args()
 
     with tempfile.TemporaryDirectory() as scratch:
-        halves = Path(scratch) / "halves.onnx"
-        write_as_float16(options.folder / "kokoro.onnx", halves)
+        kokoro = options.folder / "kokoro.onnx"
         workloads = {
-            "float32 Kokoro": options.folder / "kokoro.onnx",
-            "float16 Kokoro": halves,
+            "float32 Kokoro": kokoro,
+            "float32 Kokoro x 4": write_weights(kokoro, Path(scratch, "32.onnx"), np.float32, 4),
+            "float16 Kokoro x 4": write_weights(kokoro, Path(scratch, "16.onnx"), np.float16, 4),
             # Its weights are random bits, so one in 32 is NaN.
             "float16 `embedded`": options.folder / "embedded.onnx",
         }

@@ -45,7 +45,7 @@ struct Limits {
   std::uint32_t max_nesting = 100;
   /// Data files mapped at once by the whole process. By default, half of `vm.max_map_count`.
   std::optional<std::size_t> max_mappings{};
-  /// The size of a sparse tensor's dense form.
+  /// The size of a sparse tensor's dense form, or of all those that one call takes.
   std::uint64_t max_dense_bytes = std::uint64_t{4} << 30U;
   /// What is held of a model that is read by ranges: all but its large payloads.
   std::uint64_t max_structure_bytes = std::uint64_t{1} << 30U;

@@ -230,3 +230,17 @@ def test_the_limit_on_a_dense_form_can_be_set(command, save, nested_model, tmp_p
     assert not out.exists()
     command(*extract, 16)
     assert np.load(out).tolist() == [0, 0, 5, 0]
+
+
+def test_that_limit_bounds_the_whole_call(command, save, nested_model, tmp_path):
+    sparse = nested_model.graph.sparse_initializer
+    sparse.append(sparse[0])
+    sparse[1].values.name = "s2"
+    extract = ("extract", save(nested_model), tmp_path / "s.safetensors", "--max-dense-bytes")
+    assert "together" in command.error(*extract, 31)
+    command(*extract, 32)
+
+    for each in sparse:
+        each.dims[0] = 1 << 30
+    path = save(nested_model)
+    assert "together" in command.error("diff", path, path, "--weights-only")

@@ -16,7 +16,7 @@ const Parameter export_operand{"OUT", "A name that ends in .safetensors, .npy or
                                ValueKind::file};
 const Parameter skip_option{"--skip-unsupported", "Name and leave out what OUT cannot hold"};
 const Parameter max_dense_bytes_option{"--max-dense-bytes",
-                                       "Refuse a sparse tensor whose dense form is larger (4 GiB)",
+                                       "Refuse sparse tensors that are larger when dense (4 GiB)",
                                        ValueKind::size, "SIZE"};
 
 Result<Exit> run_extract(const Arguments& arguments) {

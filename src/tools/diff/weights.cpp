@@ -111,6 +111,8 @@ Result<Findings> match_weights(const View& before, const View& after, const Diff
                                std::vector<Document>& assembled) {
   const std::vector<WholeTensor> old_tensors = extraction::choose_tensors(before, {});
   std::vector<WholeTensor> new_tensors = extraction::choose_tensors(after, {});
+  ONNXMAP_TRY(extraction::require_dense_limit(old_tensors));
+  ONNXMAP_TRY(extraction::require_dense_limit(new_tensors));
   // Files of one tensor each are meant to be compared, whatever they call it.
   if (before.as<TensorView>() && !old_tensors.empty() && !new_tensors.empty()) {
     new_tensors.front().name = old_tensors.front().name;

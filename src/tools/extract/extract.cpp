@@ -79,6 +79,7 @@ Result<void> extract(const Document& document, const std::filesystem::path& outp
   ONNXMAP_TRY(write::require_sound(document));
 
   ONNXMAP_TRY_SET(std::vector<WholeTensor> tensors, tensors_to_write(document, format, options));
+  ONNXMAP_TRY(extraction::require_dense_limit(tensors));
   ONNXMAP_TRY_SET(const write::Plan plan, extraction::plan_file(tensors, format));
   return write::publish({.main = {output, &plan}, .progress = options.progress}, document);
 }

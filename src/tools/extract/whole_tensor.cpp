@@ -7,6 +7,7 @@
 #include <unordered_set>
 #include <utility>
 
+#include "base/text.hpp"
 #include "base/try.hpp"
 #include "extract/tensor_filter.hpp"
 #include "onnxmap/all_tensors.hpp"
@@ -15,6 +16,8 @@
 #include "onnxmap/segments.hpp"
 #include "onnxmap/sparse_tensor.hpp"
 #include "schema/tensor_holders.hpp"
+#include "views/access.hpp"
+#include "views/errors.hpp"
 #include "views/weight_names.hpp"
 
 namespace onnxmap::extraction {
@@ -139,6 +142,26 @@ std::vector<WholeTensor> choose_tensors(const View& root, const ExtractOptions& 
            (options.select && !options.select(tensor.name));
   });
   return tensors;
+}
+
+Result<void> require_dense_limit(const std::vector<WholeTensor>& tensors) {
+  std::uint64_t total = 0;
+  for (const WholeTensor& tensor : tensors) {
+    const auto sparse = tensor.parts.front().as<SparseTensorView>();
+    if (!sparse) continue;
+    const std::uint64_t most =
+        detail::Access::extent(*sparse).source->options().limits.max_dense_bytes;
+    // One that is too large by itself says so when it is read.
+    const std::uint64_t size = sparse->dense_byte_size().value_or(0);
+    if (size > most - total) {
+      return detail::error_at(
+          *sparse, ErrorCode::limit_exceeded,
+          detail::concat("together, the dense forms of the sparse tensors take more than ", most,
+                         " bytes; choose fewer, or raise the limit (--max-dense-bytes)"));
+    }
+    total += size;
+  }
+  return {};
 }
 
 Result<void> add_elements(write::Plan& plan, const WholeTensor& tensor) {

@@ -24,6 +24,9 @@ struct WholeTensor {
 /// In file order.
 std::vector<WholeTensor> choose_tensors(const View& root, const ExtractOptions& options);
 
+/// Holds the sparse ones, all together, to the limit on a dense form.
+Result<void> require_dense_limit(const std::vector<WholeTensor>& tensors);
+
 /// Adds the elements in `raw_data` layout.
 Result<void> add_elements(write::Plan& plan, const WholeTensor& tensor);
 

@@ -7,6 +7,7 @@ import io
 import mmap
 import os
 import re
+import weakref
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypedDict, TypeVar
@@ -28,6 +29,8 @@ Fingerprint: TypeAlias = tuple[bool, list[tuple[bytes, str, str, str, str]]]
 Root = TypeVar("Root", bound=Message)
 
 _DEFAULTS = _core.options()
+_REOPENED: weakref.WeakValueDictionary[str | None, _core.Document] = weakref.WeakValueDictionary()
+"""Lets separate pickles of one model share its mapping."""
 
 
 class OpenOptions(TypedDict, total=False):
@@ -83,8 +86,33 @@ class Origin(NamedTuple):
 
     def reopen(self, field_path: str, fingerprint: Fingerprint | None = None) -> Any:
         assert self.place is not None
-        root = _open(self.root, self.place, self.options)
-        return descend(_checked(root, fingerprint), field_path)
+        state = self._state_of_files(fingerprint)
+        document = _REOPENED.get(state)
+        if document is None:
+            root = _checked(_open(self.root, self.place, self.options), fingerprint)
+            document = _core.document(root)
+            if state is not None:
+                _REOPENED[state] = document
+        return descend(_core.root(document), field_path)
+
+    def _state_of_files(self, fingerprint: Fingerprint | None) -> str | None:
+        """It stays equal for as long as opening them again would give the same. None if unknown."""
+        if self.path is None or self.options.get("resolver") is not None:
+            return None
+        folder = Path(self.options.get("base_folder") or self.path.parent)
+        locations = [mark[0] for mark in fingerprint[1] if mark[0]] if fingerprint else []
+        try:
+            found = [
+                each.stat()
+                for each in (self.path, *(folder / os.fsdecode(each) for each in locations))
+            ]
+        except (OSError, ValueError):
+            return None
+        stamps = [
+            (each.st_dev, each.st_ino, each.st_size, each.st_mtime_ns, each.st_ctime_ns)
+            for each in found
+        ]
+        return repr((self, fingerprint, stamps))
 
     def parse(
         self, message: type[Root], content: bytes, fingerprint: Fingerprint | None = None
@@ -106,7 +134,9 @@ class Origin(NamedTuple):
         if "root" not in notes:
             if self.source is not None:
                 self.source.__reduce_ex__(4)  # If it refuses, then before anything is read.
-            notes["root"] = _RootOnDisk(self, _core.fingerprint(_core.root(message)))
+            notes["root"] = _RootOnDisk(
+                self, _core.fingerprint(_core.root(_core.document(message)))
+            )
         return descend, (notes["root"], message.field_path())
 
 

@@ -114,8 +114,10 @@ class TensorMethods(ArrayMethods):
     def __getitem__(self, key: Any) -> Any:
         """What `numpy()[key]` gives, but integers and slices read and decode only their part."""
         data_type = self.data_type
-        if data_type == STRING or self.HasField("segment"):
+        if self.HasField("segment"):
             return self.numpy()[key]
+        if data_type == STRING:
+            return self._strings_at(key)
         shape, buffer = _core.locate(self, False)
         if buffer is not None and data_type not in PACKED:
             return self.numpy()[key]
@@ -123,6 +125,16 @@ class TensorMethods(ArrayMethods):
         lengths = [end - begin for begin, end in bounds]
         fill = functools.partial(_core.copy_box, self, bounds)
         return filled_array(data_type, lengths, fill)[within]
+
+    def _strings_at(self, key: Any) -> Any:
+        _core.strings_at(
+            self, []
+        )  # Holds the shape against the list, before any of it is believed.
+        bounds, within = bounding_box(key, self.shape)
+        flat = np.zeros((), np.int64)
+        for length, (begin, end) in zip(self.shape, bounds, strict=True):
+            flat = np.add.outer(flat * length, np.arange(begin, end))
+        return string_array(_core.strings_at(self, flat.ravel().tolist()), flat.shape)[within]
 
     def __dlpack_device__(self) -> tuple[int, int]:
         return _DLPACK_CPU

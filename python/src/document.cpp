@@ -85,9 +85,10 @@ nb::object origin_of(nb::handle message) { return opened(hold(message).document)
 
 nb::dict notes_of(nb::handle message) { return opened(hold(message).document).notes; }
 
-nb::object root_of(nb::handle message) {
-  const Held<> held = hold(message);
-  return message_object(held.document, opened(held.document).document.view());
+nb::object document_of(nb::handle message) { return hold(message).document; }
+
+nb::object root_of(nb::pointer_and_handle<OpenDocument> document) {
+  return message_object(document.h, document.p->document.view());
 }
 
 nb::object damage_of(nb::handle message) {
@@ -115,7 +116,8 @@ Held<Document> hold_root(nb::handle message) {
 void bind_document(nb::module_& module) {
   using namespace nb::literals;
   nb::class_<OpenOptions>(module, "Options").doc() = "How to open a document.";
-  nb::class_<OpenDocument>(module, "Document").doc() = "Owns the bytes that messages point into.";
+  nb::class_<OpenDocument>(module, "Document", nb::is_weak_referenceable()).doc() =
+      "Owns the bytes that messages point into.";
   module.def("options", make_options, "verify"_a = true, "map"_a = true, "release_pages"_a = false,
              "base_folder"_a = nb::none(), "allowed_roots"_a = nb::tuple(),
              "strict_links"_a = false, "max_nesting"_a = nb::none(), "max_mappings"_a = nb::none(),
@@ -127,6 +129,7 @@ void bind_document(nb::module_& module) {
   module.def("open_url", open_url);
   module.def("origin", origin_of);
   module.def("notes", notes_of);
+  module.def("document", document_of);
   module.def("root", root_of);
   module.def("damage", damage_of);
   module.def("verify", verify_document);

@@ -114,6 +114,14 @@ nb::list tensor_strings(nb::handle message) {
   return text_list(take(tensor.view.strings()));
 }
 
+nb::list strings_at(nb::handle message, const std::vector<std::size_t>& indexes) {
+  const auto tensor = hold_as<TensorView>(message);
+  const List<std::string_view> strings = take(tensor.view.strings());
+  nb::list found;
+  for (const std::size_t index : indexes) found.append(text_object(strings[index]));
+  return found;
+}
+
 nb::list dense_strings(nb::handle message) {
   const auto sparse = hold_as<SparseTensorView>(message);
   std::vector<std::string_view> strings(
@@ -145,6 +153,7 @@ void bind_tensor(nb::module_& module) {
   module.def("copy_box", copy_box);
   module.def("spread", spread);
   module.def("strings", tensor_strings);
+  module.def("strings_at", strings_at);
   module.def("prefetch", advise<&TensorView::prefetch>);
   module.def("release", advise<&TensorView::release>);
   module.def("dense_byte_size", dense_byte_size);

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cstdint>
 #include <functional>
 #include <ranges>
@@ -129,6 +130,26 @@ TEST(List, ThreadsIndexAndSearchOneModelAtOnce) {
     for (std::thread& thread : threads) thread.join();
   }
   for (const std::size_t count : right) EXPECT_EQ(count, length);
+}
+
+TEST(List, ThreadsThatRaceToALookUpBuildItsIndexOnce) {
+  NEEDS_THREADS();
+  const Model model = chain_of(30000);
+  const GraphView graph = model.graph();
+  ASSERT_EQ(graph.node(20000).name(), "20000");
+  std::atomic<std::size_t> arrived = 0;
+  std::atomic<std::size_t> builders = 0;
+  std::array<std::thread, 8> threads;
+  for (std::thread& thread : threads) {
+    thread = std::thread([&] {
+      for (++arrived; arrived < threads.size();) std::this_thread::yield();
+      const std::size_t before = allocation_count();
+      EXPECT_TRUE(graph.find_producer("7"));
+      builders += allocation_count() != before ? 1 : 0;
+    });
+  }
+  for (std::thread& thread : threads) thread.join();
+  EXPECT_LE(builders, 1U);
 }
 
 TEST(List, RangeForAllocatesNothing) {

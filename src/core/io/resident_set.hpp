@@ -1,6 +1,9 @@
 #pragma once
 
+#include <array>
+#include <atomic>
 #include <cstddef>
+#include <cstdint>
 #include <vector>
 
 #include "io/region.hpp"
@@ -32,6 +35,17 @@ class ONNXMAP_API ResidentSet {
   std::vector<Stretch> stretches_;
   std::size_t budget_;
   std::size_t total_ = 0;
+};
+
+/// The same for walks that touch a region here and there, from any number of threads. A race only
+/// makes it release a little early or late.
+class ONNXMAP_API ResidentHops {
+ public:
+  /// `to` is about to be read. Coming back to a place that is still mapped costs nothing.
+  void note(const Region& region, const std::byte* to) noexcept;
+
+ private:
+  std::array<std::atomic<std::uintptr_t>, 4> places_{};
 };
 
 }  // namespace onnxmap::io

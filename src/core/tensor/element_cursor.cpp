@@ -5,6 +5,7 @@
 #include "base/sizes.hpp"
 #include "base/try.hpp"
 #include "onnxmap/elements.hpp"
+#include "views/grow_only_map.hpp"
 
 namespace onnxmap::detail {
 
@@ -12,6 +13,24 @@ namespace {
 
 /// Small enough to stay in the cache between decoding and use.
 constexpr std::size_t cursor_block_size = whole_elements << 9U;
+
+/// A block's number, and the layout that its decoder has. A file that changes may give another.
+struct Bookmark {
+  bool operator==(const Bookmark&) const = default;
+
+  std::uint64_t block;
+  std::uint64_t count;
+  const schema::ElementSpec* spec;
+};
+
+struct BookmarkHash {
+  std::uint64_t operator()(const Bookmark& key) const noexcept {
+    return key.block * 0x9E3779B97F4A7C15U;
+  }
+};
+
+/// A copy of a tensor's decoder at the start of each block that was skipped to.
+using Bookmarks = GrowOnlyMap<Bookmark, BookmarkHash>;
 
 void store_bits(std::byte* data, std::uint64_t index, unsigned width, unsigned bits) noexcept {
   std::byte* const at = data + index * width / 8;
@@ -50,16 +69,48 @@ Result<ElementCursor::Block> ElementCursor::block_at(std::uint64_t element) {
     return Error(ErrorCode::changed, "the file changed while it was being read");
   }
   if (!typed_ && element >= block_.first + block_.count) ONNXMAP_TRY(read_block_at(element));
-  while (typed_ && element >= block_.first + block_.count) {
-    buffer_.resize(
-        held_size(std::min<std::uint64_t>(cursor_block_size, place_.layout.size - decoded_)));
-    ONNXMAP_TRY(typed_->read(buffer_));
-    decoded_ += buffer_.size();
-    const std::uint64_t first = block_.first + block_.count;
-    const std::uint64_t held = buffer_.size() * 8 / place_.layout.spec->bits;
-    block_ = {buffer_.data(), first, std::min(held, place_.layout.count - first)};
-  }
+  if (typed_ && element > block_.first + block_.count) ONNXMAP_TRY(skip_toward(element));
+  while (typed_ && element >= block_.first + block_.count) ONNXMAP_TRY(decode_block());
   return block_;
+}
+
+Result<void> ElementCursor::decode_block() {
+  const unsigned bits = place_.layout.spec->bits;
+  const std::uint64_t first = decoded_ / cursor_block_size * (cursor_block_size * 8 / bits);
+  buffer_.resize(
+      held_size(std::min<std::uint64_t>(cursor_block_size, place_.layout.size - decoded_)));
+  ONNXMAP_TRY(typed_->read(buffer_));
+  decoded_ += buffer_.size();
+  const std::uint64_t held = buffer_.size() * 8 / bits;
+  block_ = {buffer_.data(), first, std::min(held, place_.layout.count - first)};
+  return {};
+}
+
+// Without bookmarks, taking a list's rows one at a time would decode all before each.
+Result<void> ElementCursor::skip_toward(std::uint64_t element) {
+  const std::uint64_t wanted = element / (cursor_block_size * 8 / place_.layout.spec->bits);
+  const std::uint64_t next = decoded_ / cursor_block_size;
+  // A decoder that reads by ranges holds a megabyte of the file.
+  if (wanted <= next || !place_.content->is_in_memory()) return {};
+  const Extent& tensor = Access::extent(tensor_);
+  const auto* bookmarks = tensor.source->memo().find_or_build<Bookmarks>(
+      {tensor, Topic::bookmarks}, [] { return Bookmarks(); });
+  if (bookmarks == nullptr) return {};
+
+  const auto bookmark = [&](std::uint64_t block) {
+    return Bookmark{block, place_.layout.count, place_.layout.spec};
+  };
+  std::uint64_t at = wanted;
+  while (at > next && bookmarks->find<TypedReader>(bookmark(at)) == nullptr) --at;
+  if (at > next) {
+    typed_.emplace(*bookmarks->find<TypedReader>(bookmark(at)));
+    decoded_ = at * cursor_block_size;
+  }
+  while (at < wanted) {
+    ONNXMAP_TRY(decode_block());
+    bookmarks->find_or_build<TypedReader>(bookmark(++at), [&] { return *typed_; });
+  }
+  return {};
 }
 
 /// Each block is twice the last while the caller reads on, and small again after it skips.

@@ -33,6 +33,9 @@ class ElementCursor {
 
  private:
   Result<void> read_block_at(std::uint64_t element);
+  /// Leaves the decoder at the start of the block that holds the element, or of an earlier one.
+  Result<void> skip_toward(std::uint64_t element);
+  Result<void> decode_block();
 
   TensorView tensor_;
   Place place_;

@@ -8,6 +8,7 @@
 #include "tensor/load_item.hpp"
 #include "tensor/place.hpp"
 #include "views/errors.hpp"
+#include "views/weight_names.hpp"
 
 namespace onnxmap {
 
@@ -34,10 +35,7 @@ Result<void> require_same_whole(const TensorView& first, const TensorView& chunk
 }  // namespace
 
 Result<Segments> Segments::of(const GraphView& graph, std::string_view name) {
-  std::vector<TensorView> chunks;
-  for (const TensorView tensor : graph.initializer()) {
-    if (tensor.name() == name) chunks.push_back(tensor);
-  }
+  std::vector<TensorView> chunks = detail::initializers_named(graph, name);
   if (!chunks.empty()) return of(std::move(chunks));
   return detail::error_at(graph, ErrorCode::invalid_argument,
                           detail::concat("no initializer is named ", detail::quote(name)));

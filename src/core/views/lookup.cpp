@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <mutex>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -12,6 +13,7 @@
 #include "views/initializer_type.hpp"
 #include "views/name_index.hpp"
 #include "views/subgraphs.hpp"
+#include "views/weight_names.hpp"
 
 // The `find_` calls. Each says which names an element goes by, as `names(element, report)`.
 namespace onnxmap {
@@ -31,17 +33,20 @@ const NameIndex* index_for(const List<T>& list, Topic topic, Names names) noexce
   // A few nodes may still have any number of names between them.
   if (small || list.empty() || (topic == Topic::names && list.size() <= few)) return nullptr;
 
-  return site.parent.source->memo().template find_or_build<NameIndex>(
-      {site.parent, topic, site.field}, [&] {
-        NameIndex index(list.size());
-        std::size_t position = 0;
-        for (const T element : list) {
-          names(element, [&](std::string_view name) { index.add(name, position); });
-          ++position;
-        }
-        index.seal();
-        return index;
-      });
+  const detail::Source& source = *site.parent.source;
+  const detail::MemoKey key(site.parent, topic, site.field);
+  if (const auto* built = source.memo().find<NameIndex>(key)) return built;
+  const std::scoped_lock one_builder(source.indexing());
+  return source.memo().find_or_build<NameIndex>(key, [&] {
+    NameIndex index(list.size());
+    std::size_t position = 0;
+    for (const T element : list) {
+      names(element, [&](std::string_view name) { index.add(name, position); });
+      ++position;
+    }
+    index.seal();
+    return index;
+  });
 }
 
 template <class T, class Names>
@@ -69,6 +74,27 @@ std::optional<T> find_last(const List<T>& list, Topic topic, std::string_view wa
   }
   if (!found) return std::nullopt;
   return list[*found];
+}
+
+/// In order, and each once.
+template <class T, class Names>
+std::vector<T> find_all(const List<T>& list, Topic topic, std::string_view wanted, Names names) {
+  std::vector<T> found;
+  const NameIndex* index = index_for(list, topic, names);
+  if (index == nullptr) {
+    for (const T each : list) {
+      if (goes_by(each, wanted, names)) found.push_back(each);
+    }
+    return found;
+  }
+  std::optional<std::size_t> previous;
+  index->visit(wanted, [&](std::size_t position) {
+    if (position != previous) found.push_back(list[position]);
+    previous = position;
+    return true;
+  });
+  std::ranges::reverse(found);
+  return found;
 }
 
 constexpr auto own_name = [](const auto& element, auto report) { report(element.name()); };
@@ -124,23 +150,12 @@ std::optional<NodeView> GraphView::find_producer(std::string_view value) const n
 }
 
 std::vector<NodeView> GraphView::find_consumers(std::string_view value) const {
-  std::vector<NodeView> consumers;
-  if (value.empty()) return consumers;
-  const NameIndex* index = index_for(node(), Topic::consumers, names_read);
-  if (index == nullptr) {
-    for (const NodeView each : node()) {
-      if (goes_by(each, value, names_read)) consumers.push_back(each);
-    }
-    return consumers;
-  }
-  std::optional<std::size_t> previous;
-  index->visit(value, [&](std::size_t position) {
-    if (position != previous) consumers.push_back(node(position));
-    previous = position;
-    return true;
-  });
-  std::ranges::reverse(consumers);
-  return consumers;
+  if (value.empty()) return {};
+  return find_all(node(), Topic::consumers, value, names_read);
+}
+
+std::vector<TensorView> detail::initializers_named(const GraphView& graph, std::string_view name) {
+  return find_all(graph.initializer(), Topic::names, name, own_name);
 }
 
 std::optional<TypeView> GraphView::find_type(std::string_view value) const noexcept {

@@ -20,6 +20,7 @@ enum class Topic : std::uint8_t {
   fetched,
   failure,
   type,
+  bookmarks,
   /// What a higher layer keeps with a source. It numbers its own, as if they were fields.
   attachment,
 };

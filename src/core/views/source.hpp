@@ -7,7 +7,9 @@
 #include <utility>
 
 #include "io/content.hpp"
+#include "io/fork_safe_mutex.hpp"
 #include "io/region.hpp"
+#include "io/resident_set.hpp"
 #include "onnxmap/detail/extent.hpp"
 #include "onnxmap/options.hpp"
 #include "views/abridgement.hpp"
@@ -118,11 +120,11 @@ class Source : public std::enable_shared_from_this<Source> {
 
   /// A walk jumped over a large payload, so it is about to touch another part of the file.
   void note_hop(const std::byte* to) const noexcept {
-    constexpr unsigned hops_between_releases = 4;
-    // Every field path starts with the same hop over the graph, which maps nothing new.
-    if (!options_.release_pages || last_hop_.exchange(to) == to) return;
-    if (++hops_ % hops_between_releases == 0) region_.release(region_.bytes());
+    if (options_.release_pages) hops_.note(region_, to);
   }
+
+  /// Held while a name index is built, which is too costly for each of many threads to do.
+  io::ForkSafeMutex& indexing() const noexcept { return indexing_; }
 
  private:
   io::Content content_;
@@ -135,8 +137,8 @@ class Source : public std::enable_shared_from_this<Source> {
   const Excerpts* excerpts_ = nullptr;
   Memo memo_;
   mutable std::atomic<std::uint64_t> damage_{0};
-  mutable std::atomic<const std::byte*> last_hop_{nullptr};
-  mutable std::atomic<unsigned> hops_{0};
+  mutable io::ResidentHops hops_;
+  mutable io::ForkSafeMutex indexing_;
   mutable std::atomic<bool> starved_{false};
 };
 

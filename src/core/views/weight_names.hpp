@@ -26,4 +26,7 @@ struct WeightNames {
 
 ONNXMAP_API WeightNames name_weights(const GraphView& graph);
 
+/// All of this graph's, through its index.
+std::vector<TensorView> initializers_named(const GraphView& graph, std::string_view name);
+
 }  // namespace onnxmap::detail

@@ -109,8 +109,44 @@ def external(job: Job) -> ModelProto:
     return model
 
 
+def add_value_infos(job: Job, main: GraphProto, shapes: list[list[int | str]]) -> None:
+    """As in real exports, about half of the values have the type of the one before."""
+    shape = shapes[0]
+    for node in main.node[:-1]:
+        if job.random.random() < 0.57:
+            shape = shapes[job.random.integers(len(shapes))]
+        main.value_info.append(helper.make_tensor_value_info(node.output[0], HALF, shape))
+
+
+def exported(job: Job) -> ModelProto:
+    """50,000 nodes with the sizes of a Llama from PyTorch 2.13: each has 1.3 kB of metadata."""
+    kinds: dict[str, dict[str, Any]] = {
+        "MatMul": {},
+        "Mul": {},
+        "Add": {},
+        "Reshape": {"allowzero": 1},
+        "Transpose": {"perm": [0, 2, 1, 3]},
+        "ReduceMean": {"keepdims": 1, "noop_with_empty_axes": 0},
+    }
+    sizes = {"class_hierarchy": 210, "fx_node": 110, "name_scopes": 60, "stack_trace": 550}
+    notes = {"namespace": 250} | {f"pkg.torch.onnx.{key}": size for key, size in sizes.items()}
+    main = GraphProto()
+    previous = "x"
+    for index, op in enumerate(job.random.choice(list(kinds), 50_000 // job.divisor).tolist()):
+        value = f"{op.lower()}_{index}"
+        main.node.append(helper.make_node(op, [previous], [value], f"node_{value}", **kinds[op]))
+        for key, size in notes.items():
+            text = "m" * int(size * job.random.uniform(0.85, 1.3))
+            main.node[-1].metadata_props.add(key=key, value=text)
+        previous = value
+    shapes: list[list[int | str]] = [["batch", "seq", width] for width in (4096, 1, 11008)]
+    shapes += [["batch", 32, "seq", 128], ["batch", 32, "seq", "seq"], ["batch", "seq", 32, 128]]
+    add_value_infos(job, main, [*shapes, [4096], []])
+    return as_model(main)
+
+
 def graph(job: Job) -> ModelProto:
-    """300,000 nodes of seven kinds in random order, with metadata and value infos."""
+    """300,000 nodes of seven kinds in random order, with metadata and varied value infos."""
     kinds: dict[str, dict[str, Any]] = {
         "Conv": {"group": 1, "kernel_shape": [3, 3], "pads": [1] * 4, "strides": [1, 1]},
         "Relu": {},
@@ -128,9 +164,9 @@ def graph(job: Job) -> ModelProto:
         block = f"blocks.{index // 50}"
         chain(main, op, f"/{block}/{op}_{index}", weights, **kinds[op])
         main.node[-1].metadata_props.add(key="namespace", value=block)
-    for node in main.node[:-1]:
-        info = helper.make_tensor_value_info(node.output[0], HALF, ["batch", 64, 56, 56])
-        main.value_info.append(info)
+    stages = [(3, 224), (64, 112), (64, 56), (256, 56), (512, 28), (1024, 14), (2048, 7)]
+    shapes: list[list[int | str]] = [["batch", depth, side, side] for depth, side in stages]
+    add_value_infos(job, main, [*shapes, ["batch", 1000]])
     return as_model(main)
 
 
@@ -180,6 +216,7 @@ def shards(job: Job) -> ModelProto:
 # By name: the maker, and how much smaller than its full size.
 WORKLOADS: dict[str, tuple[Callable[[Job], ModelProto], int]] = {
     **{make.__name__: (make, 1) for make in (embedded, external, graph, trees, varint, shards)},
+    "exported": (exported, 1),
     "split": (split, 1),
     "graph_tenth": (graph, 10),
     "trees_tenth": (trees, 10),

@@ -28,6 +28,7 @@ namespace ours {
 Digest list_tensors_of(const Input& input);
 Digest list_tensors(const path& file);
 Digest read_fields(const path& file);
+Digest read_fields_on_one_thread(const path& file);
 Digest read_fields_lazily(const path& file);
 Digest read_versions_lazily(const path& file);
 Digest decode_halves(const path& file, Halves out);
@@ -44,6 +45,10 @@ Digest list_tensors(const path& file);
 Digest read_fields(const path& file);
 Digest decode_halves(const path& file, Halves out);
 }  // namespace libprotobuf
+
+namespace upb_arena {
+Digest read_fields(const path& file);
+}  // namespace upb_arena
 
 namespace protozero_loop {
 Digest list_tensors(const path& file);

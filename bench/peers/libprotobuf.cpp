@@ -19,7 +19,7 @@ Digest with_parsed(const path& file, Work work) {
   google::protobuf::ArenaOptions options;
   options.max_block_size = std::size_t{1} << 20U;
   google::protobuf::Arena arena(options);
-  auto* model = google::protobuf::Arena::CreateMessage<onnx::ModelProto>(&arena);
+  onnx::ModelProto* model = onnx::ModelProto::default_instance().New(&arena);
   if (!model->ParseFromArray(mapping.text().data(), static_cast<int>(mapping.text().size()))) {
     throw std::runtime_error("libprotobuf cannot parse " + file.string());
   }

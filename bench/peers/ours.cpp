@@ -24,6 +24,11 @@ Digest read_fields(const path& file) {
   return accessors::model(model);
 }
 
+Digest read_fields_on_one_thread(const path& file) {
+  const Model model = *Model::open(file, {.threads = 1});
+  return accessors::model(model);
+}
+
 Digest read_fields_lazily(const path& file) {
   const Model model = *Model::open(file, {.verify = Verify::lazy});
   return accessors::model(model);

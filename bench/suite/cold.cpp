@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "peers/plain_mapping.hpp"
-#include "suite/contest.hpp"
+#include "contest/contest.hpp"
 
 // Reading a file that is not in the page cache.
 namespace onnxmap::bench {

@@ -10,7 +10,7 @@
 #include <thread>
 #include <vector>
 
-#include "suite/contest.hpp"
+#include "contest/contest.hpp"
 
 // All weights into memory that has been touched, against threads that read the files whole.
 namespace onnxmap::bench {

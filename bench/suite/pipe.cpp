@@ -8,7 +8,7 @@
 #include <thread>
 #include <vector>
 
-#include "suite/contest.hpp"
+#include "contest/contest.hpp"
 
 // Reading a model from a pipe, with nothing to compute. The digest is the number of bytes.
 namespace onnxmap::bench {

@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "suite/contest.hpp"
+#include "contest/contest.hpp"
 
 // Writing a model anew, as far as the disk. Both contenders also remove what they wrote.
 namespace onnxmap::bench {

@@ -1,7 +1,7 @@
 #include <onnxmap/onnxmap.hpp>
 #include <string>
 
-#include "suite/contest.hpp"
+#include "contest/contest.hpp"
 
 // Loops written as for libprotobuf, which a lazy reader could turn quadratic. Each runs on a
 // workload and on a tenth of it. Range-for gives the digest to agree with.

@@ -3,7 +3,7 @@
 
 #include "peers/plain_mapping.hpp"
 #include "peers/workloads.hpp"
-#include "suite/contest.hpp"
+#include "contest/contest.hpp"
 
 // Reading from the page cache, against libprotobuf and protozero.
 namespace onnxmap::bench {
@@ -22,13 +22,7 @@ const Contests warm_contests([] {
            {"libprotobuf", libprotobuf::list_tensors},
            {"protozero", protozero_loop::list_tensors}});
 
-  for (const char* workload : {"graph", "external", "trees", "minilm", "kokoro"}) {
-    contest(Cache::warm, "fields", workload,
-            {{"onnxmap", ours::read_fields},
-             {"onnxmap_lazy", ours::read_fields_lazily},
-             {"libprotobuf", libprotobuf::read_fields},
-             {"protozero", protozero_loop::read_fields}});
-  }
+  add_fields_contests("fields");
 
   for (const char* workload : generated_workloads) {
     contest(Cache::warm, "versions", workload,

@@ -41,7 +41,7 @@ class List {
   bool empty() const noexcept { return size() == 0; }
 
   /// The default value if out of range. Constant time, except that the first call far into a long
-  /// list indexes it, at one byte an element. Range-for is faster, and needs no index.
+  /// list indexes it, at four bytes an element. Range-for is faster, and needs no index.
   T operator[](std::size_t index) const noexcept {
     detail::Slot value{};
     if (index < size()) value = iterator(*this, seek(index), 1).value_;
@@ -67,7 +67,15 @@ class List {
   }
 
   detail::ListCursor seek(std::size_t index) const noexcept {
-    if (index == 0) return {slot_.data, slot_.data};
+    constexpr std::size_t nearby = 8;
+    if (index < nearby) {
+      const std::byte* at = slot_.data;
+      detail::Slot passed{};
+      for (std::size_t left = index; left != 0 && at != nullptr; --left) {
+        at = detail::read_tagged<detail::wire_type_for<T>>(at, parent_.end, field_.short_tag, passed);
+      }
+      if (at != nullptr) return {at, at};
+    }
     return detail::seek_element(parent_, field_.index, slot_, index);
   }
 
@@ -85,7 +93,13 @@ class List<T>::iterator {
   using value_type = T;
   using difference_type = std::ptrdiff_t;
   using reference = T;
-  using pointer = void;
+
+  /// What `->` goes through, since an element is made when it is asked for.
+  struct pointer {
+    const T* operator->() const noexcept { return &value; }
+
+    T value;
+  };
 
   iterator() noexcept = default;
 
@@ -96,6 +110,8 @@ class List<T>::iterator {
       return detail::make_view<T>(parent_.child(field_.child, value_));
     }
   }
+
+  pointer operator->() const noexcept { return {**this}; }
 
   ONNXMAP_HOT iterator& operator++() noexcept {
     if (--left_ != 0) read();
@@ -123,13 +139,13 @@ class List<T>::iterator {
     constexpr detail::WireType wire_type = detail::wire_type_for<T>;
     const std::byte* const at = cursor_.next;
     const std::byte* after = nullptr;
-    if constexpr (!detail::Scalar<T>) detail::prefetch_beyond(at);
     if (std::is_arithmetic_v<T> && at < cursor_.run_end) {
       after = detail::read_value<wire_type>(at, cursor_.run_end, value_);
     } else {
       after = detail::read_tagged<wire_type>(at, parent_.end, field_.short_tag, value_);
     }
     if (after != nullptr) [[likely]] {
+      if constexpr (!detail::Scalar<T>) detail::prefetch_beyond(value_);
       cursor_.next = after;
       return;
     }

@@ -132,6 +132,7 @@ typedef struct onnxmap_open_options {
   onnxmap_resolver resolver;        /**< Replaces the file system. */
   void* resolver_context;
   uint64_t max_structure_bytes; /**< What is held of a model that is read by ranges. */
+  uint64_t threads;             /**< That may verify a large structure. One starts none. */
 } onnxmap_open_options;
 
 #define ONNXMAP_TO_THE_END UINT64_MAX

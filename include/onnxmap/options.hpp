@@ -76,11 +76,14 @@ struct ExternalOptions {
 struct OpenOptions {
   Verify verify = Verify::eager;
   Loading loading = Loading::map;
-  /// Gives back the pages that walks over the structure touch between large payloads. One touch can
-  /// map 2 MB, so set this where resident memory is bounded. It costs some page faults.
+  /// Gives back the pages that opening and the library's own passes have left behind them. One
+  /// touch can map 2 MB, so set this where resident memory is bounded. It costs some page faults.
   bool release_pages = false;
   Limits limits{};
   ExternalOptions external{};
+  /// How many threads may verify megabytes of structure, the caller's included. Zero chooses, and
+  /// one starts none. They end before the call does, and the result is the same with any number.
+  unsigned threads = 0;
 };
 
 }  // namespace onnxmap

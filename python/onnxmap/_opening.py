@@ -37,6 +37,7 @@ class OpenOptions(TypedDict, total=False):
     verify: bool
     map: bool
     release_pages: bool
+    threads: int
     base_folder: StrPath | None
     allowed_roots: Iterable[StrPath]
     strict_links: bool
@@ -272,7 +273,8 @@ def open(source: Openable, **options: Unpack[OpenOptions]) -> ModelProto:
         verify: False skips the check of the encoding. Damage then reads as absence.
         map: False reads private copies of the files, which nothing can truncate under you.
         by_ranges: Maps nothing, and reads the files as a `ByteSource` is read.
-        release_pages: Gives back the pages that walks touch between large payloads.
+        release_pages: Gives back the pages that opening and whole passes leave behind them.
+        threads: How many may verify a large structure. Zero chooses, and one starts none.
         base_folder: Where data files are. By default, beside the model.
         allowed_roots: More folders that a data file's location may lead into.
         strict_links: Refuses data files behind any symbolic or hard link.

@@ -25,7 +25,8 @@ OpenOptions make_options(bool verify, bool map, bool release_pages, std::optiona
                          std::optional<std::uint32_t> max_nesting,
                          std::optional<std::size_t> max_mappings,
                          std::optional<std::uint64_t> max_dense_bytes, bool by_ranges,
-                         std::optional<std::uint64_t> max_structure_bytes, nb::handle resolver) {
+                         std::optional<std::uint64_t> max_structure_bytes, nb::handle resolver,
+ unsigned threads) {
   const Limits usual;
   const Loading whole = map ? Loading::map : Loading::read;
   return {
@@ -39,7 +40,8 @@ OpenOptions make_options(bool verify, bool map, bool release_pages, std::optiona
       .external = {.base_folder = std::move(base_folder).value_or(Path()),
                    .allowed_roots = std::move(allowed_roots),
                    .links = strict_links ? Links::strict : Links::confined,
-                   .resolver = resolver_from(resolver)}};
+                   .resolver = resolver_from(resolver)},
+ .threads = threads};
 }
 
 template <class From>
@@ -122,7 +124,7 @@ void bind_document(nb::module_& module) {
              "base_folder"_a = nb::none(), "allowed_roots"_a = nb::tuple(),
              "strict_links"_a = false, "max_nesting"_a = nb::none(), "max_mappings"_a = nb::none(),
              "max_dense_bytes"_a = nb::none(), "by_ranges"_a = false,
-             "max_structure_bytes"_a = nb::none(), "resolver"_a = nb::none());
+             "max_structure_bytes"_a = nb::none(), "resolver"_a = nb::none(), "threads"_a = 0);
   module.def("open_path", open_path);
   module.def("open_buffer", open_buffer);
   module.def("open_source", open_source);

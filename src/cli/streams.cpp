@@ -16,6 +16,8 @@ namespace {
 
 const Parameter max_record_option{
     "--max-record", "Hold at most this many bytes of a stream (256 MiB)", ValueKind::size, "SIZE"};
+const Parameter max_report_option{
+    "--max-report", "Gather at most this much from a stream (256 MiB)", ValueKind::size, "SIZE"};
 const Parameter max_expansion_option{
     "--max-expansion", "Let compressed input grow N-fold (200; 0 for any)", ValueKind::number, "N"};
 const Parameter max_stream_option{"--max-stream", "Refuse a stream of more bytes (1 TiB)",
@@ -47,7 +49,7 @@ const Parameter stream_operand{
     "FILE", "The model: a file, plain or compressed, a URL, a pipe, or -", ValueKind::file};
 
 std::vector<Parameter> with_stream_options(std::vector<Parameter> own) {
-  own.insert(own.end(), {max_record_option, max_expansion_option, max_stream_option});
+  own.insert(own.end(), {max_record_option, max_report_option, max_expansion_option, max_stream_option});
   return own;
 }
 
@@ -63,6 +65,7 @@ std::optional<report::Stream> stream_of(const Operand& input, const Arguments& a
   limits.max_record = arguments.number(max_record_option).value_or(limits.max_record);
   limits.max_expansion = arguments.number(max_expansion_option).value_or(limits.max_expansion);
   limits.max_stream = arguments.number(max_stream_option).value_or(limits.max_stream);
+  stream.max_report = arguments.number(max_report_option).value_or(stream.max_report);
   return stream;
 }
 

@@ -45,6 +45,8 @@ inline constexpr std::uint64_t irregular = std::uint64_t{1} << 63U;
 
 /// From this size up, a message may be worth remembering in its source.
 inline constexpr std::ptrdiff_t large_message = 1024;
+/// With this many records it is, so inline code gives up on such a list.
+inline constexpr std::uint64_t long_list = 128;
 
 /// Fills the slots of any message, however it is written.
 ONNXMAP_API void locate(const Extent& message, Slot* slots) noexcept;

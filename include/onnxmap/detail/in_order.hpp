@@ -90,7 +90,7 @@ ONNXMAP_INLINE inline void locate_field(InOrderReader& reader, Slot& slot, bool&
   if constexpr (field.is_list()) {
     if (reader.take<field.tag(), field.rare>(value)) {
       std::uint64_t count = 1;
-      while (reader.take<field.tag()>(value)) ++count;
+      while (count < long_list && reader.take<field.tag()>(value)) ++count;
       slot = {first, count};
     } else if constexpr (field.wire_type() == WireType::varint) {
       if (reader.take<make_tag(field.number, WireType::delimited), true>(value)) {
@@ -112,11 +112,12 @@ ONNXMAP_INLINE inline void locate_field(InOrderReader& reader, Slot& slot, bool&
   }
 }
 
-/// Fills the slots, which start empty, of a small, ordinary message. On false they are of no use.
+/// Fills the slots, which start empty, of an ordinary message with no long list and no long record.
+/// On false they are of no use.
 template <MessageType Type, std::size_t... Index>
 ONNXMAP_INLINE inline bool locate_in_order(const Extent& message, Slot* slots,
                                            std::index_sequence<Index...>) noexcept {
-  if (message.end - message.begin >= large_message || message.merged || message.depth_left < 0)
+  if (message.end - message.begin >= long_record || message.merged || message.depth_left < 0)
       [[unlikely]] {
     return false;
   }

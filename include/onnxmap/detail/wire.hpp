@@ -27,6 +27,8 @@ struct Slot {
 };
 
 inline constexpr unsigned varint_continues = 0x80;
+/// From this size up, a length takes more than the two bytes that inline code reads.
+inline constexpr std::ptrdiff_t long_record = std::ptrdiff_t{1} << 14U;
 
 constexpr std::uint32_t make_tag(std::uint32_t number, WireType type) noexcept {
   return number << 3U | static_cast<std::uint32_t>(type);
@@ -35,11 +37,17 @@ constexpr std::uint32_t make_tag(std::uint32_t number, WireType type) noexcept {
 constexpr unsigned byte_at(const std::byte* at) noexcept { return std::to_integer<unsigned>(*at); }
 
 /// Each record's place depends on the one before, so the processor cannot fetch ahead by itself.
-inline void prefetch_beyond(const std::byte* at) noexcept {
-  constexpr std::uintptr_t distance = 1024;
-  const std::uintptr_t ahead = reinterpret_cast<std::uintptr_t>(at) + distance;
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie past the end, where no pointer may go
-  ONNXMAP_PREFETCH(reinterpret_cast<const void*>(ahead));
+/// This fetches as much as the record takes, some way beyond it.
+ONNXMAP_INLINE inline void prefetch_beyond(Slot record) noexcept {
+  constexpr std::uintptr_t distance = 4096;
+  constexpr std::uintptr_t step = 128;
+  // Addresses, since they may lie past the end, where no pointer may go.
+  std::uintptr_t ahead = reinterpret_cast<std::uintptr_t>(record.data) + distance;
+  const std::uintptr_t last = ahead + static_cast<std::uintptr_t>(record.size);
+  do {
+    ONNXMAP_PREFETCH(reinterpret_cast<const void*>(ahead));  // NOLINT(performance-no-int-to-ptr)
+    ahead += step;
+  } while (ahead + step < last);
 }
 
 /// Reads an unsigned little-endian integer at any alignment.
@@ -94,7 +102,7 @@ ONNXMAP_INLINE inline const std::byte* read_varint(const std::byte* at, const st
   return read.after;
 }
 
-/// Reads what follows a tag; of delimited records, only those under 16 KiB. Needs `at < end`.
+/// Reads what follows a tag; of delimited records, only those that are not long. Needs `at < end`.
 template <WireType Type>
 ONNXMAP_INLINE inline const std::byte* read_value(const std::byte* at, const std::byte* end,
                                                   Slot& value) noexcept {

@@ -88,8 +88,7 @@ Result<void> print_summary(const Model& model, std::ostream& out, Format format)
 Result<void> print_nodes(const Model& model, std::ostream& out, const NodeOptions& options) {
   Output output(out);
   const std::unique_ptr<NodePrinter> printer = make_node_printer(options, output);
-  NodeListing listing(*printer, options.filter,
-                      [](const TensorView& tensor) { return small_elements(tensor); });
+  NodeListing listing(*printer, options.filter);
   walk_nodes(model.view(), listing);
   printer->close();
   return output.finish(model.damage());

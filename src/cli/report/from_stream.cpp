@@ -9,6 +9,8 @@
 #include "onnxmap/weight_stream.hpp"
 #include "platform/path.hpp"
 #include "print/output.hpp"
+#include "print/wording.hpp"
+#include "report/budget.hpp"
 #include "report/node_printers.hpp"
 #include "report/payload_elements.hpp"
 #include "report/payload_hashes.hpp"
@@ -52,31 +54,12 @@ Result<void> read_model(const Stream& model, StreamHandler& handler) {
   return Error(ErrorCode::invalid_argument, "this report needs a model");
 }
 
-class StreamedNodes : public StreamHandler {
+class StreamedListing final : public StreamHandler {
  public:
-  StreamedNodes(NodeSink& sink, Output& output) : sink_(sink), output_(output) {}
-
-  bool wants_payload(const PayloadStart& /*start*/) override { return false; }
-
-  Result<void> on_node(const NodeView& node) override {
-    sink_.add_node(node, node.field_path());
-    return output_.failed() ? output_.finish() : Result<void>();
-  }
-
-  Result<void> on_function(const FunctionView& function) override {
-    sink_.add_function(function, function.field_path());
-    return {};
-  }
-
- private:
-  NodeSink& sink_;
-  Output& output_;
-};
-
-class StreamedListing final : public StreamedNodes {
- public:
-  StreamedListing(NodeListing& listing, PayloadElements& elements, Output& output)
-      : StreamedNodes(listing, output), elements_(elements) {}
+  StreamedListing(NodePrinter& printer, const NodeFilter& filter, Output& output, Budget budget)
+      : listing_(printer, filter, [this](const TensorView& each) { return elements_.take(each); }),
+        output_(output),
+        budget_(budget) {}
 
   bool wants_payload(const PayloadStart& start) override { return PayloadElements::wants(start); }
 
@@ -90,41 +73,75 @@ class StreamedListing final : public StreamedNodes {
     return {};
   }
 
+  Result<void> on_node(const NodeView& node) override {
+    const std::string path = node.field_path();
+    if (!listing_.holds_rows()) budget_.give_all_back();
+    ONNXMAP_TRY(budget_.take(DelayedNodeListing::cost_of(node, path)));
+    listing_.add_node(node, path);
+    return output_.failed() ? output_.finish() : Result<void>();
+  }
+
+  Result<void> on_function(const FunctionView& function) override {
+    listing_.add_function(function, function.field_path());
+    return {};
+  }
+
  private:
-  PayloadElements& elements_;
+  PayloadElements elements_;
+  DelayedNodeListing listing_;
+  Output& output_;
+  Budget budget_;
 };
 
-class StreamedSummary final : public StreamedNodes {
+class StreamedSummary final : public StreamHandler {
  public:
-  StreamedSummary(SummaryBuilder& builder, Output& output)
-      : StreamedNodes(builder, output), builder_(builder) {}
+  StreamedSummary(SummaryBuilder& builder, Budget budget) : builder_(builder), budget_(budget) {}
+
+  bool wants_payload(const PayloadStart& /*start*/) override { return false; }
+
+  Result<void> on_node(const NodeView& node) override {
+    const std::size_t known = builder_.operator_count();
+    builder_.add_node(node, node.field_path());
+    if (builder_.operator_count() == known) return {};
+    return budget_.take(Budget::row, {node.domain(), node.op_type()});
+  }
+
+  Result<void> on_function(const FunctionView& function) override {
+    builder_.add_function(function, function.field_path());
+    return {};
+  }
 
   Result<void> on_value_info(const ValueInfoView& value, ValueRole role) override {
     if (role == ValueRole::value_info) return {};
     const std::string path = value.field_path();
-    if (path.starts_with("graph.input[")) builder_.add_input(value);
-    if (path.starts_with("graph.output[")) builder_.add_output(value);
+    const bool is_input = path.starts_with("graph.input[");
+    if (!is_input && !path.starts_with("graph.output[")) return {};
+    ONNXMAP_TRY(budget_.take(Budget::row, {value.name(), type_text(value.type())}));
+    is_input ? builder_.add_input(value) : builder_.add_output(value);
     return {};
   }
 
   Result<void> on_tensor(const StreamedTensor& streamed) override {
-    builder_.add_tensor(streamed.tensor);
-    if (streamed.tensor.field_path().starts_with("graph.initializer[")) {
-      builder_.add_initializer_name(streamed.tensor.name());
-    }
-    return {};
+    const TensorView& tensor = streamed.tensor;
+    // Each may bring a new type, and a new data file with its range.
+    const std::string_view location =
+        tensor.storage() == Storage::external ? tensor.external().value_or({}).location : "";
+    ONNXMAP_TRY(budget_.take(Budget::row, {location}));
+    builder_.add_tensor(tensor);
+    return tensor.field_path().starts_with("graph.initializer[") ? add_name(tensor) : Result<void>();
   }
 
   Result<void> on_message(const View& message) override {
     const auto sparse = message.as<SparseTensorView>();
-    if (sparse && message.field_path().starts_with("graph.sparse_initializer[")) {
-      builder_.add_initializer_name(sparse->values().name());
-    }
-    return {};
+    if (!sparse || !message.field_path().starts_with("graph.sparse_initializer[")) return {};
+    return add_name(sparse->values());
   }
 
   Result<void> on_end(const View& root, std::uint64_t size) override {
-    builder_.set_header(root.as<ModelView>().value_or(ModelView()));
+    const ModelView model = root.as<ModelView>().value_or(ModelView());
+    ONNXMAP_TRY(
+        budget_.take(Budget::row * (model.opset_import_size() + model.metadata_props_size())));
+    builder_.set_header(model);
     size_ = size;
     return {};
   }
@@ -132,14 +149,21 @@ class StreamedSummary final : public StreamedNodes {
   std::uint64_t size() const noexcept { return size_; }
 
  private:
+  Result<void> add_name(const TensorView& initializer) {
+    ONNXMAP_TRY(budget_.take(sizeof(std::string), {initializer.name()}));
+    builder_.add_initializer_name(initializer.name());
+    return {};
+  }
+
   SummaryBuilder& builder_;
+  Budget budget_;
   std::uint64_t size_ = 0;
 };
 
 class StreamedTensors final : public StreamHandler {
  public:
-  StreamedTensors(const TensorOptions& options, std::string file)
-      : options_(options), file_(std::move(file)) {}
+  StreamedTensors(const TensorOptions& options, std::string file, Budget budget)
+      : options_(options), file_(std::move(file)), budget_(budget) {}
 
   // Even a tensor that the filter turns down is read, since its name is not certain until its
   // end.
@@ -177,8 +201,12 @@ class StreamedTensors final : public StreamHandler {
  private:
   Result<void> add_row(const StreamedTensor& streamed) {
     const TensorView& tensor = streamed.tensor;
+    std::string path = tensor.field_path();
+    std::uint64_t cost = sizeof(TensorRow) + tensor.dims_size() * sizeof(std::int64_t);
+    for (const Bytes piece : tensor.serialized()) cost += piece.size();
+    ONNXMAP_TRY(budget_.take(cost, {streamed.name, path}));
     TensorRow& row =
-        rows_.emplace_back(describe_tensor(tensor, streamed.name, tensor.field_path(), file_));
+        rows_.emplace_back(describe_tensor(tensor, streamed.name, std::move(path), file_));
     if (const auto offset = streamed.payload.value_or({}).offset) row.placement = {file_, *offset};
     const bool is_external = tensor.storage() == Storage::external;
     if (options_.statistics && has_statistics(row.type)) {
@@ -216,6 +244,7 @@ class StreamedTensors final : public StreamHandler {
 
   const TensorOptions& options_;
   std::string file_;
+  Budget budget_;
   std::vector<TensorRow> rows_;
   PayloadHashes hashes_;
   PayloadStatistics statistics_;
@@ -228,7 +257,7 @@ class StreamedTensors final : public StreamHandler {
 Result<void> print_summary(const Stream& model, std::ostream& out, Format format) {
   Output output(out);
   SummaryBuilder builder;
-  StreamedSummary handler(builder, output);
+  StreamedSummary handler(builder, Budget(model.max_report));
   ONNXMAP_TRY(read_model(model, handler));
   const bool as_json = format == Format::json;
   (as_json ? print_summary_json : print_summary_text)(
@@ -239,10 +268,7 @@ Result<void> print_summary(const Stream& model, std::ostream& out, Format format
 Result<void> print_nodes(const Stream& model, std::ostream& out, const NodeOptions& options) {
   Output output(out);
   const std::unique_ptr<NodePrinter> printer = make_node_printer(options, output);
-  PayloadElements elements;
-  NodeListing listing(*printer, options.filter,
-                      [&](const TensorView& tensor) { return elements.take(tensor); });
-  StreamedListing handler(listing, elements, output);
+  StreamedListing handler(*printer, options.filter, output, Budget(model.max_report));
   ONNXMAP_TRY(read_model(model, handler));
   printer->close();
   return output.finish();
@@ -250,7 +276,7 @@ Result<void> print_nodes(const Stream& model, std::ostream& out, const NodeOptio
 
 Result<void> print_tensors(const Stream& document, std::ostream& out,
                            const TensorOptions& options) {
-  StreamedTensors handler(options, plain_name_of(document));
+  StreamedTensors handler(options, plain_name_of(document), Budget(document.max_report));
   StreamOptions reading = document.options;
   reading.progress = [&](std::uint64_t done, std::uint64_t total) {
     handler.note_progress(done, total);

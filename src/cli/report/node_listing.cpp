@@ -83,7 +83,7 @@ NodeRow describe_node(const NodeView& node, std::string_view path,
   for (auto at = path.rfind(node_step); at > outermost; at = path.rfind(node_step, at - 1)) {
     ++row.depth;
   }
-  if (!path.starts_with("graph.")) row.scope = path.substr(0, outermost);
+  if (!path.starts_with("graph.")) row.scope.steps = path.substr(0, outermost);
   row.attributes.reserve(node.attribute_size());
   for (const AttributeView attribute : node.attribute()) {
     AttributeRow& added = row.attributes.emplace_back(describe_attribute(attribute));
@@ -94,50 +94,82 @@ NodeRow describe_node(const NodeView& node, std::string_view path,
   return row;
 }
 
-/// The path from `parent` to the graph that holds `child`, such as `.attribute[1].graphs[0]`.
-std::string_view steps_between(std::string_view parent, std::string_view child) {
-  return child.substr(parent.size(), child.rfind(node_step) - parent.size());
-}
-
-/// The attribute's name, with the graph's index if it holds several.
-std::string subgraph_name(const NodeRow& parent, const NodeRow& child) {
-  const std::string_view steps = steps_between(parent.path, child.path);
-  std::size_t index = 0;
-  std::from_chars(steps.data() + steps.find('[') + 1, steps.data() + steps.size(), index);
-  std::string name = index < parent.attributes.size() ? parent.attributes[index].name : "";
-  if (steps.ends_with(']')) name += steps.substr(steps.rfind('['));
-  return name;
-}
-
 }  // namespace
 
-void NodeListing::add_node(const NodeView& node, std::string_view path) {
+ScopeNamer::ScopeNamer(const NodeView& node, std::string_view path)
+    : owner_(node), path_size_(path.size()) {}
+
+ScopeNamer::ScopeNamer(const FunctionView& function, std::string_view path)
+    : owner_(function),
+      path_size_(path.size()),
+      name_(std::make_shared<const std::string>(
+          "function " + operator_text(function.domain(), function.name(), function.overload()))) {}
+
+NodeScope ScopeNamer::scope_of(std::string_view child_path) {
+  // The way to the child's graph, such as `.attribute[1].graphs[0]`.
+  const std::string_view steps =
+      child_path.substr(path_size_, child_path.rfind(node_step) - path_size_);
+  if (owner_.message_type() == MessageType::function) return {name_, std::string(steps)};
+
+  std::size_t index = 0;
+  std::from_chars(steps.data() + steps.find('[') + 1, steps.data() + steps.size(), index);
+  if (std::exchange(attribute_, index) != index) {
+    const NodeView node = owner_.as<NodeView>().value_or(NodeView());
+    name_ = std::make_shared<const std::string>(node.attribute(index).name());
+  }
+  return {name_, std::string(steps.ends_with(']') ? steps.substr(steps.rfind('[')) : "")};
+}
+
+void NodeListing::open_node(const NodeView& node, std::string_view path) {
+  if (overview::takes(filter_, node)) {
+    NodeRow row = describe_node(
+        node, path, [](const TensorView& tensor) { return overview::small_elements(tensor); });
+    if (!open_.empty()) row.scope = open_.back().scope_of(path);
+    printer_.print(row);
+  }
+  open_.emplace_back(node, path);
+}
+
+void NodeListing::open_function(const FunctionView& function, std::string_view path) {
+  open_.emplace_back(function, path);
+}
+
+std::uint64_t DelayedNodeListing::cost_of(const NodeView& node, std::string_view path) {
+  std::uint64_t cost = sizeof(NodeRow) + path.size() +
+                       (node.input_size() + node.output_size()) * sizeof(std::string);
+  for (const Bytes piece : node.serialized()) cost += piece.size();
+  for (const AttributeView attribute : node.attribute()) {
+    const std::size_t items =
+        attribute.ints_size() + attribute.floats_size() + attribute.strings_size();
+    cost += sizeof(AttributeRow) + std::min(items, AttributeRow::most_items) * sizeof(AttributeItem);
+  }
+  return cost;
+}
+
+void DelayedNodeListing::add_node(const NodeView& node, std::string_view path) {
   NodeRow row = describe_node(node, path, elements_of_);
-  row.is_wanted = overview::takes(filter_, node);
+  ScopeNamer namer(node, path);
   auto inside = held_.end();
   while (inside != held_.begin() && inside[-1].path.starts_with(path)) {
     --inside;
-    if (inside->depth == row.depth + 1) inside->scope = subgraph_name(row, *inside);
+    if (inside->depth == row.depth + 1) inside->scope = namer.scope_of(inside->path);
   }
   const bool outermost = row.depth == 0 && !path.starts_with("functions[");
-  held_.push_back(std::move(row));
+  if (overview::takes(filter_, node)) held_.push_back(std::move(row));
   if (outermost) flush();
 }
 
-void NodeListing::add_function(const FunctionView& function, std::string_view path) {
-  const std::string name =
-      "function " + operator_text(function.domain(), function.name(), function.overload());
+void DelayedNodeListing::add_function(const FunctionView& function, std::string_view path) {
+  ScopeNamer namer(function, path);
   for (NodeRow& row : held_) {
-    if (row.depth == 0) row.scope = name + std::string(steps_between(path, row.path));
+    if (row.depth == 0) row.scope = namer.scope_of(row.path);
   }
   flush();
 }
 
-void NodeListing::flush() {
+void DelayedNodeListing::flush() {
   std::ranges::sort(held_, {}, &NodeRow::offset);
-  for (const NodeRow& row : held_) {
-    if (row.is_wanted) printer_.print(row);
-  }
+  for (const NodeRow& row : held_) printer_.print(row);
   held_.clear();
 }
 

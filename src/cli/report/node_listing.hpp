@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -34,14 +35,22 @@ struct AttributeRow {
   std::vector<overview::SmallElement> elements{};
 };
 
+/// The attribute, function or training graph that a node belongs to. Empty in the main graph.
+struct NodeScope {
+  std::string text() const { return (name ? *name : "") + steps; }
+
+  /// The model's own text, which may be long, and so is shared.
+  std::shared_ptr<const std::string> name{};
+  std::string steps{};
+};
+
 /// What is kept of a node. Nothing is escaped yet.
 struct NodeRow {
   std::string path{};
   std::uint64_t offset = 0;
   /// How many nodes it lies inside.
   std::uint64_t depth = 0;
-  /// The attribute, function or training graph that it belongs to. Empty in the main graph.
-  std::string scope{};
+  NodeScope scope{};
   std::string name{};
   std::string op_type{};
   std::string domain{};
@@ -49,8 +58,6 @@ struct NodeRow {
   std::vector<std::string> inputs{};
   std::vector<std::string> outputs{};
   std::vector<AttributeRow> attributes{};
-  /// One that the filter turns down is still held, to name the subgraphs of those inside it.
-  bool is_wanted = true;
 };
 
 class NodePrinter {
@@ -60,17 +67,54 @@ class NodePrinter {
   virtual void close() = 0;
 };
 
+/// Gives the scope of the nodes that lie directly inside one node or function.
+class ScopeNamer {
+ public:
+  ScopeNamer(const NodeView& node, std::string_view path);
+  ScopeNamer(const FunctionView& function, std::string_view path);
+
+  NodeScope scope_of(std::string_view child_path);
+
+ private:
+  View owner_;
+  std::size_t path_size_;
+  /// The attribute that `name_` is of.
+  std::optional<std::size_t> attribute_;
+  std::shared_ptr<const std::string> name_;
+};
+
 using ElementReader = std::function<std::vector<overview::SmallElement>(const TensorView& tensor)>;
 
-/// Puts each node before those inside it. It holds rows only until their outermost node or function
-/// closes, then hands them to the printer.
+/// Prints each node as it opens, which only a walk over a whole model can tell of.
 class NodeListing final : public overview::NodeSink {
  public:
-  NodeListing(NodePrinter& printer, const NodeFilter& filter, ElementReader elements_of)
+  NodeListing(NodePrinter& printer, const NodeFilter& filter) : printer_(printer), filter_(filter) {}
+
+  void open_node(const NodeView& node, std::string_view path) override;
+  void open_function(const FunctionView& function, std::string_view path) override;
+  void add_node(const NodeView& /*node*/, std::string_view /*path*/) override { open_.pop_back(); }
+  void add_function(const FunctionView& /*function*/, std::string_view /*path*/) override {
+    open_.pop_back();
+  }
+
+ private:
+  NodePrinter& printer_;
+  const NodeFilter& filter_;
+  std::vector<ScopeNamer> open_;
+};
+
+/// The same lines from a stream. It holds rows until their outermost node or function closes.
+class DelayedNodeListing final : public overview::NodeSink {
+ public:
+  DelayedNodeListing(NodePrinter& printer, const NodeFilter& filter, ElementReader elements_of)
       : printer_(printer), filter_(filter), elements_of_(std::move(elements_of)) {}
 
   void add_node(const NodeView& node, std::string_view path) override;
   void add_function(const FunctionView& function, std::string_view path) override;
+
+  bool holds_rows() const noexcept { return !held_.empty(); }
+  /// About how much memory a node's row would take.
+  static std::uint64_t cost_of(const NodeView& node, std::string_view path);
 
  private:
   void flush();

@@ -28,7 +28,7 @@ class TextNodePrinter final : public NodePrinter {
     const std::size_t indent = is_flat_ ? 0 : 2 * row.depth + (in_main_graph ? 0 : 1);
     if (indent != 0 && row.path.ends_with("[0]")) {
       out_.indent(indent - 1);
-      out_.print("{}:\n", shown(row.scope));
+      out_.print("{}:\n", shown(row.scope.text()));
     }
     out_.indent(indent);
     out_.write(shown(operator_text(row.domain, row.op_type, row.overload)));
@@ -102,7 +102,7 @@ class JsonNodePrinter final : public NodePrinter {
       json.member("name", row.name);
       json.member("path", row.path);
       json.member("depth", row.depth);
-      json.member("scope", row.scope);
+      json.member("scope", row.scope.text());
       json.member("op_type", row.op_type);
       json.member("domain", row.domain);
       json.member("overload", row.overload);

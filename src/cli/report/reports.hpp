@@ -29,6 +29,8 @@ struct Stream {
   StreamOptions options{};
   /// If set, it pushes all the bytes, and `input` is not read.
   std::function<Result<void>(StreamReader& reader)> feed{};
+  /// About how much memory the report may fill, since a few compressed bytes can ask for much.
+  std::uint64_t max_report = std::uint64_t{256} << 20U;
 };
 
 /// Versions, inputs and outputs, operator counts, tensors by type, and data files. Opens none.

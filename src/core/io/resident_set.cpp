@@ -55,8 +55,8 @@ void ResidentSet::release() noexcept {
 void ResidentHops::note(const Region& region, const std::byte* to) noexcept {
   const std::uintptr_t place = reinterpret_cast<std::uintptr_t>(to) / fault_reach + 1;
   for (std::atomic<std::uintptr_t>& known : places_) {
-    std::uintptr_t found = 0;
-    if (known.compare_exchange_strong(found, place) || found == place) return;
+    std::uintptr_t found = known;
+    if (found == place || (found == 0 && known.compare_exchange_strong(found, place))) return;
   }
   region.release(region.bytes());
   for (std::atomic<std::uintptr_t>& known : places_) known = 0;

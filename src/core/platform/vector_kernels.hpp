@@ -16,11 +16,14 @@ namespace onnxmap::platform {
 
 struct Decoded {
   std::size_t consumed = 0;  ///< Bytes of input.
-  std::size_t count = 0;     ///< Numbers written.
+  std::size_t count = 0;     ///< Numbers among them.
 };
 
 /// Writes the low `width` bytes of each varint, little-endian. May scribble on the rest of `out`.
 Decoded decode_varint_blocks(Bytes in, std::span<std::byte> out, std::size_t width) noexcept;
+
+/// Passes whole records that each hold this one-byte tag and a varint of at most ten bytes.
+Decoded count_tagged_varints(Bytes in, unsigned tag) noexcept;
 
 /// Gives how many elements it did.
 std::size_t widen_float16_blocks(const std::byte* in, std::span<float> out) noexcept;

@@ -50,6 +50,11 @@ struct Access {
   }
 };
 
+/// For a loop over a long list, which would otherwise leave all of it resident.
+inline void note_place(const View& element) noexcept {
+  if (element.exists()) Access::extent(element).source->note_place(Access::extent(element).begin);
+}
+
 inline bool is_part_of(const View& view, const Document& document) noexcept {
   return Access::extent(view).source == &Access::source(document);
 }

@@ -162,7 +162,7 @@ std::optional<Checkpoints> mark_places(const ListSite& list, unsigned shift) {
 const Checkpoints* checkpoints_of(const ListSite& list) noexcept {
   return list.parent.source->memo().find_or_build<Checkpoints>(
       {list.parent, Topic::checkpoints, list.field}, [&] {
-        if (std::optional<Checkpoints> sparse = mark_places(list, 4)) return *std::move(sparse);
+        if (std::optional<Checkpoints> sparse = mark_places(list, 2)) return *std::move(sparse);
         return mark_places(list, 0).value_or(Checkpoints{});
       });
 }

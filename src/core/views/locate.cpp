@@ -12,6 +12,7 @@ struct LookNoDeeper {
   static constexpr bool descends = false;
   static Damage child(const Extent& /*message*/) noexcept { return {}; }
   static Damage varint_run(const wire::Record& /*run*/) noexcept { return {}; }
+  static Run sound_run(const ListAhead& list) noexcept { return {.end = list.rest.data()}; }
 };
 
 }  // namespace
@@ -33,7 +34,7 @@ void locate(const Extent& message, Slot* slots) noexcept {
   }
 
   // A model hops once over its graph and a tensor once over its data.
-  Pager pager(source, 1);
+  Pager pager(source, message.begin, 1);
   LookNoDeeper inspector;
   Scan scan(message, slots, pager, inspector);
   const Bytes whole(message.begin, message.end);

@@ -11,37 +11,44 @@ namespace onnxmap::detail {
 /// Skipping this much is a hop: readahead would fetch more of the payload than of what follows it.
 inline constexpr std::ptrdiff_t hop_size = std::ptrdiff_t{128} << 10U;
 
+/// A walk over dense structure tells its source where it is this often, so that pages can go.
+inline constexpr std::ptrdiff_t resident_step = std::ptrdiff_t{1} << 20U;
+
 /// Steers readahead during one forward walk. Hopping from header to header wants none, dense
 /// structure wants it all, and so does whoever reads the weights afterwards.
 class Pager {
  public:
   /// `free_hops` pass without a system call, for walks that seldom make more.
-  Pager(const Source& source, unsigned free_hops) noexcept
-      : source_(&source), dense_from_(source.root().end), free_hops_(free_hops) {}
+  Pager(const Source& source, const std::byte* start, unsigned free_hops) noexcept
+      : source_(&source), free_hops_(free_hops) {
+    run_freely_from(start);
+  }
   Pager(const Pager&) = delete;
   Pager& operator=(const Pager&) = delete;
   ~Pager() { restore(); }
 
   void hopped_to(const std::byte* at) noexcept {
-    source_->note_hop(at);
+    source_->note_place(at);
     if (free_hops_ > 0) {
       --free_hops_;
       return;
     }
     if (!hopping_) source_->region().begin(io::Pattern::hopping);
     hopping_ = true;
-    dense_from_ = at + std::min(dense_stretch, source_->root().end - at);
+    horizon_ = at + std::min(dense_stretch, source_->root().end - at);
   }
 
   void reached(const std::byte* at) noexcept {
-    if (at >= dense_from_) [[unlikely]] {
+    if (at >= horizon_) [[unlikely]] {
       restore();
+      source_->note_place(at);
+      run_freely_from(at);
     }
   }
 
   /// How far a loop may run toward `end` without calling `reached`.
   const std::byte* horizon(const std::byte* end) const noexcept {
-    return std::min(end, dense_from_);
+    return std::min(end, horizon_);
   }
 
  private:
@@ -50,11 +57,17 @@ class Pager {
   void restore() noexcept {
     if (hopping_) source_->region().end(io::Pattern::hopping);
     hopping_ = false;
-    dense_from_ = source_->root().end;
+  }
+
+  void run_freely_from(const std::byte* at) noexcept {
+    horizon_ = source_->root().end;
+    if (source_->options().release_pages && horizon_ - at > resident_step) {
+      horizon_ = at + resident_step;
+    }
   }
 
   const Source* source_;
-  const std::byte* dense_from_;
+  const std::byte* horizon_ = nullptr;
   unsigned free_hops_;
   bool hopping_ = false;
 };

@@ -74,7 +74,12 @@ bool Records::next(wire::Record& record) noexcept {
     later_pieces_ = later_pieces_.subspan(1);
     ++effort_;
   }
-  if (record.end - at_ >= hop_size) message_.source->note_hop(record.end);
+  const auto step_of = [](const std::byte* at) {
+    return reinterpret_cast<std::uintptr_t>(at) / resident_step;
+  };
+  if (record.end - at_ >= hop_size || step_of(record.end) != step_of(at_)) {
+    message_.source->note_place(record.end);
+  }
   effort_ += effort_of(record);
   at_ = record.end;
   return true;

@@ -7,6 +7,7 @@
 
 #include "onnxmap/detail/extent.hpp"
 #include "onnxmap/detail/schema.hpp"
+#include "platform/vector_kernels.hpp"
 #include "schema/match.hpp"
 #include "views/pager.hpp"
 #include "views/records.hpp"
@@ -18,12 +19,28 @@ namespace onnxmap::detail {
 
 using AllSlots = std::array<Slot, max_fields>;
 
+/// The rest of a list of messages, of which `behind` bytes have been read without a break.
+struct ListAhead {
+  const Extent& parent;
+  const FieldSpec& field;
+  Bytes rest;  ///< From its next record to where the scan must stop.
+  std::size_t behind;
+};
+
+/// Ordinary records of one list, back to back.
+struct Run {
+  const std::byte* begin = nullptr;
+  const std::byte* end = nullptr;
+  std::uint64_t count = 0;
+};
+
 /// The general scan of one message: the one place that applies protobuf's rules for which record
 /// wins. Locating and verifying differ only in the inspector, which has:
 ///
 ///     static constexpr bool descends;
 ///     Damage child(const Extent&);                   // each nested message, if it descends
 ///     Damage varint_run(const wire::Record&);        // each packed run that is not payload
+///     Run sound_run(const ListAhead&);               // what it can vouch for, if it descends
 template <class Inspector>
 class Scan {
  public:
@@ -64,9 +81,8 @@ class Scan {
 
   /// Saves the slots of a whole message in its source, if scanning it again would be slow.
   void remember_if_costly() const noexcept {
-    constexpr std::uint64_t costly = 128;
     const bool large = message_.merged || message_.end - message_.begin >= large_message;
-    if (!large || effort_ < costly) return;
+    if (!large || effort_ < long_list) return;
     (void)message_.source->memo().template find_or_build<AllSlots>({message_, Topic::slots}, [&] {
       AllSlots saved{};
       std::copy_n(slots_, field_count(), saved.begin());
@@ -116,16 +132,28 @@ class Scan {
     const bool enters = Inspector::descends && field.value.type == FieldType::message;
     const std::byte* at = from;
     std::uint64_t count = 0;
-    for (Slot value{};; ++count) {
+    for (Slot value{};;) {
       const std::byte* after = read_tagged<Type>(at, end, tag, value);
       if (after == nullptr) break;
-      if constexpr (Type == WireType::delimited) prefetch_beyond(at);
-      if (Type == WireType::delimited && enters) {
+      at = after;
+      ++count;
+      if constexpr (Type == WireType::varint) {
+        if (count != long_list) continue;
+        const platform::Decoded counted = platform::count_tagged_varints({at, end}, tag);
+        at += counted.consumed;
+        count += counted.count;
+      } else if constexpr (Type == WireType::delimited) {
+        prefetch_beyond(value);
+        if (!enters) continue;
         if (const Damage damage = inspector_->child(message_.child(field.value.message, value))) {
           return damage;
         }
+        if (count % long_list != 0) continue;
+        const Run run = inspector_->sound_run(
+            {message_, field, {at, end}, static_cast<std::size_t>(at - from)});
+        at = run.end;
+        count += run.count;
       }
-      at = after;
     }
     from = at;
     slot.size += count;

@@ -118,8 +118,8 @@ class Source : public std::enable_shared_from_this<Source> {
   void note_starved() const noexcept { starved_.store(true); }
   bool was_starved() const noexcept { return starved_.load(); }
 
-  /// A walk jumped over a large payload, so it is about to touch another part of the file.
-  void note_hop(const std::byte* to) const noexcept {
+  /// A walk is about to touch another part of the file, so the pages behind it may be released.
+  void note_place(const std::byte* to) const noexcept {
     if (options_.release_pages) hops_.note(region_, to);
   }
 

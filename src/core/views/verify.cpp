@@ -1,15 +1,14 @@
 #include "views/verify.hpp"
 
+#include <algorithm>
 #include <array>
-#include <optional>
-#include <string_view>
 #include <utility>
 
 #include "base/sizes.hpp"
 #include "onnxmap/detail/api.hpp"
-#include "onnxmap/detail/decode.hpp"
 #include "onnxmap/detail/in_order.hpp"
 #include "views/pager.hpp"
+#include "views/relay.hpp"
 #include "views/scan.hpp"
 #include "wire/packed.hpp"
 
@@ -23,15 +22,37 @@ class Verifier {
  public:
   static constexpr bool descends = true;
 
-  explicit Verifier(const Source& source) noexcept : source_(&source), pager_(source, 0) {}
+  explicit Verifier(const Source& source) noexcept : source_(&source), pager_(source, source.root().begin, 0) {}
 
   Damage child(const Extent& message) noexcept;
+
+  Run sound_run(const ListAhead& list) noexcept { return relay_.check(list, check_run); }
 
   static Damage varint_run(const wire::Record& run) noexcept {
     return {wire::check_packed_varints(run.payload()), run.begin};
   }
 
  private:
+  static Run check_run(const ListAhead& list, const std::byte* begin,
+                       const std::byte* stop) noexcept {
+    // A helper's stack may be small. What lies deeper reads as damage, and so is left to the scan.
+    constexpr std::int32_t deepest = 24;
+    Extent parent = list.parent;
+    parent.depth_left = std::min(parent.depth_left, deepest);
+    const std::byte* const end = list.rest.data() + list.rest.size();
+    const unsigned tag = list.field.short_tag();
+    Verifier verifier(*parent.source);
+    Run run{begin, begin};
+    for (Slot value{}; run.end < stop; ++run.count) {
+      const std::byte* const after = read_tagged<WireType::delimited>(run.end, end, tag, value);
+      if (after == nullptr) break;
+      prefetch_beyond(value);
+      if (verifier.child(parent.child(list.field.value.message, value))) break;
+      run.end = after;
+    }
+    return run;
+  }
+
   // These return false once `damage_` is set.
 
   template <MessageType Type>
@@ -40,7 +61,8 @@ class Verifier {
     if (depth_left < 0) [[unlikely]] {
       return self.fail({wire::Fault::too_deep, begin});
     }
-    if (end - begin < large_message) [[likely]] {
+    const bool is_short = end - begin < long_record;
+    if (is_short) [[likely]] {
       InOrderReader reader(begin, end);
       constexpr auto fields = std::make_index_sequence<spec_of(Type).fields.size()>{};
       if (!self.check_fields<Type>(reader, depth_left, fields)) [[unlikely]] {
@@ -51,7 +73,7 @@ class Verifier {
       }
       begin = reader.position();
     }
-    return self.check_any({self.source_, begin, end, depth_left, Type, false});
+    return self.check_any({self.source_, begin, end, depth_left, Type, false}, !is_short);
   }
 
   template <MessageType Type, std::size_t... Index>
@@ -65,7 +87,8 @@ class Verifier {
     constexpr FieldSpec field = spec_of(Type).fields[Index];
     for (Slot value{}; reader.take<field.tag(), field.rare>(value);) {
       if constexpr (field.value.type == FieldType::message) {
-        if (!check_child<Type, field.value.message>(value, depth_left - 1)) [[unlikely]] {
+        const std::byte* const end = value.data + value.size;
+        if (!check<field.value.message>(*this, value.data, end, depth_left - 1)) [[unlikely]] {
           return false;
         }
       }
@@ -82,31 +105,16 @@ class Verifier {
     return true;
   }
 
-  /// Neighbouring values often have one type, and comparing its bytes is cheaper than checking
-  /// them.
-  template <MessageType Parent, MessageType Type>
-  ONNXMAP_INLINE bool check_child(Slot child, std::int32_t depth_left) noexcept {
-    constexpr bool repeats = Parent == MessageType::value_info && Type == MessageType::type;
-    const std::string_view bytes = decode<std::string_view>(child);
-    if (repeats && depth_left == sound_type_depth_ && bytes == sound_type_) return true;
-    if (!check<Type>(*this, child.data, child.data + child.size, depth_left)) return false;
-    if constexpr (repeats) {
-      sound_type_ = bytes;
-      sound_type_depth_ = depth_left;
-    }
-    return true;
-  }
-
   bool fail(Damage damage) noexcept {
     damage_ = damage;
     return false;
   }
 
-  ONNXMAP_NOINLINE bool check_any(const Extent& message) noexcept {
+  ONNXMAP_NOINLINE bool check_any(const Extent& message, bool is_whole) noexcept {
     AllSlots slots;
     Scan scan(message, slots.data(), pager_, *this);
     if (const Damage damage = scan.add(message.begin, message.end)) return fail(damage);
-    scan.remember_if_costly();
+    if (is_whole) scan.remember_if_costly();
     return true;
   }
 
@@ -118,8 +126,7 @@ class Verifier {
   const Source* source_;
   Pager pager_;
   Damage damage_;
-  std::string_view sound_type_;
-  std::optional<std::int32_t> sound_type_depth_;
+  Relay relay_;
 };
 
 inline Damage Verifier::child(const Extent& message) noexcept {

@@ -9,6 +9,7 @@
 #include "onnxmap/elements.hpp"
 #include "onnxmap/weight_stream.hpp"
 #include "tensor/place.hpp"
+#include "views/access.hpp"
 #include "views/subgraphs.hpp"
 
 namespace onnxmap::write {
@@ -74,13 +75,17 @@ class OtherReaders {
 
   void visit(const GraphView& graph, Scope scope) {
     if (!scope.in_function) {
-      for (const TensorView tensor : graph.initializer()) loaded_.insert(tensor);
+      for (const TensorView tensor : graph.initializer()) {
+        detail::note_place(tensor);
+        loaded_.insert(tensor);
+      }
     }
     visit(graph.node(), scope);
   }
 
   void visit(const List<NodeView>& nodes, Scope scope) {
     for (const NodeView node : nodes) {
+      detail::note_place(node);
       if (const std::optional<TensorView> value = node.find_constant_value()) {
         loaded_.insert(*value);
       }

@@ -7,6 +7,7 @@
 #include "onnxmap/model_view.hpp"
 #include "print/wording.hpp"
 #include "schema/domains.hpp"
+#include "views/access.hpp"
 
 namespace onnxmap::diffing {
 
@@ -42,6 +43,11 @@ constexpr Key node_keys[] = {
 };
 constexpr Key label_keys[] = {[](const View& view) { return label_of(view) + '.'; }};
 
+std::string key_of(const View& element, Key key) {
+  detail::note_place(element);
+  return key(element);
+}
+
 class Matcher {
  public:
   Matcher(std::span<const View> before, std::span<const View> after)
@@ -51,9 +57,9 @@ class Matcher {
   void match_ends(Key key) {
     const std::size_t shorter = std::min(before_.size(), after_.size());
     std::size_t done = 0;
-    for (; done < shorter && key(before_[done]) == key(after_[done]); ++done) pair(done, done);
+    for (; done < shorter && key_of(before_[done], key) == key_of(after_[done], key); ++done) pair(done, done);
     for (std::size_t i = before_.size(), j = after_.size();
-         done < shorter && key(before_[--i]) == key(after_[--j]); ++done) {
+         done < shorter && key_of(before_[--i], key) == key_of(after_[--j], key); ++done) {
       pair(i, j);
     }
   }
@@ -62,12 +68,12 @@ class Matcher {
   void match_rest(Key key) {
     std::multimap<std::string, std::size_t> free;
     for (std::size_t j = 0; j < after_.size(); ++j) {
-      if (!taken_[j]) free.emplace(key(after_[j]), j);
+      if (!taken_[j]) free.emplace(key_of(after_[j], key), j);
     }
     free.erase("");
     for (std::size_t i = 0; i < before_.size() && !free.empty(); ++i) {
       if (partners_[i] != unmatched) continue;
-      const std::string wanted = key(before_[i]);
+      const std::string wanted = key_of(before_[i], key);
       const auto found = free.lower_bound(wanted);
       if (found == free.end() || found->first != wanted) continue;
       pair(i, found->second);

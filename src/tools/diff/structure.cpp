@@ -20,7 +20,6 @@
 #include "schema/domains.hpp"
 #include "schema/tensor_holders.hpp"
 #include "views/access.hpp"
-#include "views/field_path.hpp"
 #include "write/padding.hpp"
 
 namespace onnxmap::diffing {
@@ -63,12 +62,36 @@ bool is_storage(Field field) {
          (field.name().ends_with("_data") || field.name() == "data_location");
 }
 
-/// A shortcut, for messages whose bytes say all that they mean.
-bool are_spelled_alike(const View& before, const View& after) {
+/// Whether equal bytes are enough. They are not where a data file, or nonsense, may lie behind them.
+bool says_all_that_it_means(const View& message) {
+  const detail::Extent& extent = detail::Access::extent(message);
+  if (extent.merged) return false;
+  const std::optional<TensorView> tensor = message.as<TensorView>();
+  if (!tensor) return !schema::tensor_holders[static_cast<std::size_t>(extent.type)];
+  // A larger one is left to the pass that reports progress, and gives pages back.
+  return extent.end - extent.begin < detail::large_message && tensor->storage() == Storage::raw &&
+         extent.source->abridgement() == nullptr && tensor->bytes();
+}
+
+ONNXMAP_NOINLINE bool are_spelled_alike(const View& before, const View& after) {
   const detail::Extent& x = detail::Access::extent(before);
   const detail::Extent& y = detail::Access::extent(after);
-  return !schema::tensor_holders[static_cast<std::size_t>(x.type)] && !x.merged && !y.merged &&
+  return says_all_that_it_means(before) && says_all_that_it_means(after) &&
          detail::as_text({x.begin, x.end}) == detail::as_text({y.begin, y.end});
+}
+
+ONNXMAP_NOINLINE View child_of(const MessageView& message, Field field) {
+  return message.get<MessageView>(field);
+}
+
+ONNXMAP_NOINLINE std::vector<View> elements_of(const MessageView& message, Field list) {
+  std::vector<View> elements;
+  elements.reserve(message.size(list));
+  for (const View& element : message.list<MessageView>(list)) {
+    detail::note_place(element);
+    elements.push_back(element);
+  }
+  return elements;
 }
 
 std::vector<UnknownField> unknown_fields_of(const View& message) {
@@ -85,41 +108,33 @@ bool is_same_unknown(const UnknownField& a, const UnknownField& b) {
          std::ranges::equal(a.payload, b.payload);
 }
 
+/// Only `messages`, `fields`, `lists` and `element` recurse. Whatever else takes much stack is kept
+/// out of their frames.
 class Comparer {
  public:
-  Comparer() = default;
-  explicit Comparer(const TensorPair& pair) : path_(pair.path), name_(pair.name) {}
+  explicit Comparer(Place start = {}) : place_(std::move(start)) {}
 
   void messages(const View& before, const View& after) {
-    if (are_spelled_alike(before, after)) return;
-    if (before.message_type() == MessageType::type && describe(before) != describe(after)) {
-      return add(Change::changed, describe(before), describe(after));
-    }
-    const MessageView x(before);
-    const MessageView y(after);
-    fields(x, y, false);
-    unknown_fields(x, y);
-    const std::optional<TensorView> first = before.as<TensorView>();
-    const std::optional<TensorView> second = after.as<TensorView>();
-    if (!first || !second) return;
-    if (have_comparable_values(*first, *second)) {
-      found_.tensors.push_back({before, after, path_, name_, found_.differences.size()});
-    } else if (first->data_type() == second->data_type() && bit_width(first->data_type()) == 0) {
-      fields(x, y, true);
-    }
+    if (are_spelled_alike(before, after) || are_other_types(before, after)) return;
+    fields(before, after, false);
+    unknown_fields(before, after);
+    if (before.message_type() == MessageType::tensor) tensors(before, after);
   }
 
-  void fields(const MessageView& before, const MessageView& after, bool storage) {
+  ONNXMAP_NOINLINE void fields(const View& old_message, const View& new_message, bool storage) {
+    const MessageView before(old_message);
+    const MessageView after(new_message);
     for (const Field field : fields_of(before.message_type())) {
       if (is_storage(field) != storage || (!before.has(field) && !after.has(field))) continue;
-      const std::size_t outer = path_.size();
-      detail::extend_path(path_, field.name());
-      if (field.is_repeated() && field.message_type()) {
-        lists(field, before.list<MessageView>(field), after.list<MessageView>(field));
+      Place outer = enter(field);
+      if (field.message_type() && field.is_repeated()) {
+        lists(field, elements_of(before, field), elements_of(after, field));
+      } else if (field.message_type() && before.has(field) && after.has(field)) {
+        messages(child_of(before, field), child_of(after, field));
       } else {
         values(field, before, after);
       }
-      path_.resize(outer);
+      place_ = std::move(outer);
     }
   }
 
@@ -127,17 +142,46 @@ class Comparer {
 
  private:
   void add(Change change, std::string before, std::string after) {
-    found_.differences.push_back({change, path_, name_, std::move(before), std::move(after)});
+    found_.differences.push_back(
+        {change, place_.path(), place_.name(), std::move(before), std::move(after)});
   }
 
-  void values(Field field, const MessageView& before, const MessageView& after) {
+  // Both give the place that they leave.
+
+  ONNXMAP_NOINLINE Place enter(Field field) {
+    return std::exchange(place_, place_.then(std::string(field.name())));
+  }
+
+  ONNXMAP_NOINLINE Place enter(Field list, std::size_t index, const View& element) {
+    std::string label = is_named_list(list) ? label_of(element) : "";
+    return std::exchange(place_, label.empty() ? place_.then(fmt::format("[{}]", index))
+                                               : place_.named(std::move(label)));
+  }
+
+  ONNXMAP_NOINLINE bool are_other_types(const View& before, const View& after) {
+    if (before.message_type() != MessageType::type || describe(before) == describe(after)) {
+      return false;
+    }
+    add(Change::changed, describe(before), describe(after));
+    return true;
+  }
+
+  ONNXMAP_NOINLINE void tensors(const View& before, const View& after) {
+    const TensorView first = before.as<TensorView>().value_or(TensorView());
+    const TensorView second = after.as<TensorView>().value_or(TensorView());
+    if (have_comparable_values(first, second)) {
+      found_.tensors.push_back({before, after, place_, found_.differences.size()});
+    } else if (first.data_type() == second.data_type() && bit_width(first.data_type()) == 0) {
+      fields(before, after, true);
+    }
+  }
+
+  /// For all but messages that both sides have.
+  ONNXMAP_NOINLINE void values(Field field, const MessageView& before, const MessageView& after) {
     // Some writers omit zeros and empty strings, so elsewhere absence reads as the default.
     if (field.message_type() || !field.oneof().empty()) {
       if (!before.has(field)) return add(Change::added, "", describe(after, field));
       if (!after.has(field)) return add(Change::removed, describe(before, field), "");
-    }
-    if (field.message_type()) {
-      return messages(before.get<MessageView>(field), after.get<MessageView>(field));
     }
     if (field.name() == "domain" && field.owner() != MessageType::model &&
         schema::custom_domain(before.get<std::string_view>(field)) ==
@@ -149,9 +193,8 @@ class Comparer {
     }
   }
 
-  void lists(Field field, const List<MessageView>& old_list, const List<MessageView>& new_list) {
-    const std::vector<View> before(old_list.begin(), old_list.end());
-    const std::vector<View> after(new_list.begin(), new_list.end());
+  ONNXMAP_NOINLINE void lists(Field field, const std::vector<View>& before,
+                              const std::vector<View>& after) {
     const std::vector<std::size_t> partners = match(field, before, after);
     std::vector<bool> paired(after.size());
     for (const std::size_t partner : partners) {
@@ -162,18 +205,22 @@ class Comparer {
     std::size_t next = 0;
     const auto add_new_up_to = [&](std::size_t end) {
       for (; next < end; ++next) {
-        if (!paired[next]) element(field, next, View(), after[next]);
+        if (!paired[next]) lone_element(field, next, after[next], Change::added);
       }
     };
     for (std::size_t i = 0; i < before.size(); ++i) {
-      if (partners[i] != unmatched) add_new_up_to(partners[i]);
-      element(field, i, before[i], partners[i] != unmatched ? after[partners[i]] : View());
+      if (partners[i] == unmatched) {
+        lone_element(field, i, before[i], Change::removed);
+        continue;
+      }
+      add_new_up_to(partners[i]);
+      element(field, i, before[i], after[partners[i]]);
     }
     add_new_up_to(after.size());
   }
 
   /// Names the first two elements that have changed places.
-  void order(const std::vector<View>& before, const std::vector<std::size_t>& partners) {
+  ONNXMAP_NOINLINE void order(const std::vector<View>& before, const std::vector<std::size_t>& partners) {
     std::size_t previous = unmatched;
     for (std::size_t i = 0; i < before.size(); ++i) {
       if (partners[i] == unmatched) continue;
@@ -187,27 +234,25 @@ class Comparer {
     }
   }
 
-  /// One side may be absent.
   void element(Field list, std::size_t index, const View& before, const View& after) {
-    const bool paired = before.exists() && after.exists();
-    if (paired && are_spelled_alike(before, after)) return;
-    const std::size_t outer = path_.size();
-    std::string label = is_named_list(list) ? label_of(before.exists() ? before : after) : "";
-    const bool named = !label.empty();
-    if (named) {
-      path_.append("['").append(label).append("']");
-      name_.swap(label);
-    } else {
-      path_ += fmt::format("[{}]", index);
-    }
-    if (paired) messages(before, after);
-    if (!before.exists()) add(Change::added, "", describe(after));
-    if (!after.exists()) add(Change::removed, describe(before), "");
-    if (named) name_.swap(label);
-    path_.resize(outer);
+    detail::note_place(before);
+    detail::note_place(after);
+    if (are_spelled_alike(before, after)) return;
+    Place outer = enter(list, index, before);
+    messages(before, after);
+    place_ = std::move(outer);
   }
 
-  void unknown_fields(const View& before, const View& after) {
+  ONNXMAP_NOINLINE void lone_element(Field list, std::size_t index, const View& element,
+                                     Change change) {
+    detail::note_place(element);
+    Place outer = enter(list, index, element);
+    const bool is_new = change == Change::added;
+    add(change, is_new ? "" : describe(element), is_new ? describe(element) : "");
+    place_ = std::move(outer);
+  }
+
+  ONNXMAP_NOINLINE void unknown_fields(const View& before, const View& after) {
     const std::vector<UnknownField> x = unknown_fields_of(before);
     const std::vector<UnknownField> y = unknown_fields_of(after);
     const auto [i, j] = std::ranges::mismatch(x, y, is_same_unknown);
@@ -219,17 +264,15 @@ class Comparer {
       return at->payload.empty() ? fmt::to_string(at->value)
                                  : printing::counted(at->payload.size(), "byte");
     };
-    const std::size_t outer = path_.size();
-    detail::extend_path(path_, fmt::format("unknown_field_{}", number));
+    Place outer = std::exchange(place_, place_.then(fmt::format("unknown_field_{}", number)));
     const std::string was = side(i, x.end());
     const std::string is = side(j, y.end());
     add(was.empty() ? Change::added : is.empty() ? Change::removed : Change::changed, was, is);
-    path_.resize(outer);
+    place_ = std::move(outer);
   }
 
   Findings found_;
-  std::string path_;
-  std::string name_;
+  Place place_;
 };
 
 }  // namespace
@@ -241,7 +284,7 @@ Findings compare_structure(const View& before, const View& after) {
 }
 
 std::vector<Difference> compare_storage(const TensorPair& pair) {
-  Comparer comparer(pair);
+  Comparer comparer(pair.place);
   comparer.fields(pair.before, pair.after, true);
   return std::move(comparer).findings().differences;
 }

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <cstddef>
-#include <string>
 #include <vector>
 
+#include "diff/place.hpp"
 #include "onnxmap/diff.hpp"
 #include "onnxmap/view.hpp"
 
@@ -13,8 +13,7 @@ namespace onnxmap::diffing {
 struct TensorPair {
   View before;
   View after;
-  std::string path;
-  std::string name;
+  Place place;
   /// How many of the other differences come before theirs.
   std::size_t position;
 };

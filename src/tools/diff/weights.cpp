@@ -58,12 +58,12 @@ class WeightMatcher {
   /// One side may be null.
   Result<void> add(const WholeTensor* before, const WholeTensor* after) {
     const std::string& name = (before != nullptr ? before : after)->name;
-    TensorPair pair{{}, {}, "weights['" + name + "']", name, found_.differences.size()};
+    TensorPair pair{{}, {}, Place().then("weights").named(name), found_.differences.size()};
     if (before == nullptr || after == nullptr || !line_up(*before, *after)) {
       const Change change = before == nullptr  ? Change::added
                             : after == nullptr ? Change::removed
                                                : Change::changed;
-      found_.differences.push_back({change, pair.path, name,
+      found_.differences.push_back({change, pair.place.path(), name,
                                     before != nullptr ? whole_text(*before) : "",
                                     after != nullptr ? whole_text(*after) : ""});
       return {};

@@ -31,12 +31,14 @@ class NodeWalk {
   void visit(const GraphView& graph) { visit_each(".node[", graph.node()); }
 
   void visit(const FunctionView& function) {
+    sink_.open_function(function, path_);
     visit_each(".node[", function.node());
     visit_each(".attribute_proto[", function.attribute_proto());
     sink_.add_function(function, path_);
   }
 
   void visit(const NodeView& node) {
+    sink_.open_node(node, path_);
     visit_each(".attribute[", node.attribute());
     sink_.add_node(node, path_);
   }

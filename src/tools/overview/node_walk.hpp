@@ -11,6 +11,10 @@ namespace onnxmap::overview {
 /// a forward-only stream. A view and its field path last only for the call.
 class ONNXMAP_API NodeSink {
  public:
+  /// Only `walk_nodes` also tells of each before any node inside it.
+  virtual void open_node(const NodeView& /*node*/, std::string_view /*path*/) {}
+  virtual void open_function(const FunctionView& /*function*/, std::string_view /*path*/) {}
+
   virtual void add_node(const NodeView& node, std::string_view path) = 0;
   virtual void add_function(const FunctionView& function, std::string_view path) = 0;
 

@@ -76,6 +76,8 @@ class ONNXMAP_API SummaryBuilder final : public NodeSink {
   void add_node(const NodeView& node, std::string_view path) override;
   void add_function(const FunctionView& function, std::string_view path) override;
 
+  std::size_t operator_count() const noexcept { return operators_.size(); }
+
   Summary finish(std::string file, std::uint64_t file_bytes) &&;
 
  private:

@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "base/try.hpp"
-#include "statistics/crew.hpp"
+#include "io/crew.hpp"
 #include "statistics/tally.hpp"
 
 namespace onnxmap::measuring {
@@ -75,7 +75,7 @@ class Pass {
   WeightStream weights_;
   WeightStream::iterator chunks_;
   std::vector<Tally> pieces_;
-  Crew crew_;
+  io::Crew crew_;
   std::uint64_t total_ = 0;
   std::uint64_t done_ = 0;
   std::uint64_t reported_ = 0;

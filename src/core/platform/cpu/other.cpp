@@ -9,6 +9,8 @@ Decoded decode_varint_blocks(Bytes /*in*/, std::span<std::byte> /*out*/,
   return {};
 }
 
+Decoded count_tagged_varints(Bytes /*in*/, unsigned /*tag*/) noexcept { return {}; }
+
 std::size_t widen_float16_blocks(const std::byte* /*in*/, std::span<float> /*out*/) noexcept {
   return 0;
 }

@@ -101,6 +101,53 @@ template <std::size_t Width>
           static_cast<std::size_t>(to - out.data()) / Width - (unfinished != 0 ? 1 : 0)};
 }
 
+/// The top bit of each byte.
+[[gnu::target("avx2")]] std::uint64_t top_bits(__m256i low, __m256i high) noexcept {
+  return static_cast<std::uint32_t>(_mm256_movemask_epi8(low)) |
+         std::uint64_t{static_cast<std::uint32_t>(_mm256_movemask_epi8(high))} << 32U;
+}
+
+/// Each bit becomes the parity of itself and all below it.
+constexpr std::uint64_t running_parity(std::uint64_t bits) noexcept {
+  bits ^= bits << 1U;
+  bits ^= bits << 2U;
+  bits ^= bits << 4U;
+  bits ^= bits << 8U;
+  bits ^= bits << 16U;
+  return bits ^ bits << 32U;
+}
+
+/// A tag is a varint too, so a byte must be the tag if an even number of varints end before it.
+[[gnu::target("avx2,popcnt")]] Decoded count_by_blocks(Bytes in, unsigned tag) noexcept {
+  constexpr std::size_t block = 64;
+  const __m256i wanted = _mm256_set1_epi8(static_cast<char>(tag));
+  std::size_t done = 0;
+  std::size_t count = 0;
+  std::uint64_t last_tags = 0;
+  std::uint64_t continued_before = 0;
+  std::uint64_t starts_in_a_value = 0;  // In every bit.
+  for (; in.size() - done >= block; done += block) {
+    const __m256i low = load_block(in.data() + done);
+    const __m256i high = load_block(in.data() + done + block / 2);
+    const std::uint64_t continued = top_bits(low, high);
+    const std::uint64_t odd_so_far = running_parity(~continued) ^ starts_in_a_value;
+    const std::uint64_t tags = odd_so_far ^ continued;
+    const std::uint64_t equal =
+        top_bits(_mm256_cmpeq_epi8(low, wanted), _mm256_cmpeq_epi8(high, wanted));
+    if ((tags & ~equal) != 0 || has_ten_ones_in_a_row(continued) ||
+        has_ten_ones_in_a_row(continued << 32U | continued_before >> 32U)) {
+      break;
+    }
+    count += static_cast<std::size_t>(__builtin_popcountll(tags));
+    last_tags = tags;
+    continued_before = continued;
+    starts_in_a_value = 0 - (odd_so_far >> 63U);
+  }
+  if (done == 0) return {};
+  // The last record may be unfinished, and is taken back.
+  return {done - 1 - static_cast<std::size_t>(std::countl_zero(last_tags)), count - 1};
+}
+
 [[gnu::target("avx,f16c")]] std::size_t widen_float16_by_eights(const std::byte* in,
                                                                 std::span<float> out) noexcept {
   std::size_t done = 0;
@@ -132,6 +179,10 @@ bool has_avx2() noexcept { return __builtin_cpu_supports("avx2"); }
 Decoded decode_varint_blocks(Bytes in, std::span<std::byte> out, std::size_t width) noexcept {
   if (width > 2 || !has_avx2()) return {};
   return width == 1 ? decode_by_blocks<1>(in, out) : decode_by_blocks<2>(in, out);
+}
+
+Decoded count_tagged_varints(Bytes in, unsigned tag) noexcept {
+  return has_avx2() ? count_by_blocks(in, tag) : Decoded{};
 }
 
 std::size_t widen_float16_blocks(const std::byte* in, std::span<float> out) noexcept {

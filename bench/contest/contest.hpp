@@ -25,6 +25,9 @@ void prepared_contest(const std::string& heading, const std::string& workload,
                       const std::vector<Contender>& contenders,
                       const std::function<void(const path& file)>& prepare);
 
+/// Registers the reading of every field under `job`, with `more` beside the usual contenders.
+void add_fields_contests(const std::string& job, const std::vector<Contender>& more = {});
+
 /// Takes a file out of the page cache.
 void evict(const path& file);
 

@@ -7,11 +7,13 @@
 #include <thread>
 #include <vector>
 
-namespace onnxmap::measuring {
+#include "onnxmap/detail/api.hpp"
+
+namespace onnxmap::io {
 
 /// Threads that help their owner with one batch of tasks after another. They start with the first
 /// batch that is worth sharing.
-class Crew {
+class ONNXMAP_API Crew {
  public:
   using Task = std::function<void(std::size_t index)>;
 
@@ -20,6 +22,8 @@ class Crew {
   Crew(const Crew&) = delete;
   Crew& operator=(const Crew&) = delete;
   ~Crew();
+
+  bool has_helpers() const noexcept { return most_helpers_ != 0; }
 
   /// Returns once `task`, which must not throw, has run for each index below `count`.
   void run(std::size_t count, const Task& task);
@@ -42,4 +46,4 @@ class Crew {
   bool stopping_ = false;
 };
 
-}  // namespace onnxmap::measuring
+}  // namespace onnxmap::io

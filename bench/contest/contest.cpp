@@ -1,4 +1,4 @@
-#include "suite/contest.hpp"
+#include "contest/contest.hpp"
 
 #include <benchmark/benchmark.h>
 #include <fcntl.h>

@@ -1,9 +1,9 @@
-#include "statistics/crew.hpp"
+#include "io/crew.hpp"
 
 #include <algorithm>
 #include <system_error>
 
-namespace onnxmap::measuring {
+namespace onnxmap::io {
 
 // Eight threads take all that memory can give.
 Crew::Crew(unsigned threads) noexcept
@@ -59,4 +59,4 @@ void Crew::take_tasks(std::unique_lock<std::mutex>& lock) {
   }
 }
 
-}  // namespace onnxmap::measuring
+}  // namespace onnxmap::io

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Print the type stub of the message classes, from the tables that the classes are made from.
 
-PYTHONPATH=build/release/python scripts/make_python_stubs.py >python/onnxmap/_messages.pyi
+PYTHONPATH=build/release/python scripts/make_python_stubs.py >python/onnxmap/_message_types.pyi
 """
 
 import textwrap

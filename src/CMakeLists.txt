@@ -20,6 +20,7 @@ endif()
 find_package(fmt 8 REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(RapidJSON REQUIRED)
+list(APPEND RAPIDJSON_INCLUDE_DIRS ${RapidJSON_INCLUDE_DIRS})  # Its name after 1.1.0.
 
 onnxmap_add_library(stream stream)
 target_link_libraries(onnxmap-stream PUBLIC onnxmap::onnxmap)

@@ -89,14 +89,13 @@ inline Digest value_infos(std::span<const onnx_ValueInfoProto* const> all) {
 inline Digest graph(const onnx_GraphProto* g);
 
 inline Digest attribute(const onnx_AttributeProto* a) {
-  Digest sum = 1 + text(1, onnx_AttributeProto_name(a)) + value(2, onnx_AttributeProto_f(a)) +
-               value(3, onnx_AttributeProto_i(a)) + text(4, onnx_AttributeProto_s(a)) +
-               values(7, list(onnx_AttributeProto_floats, a)) +
-               values(8, list(onnx_AttributeProto_ints, a)) +
-               texts(9, list(onnx_AttributeProto_strings, a)) +
-               text(13, onnx_AttributeProto_doc_string(a)) +
-               value(20, onnx_AttributeProto_type(a)) +
-               text(21, onnx_AttributeProto_ref_attr_name(a));
+  Digest sum =
+      1 + text(1, onnx_AttributeProto_name(a)) + value(2, onnx_AttributeProto_f(a)) +
+      value(3, onnx_AttributeProto_i(a)) + text(4, onnx_AttributeProto_s(a)) +
+      values(7, list(onnx_AttributeProto_floats, a)) +
+      values(8, list(onnx_AttributeProto_ints, a)) +
+      texts(9, list(onnx_AttributeProto_strings, a)) + text(13, onnx_AttributeProto_doc_string(a)) +
+      value(20, onnx_AttributeProto_type(a)) + text(21, onnx_AttributeProto_ref_attr_name(a));
   if (const auto* held = onnx_AttributeProto_t(a)) sum += tensor(held);
   if (const auto* held = onnx_AttributeProto_g(a)) sum += graph(held);
   if (const auto* held = onnx_AttributeProto_tp(a)) sum += type(held);

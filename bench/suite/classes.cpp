@@ -1,5 +1,5 @@
-#include "peers/workloads.hpp"
 #include "contest/contest.hpp"
+#include "peers/workloads.hpp"
 
 // Protobuf's classes: parsing, walking every field and freeing, on the drop-in and on libprotobuf.
 namespace onnxmap::bench {

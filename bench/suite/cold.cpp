@@ -5,8 +5,8 @@
 #include <onnxmap/weight_stream.hpp>
 #include <vector>
 
-#include "peers/plain_mapping.hpp"
 #include "contest/contest.hpp"
+#include "peers/plain_mapping.hpp"
 
 // Reading a file that is not in the page cache.
 namespace onnxmap::bench {

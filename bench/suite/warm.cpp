@@ -1,9 +1,9 @@
 #include <cstdint>
 #include <vector>
 
+#include "contest/contest.hpp"
 #include "peers/plain_mapping.hpp"
 #include "peers/workloads.hpp"
-#include "contest/contest.hpp"
 
 // Reading from the page cache, against libprotobuf and protozero.
 namespace onnxmap::bench {

@@ -4,6 +4,8 @@
 #include <memory>
 #include <span>
 
+#include "onnxmap/detail/cpp20.hpp"
+
 namespace onnxmap {
 
 /// Bytes that something else owns.

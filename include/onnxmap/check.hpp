@@ -23,6 +23,7 @@ enum class FindingCode : std::int32_t {
   damaged = 1,
   invalid_text = 2,
   more_findings = 3,  ///< Stands for those past `CheckOptions::max_findings`.
+  too_large = 4,
 
   bad_ir_version = 10,
   bad_opset_import = 11,

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "onnxmap/detail/api.hpp"
+#include "onnxmap/detail/cpp20.hpp"
 
 namespace onnxmap {
 

@@ -110,7 +110,8 @@ class GraphView : public detail::TypedView<MessageType::graph> {
   /// The inputs that a caller must feed: those that no initializer, dense or sparse, provides.
   ONNXMAP_API std::vector<ValueInfoView> required_inputs() const;
   /// The type that an input, an output or `value_info` states, in that order, or else that of the
-  /// initializer. Nothing is inferred. An initializer's has no place in the file, but lives as long.
+  /// initializer. Nothing is inferred. An initializer's has no place in the file, but lives as
+  /// long.
   ONNXMAP_API std::optional<TypeView> find_type(std::string_view value) const noexcept;
   /// Each node after those that it reads from, as an input or from inside a subgraph. That is the
   /// file's own order, if it is one. Fails with `bad_graph` on a cycle.

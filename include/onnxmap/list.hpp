@@ -72,7 +72,8 @@ class List {
       const std::byte* at = slot_.data;
       detail::Slot passed{};
       for (std::size_t left = index; left != 0 && at != nullptr; --left) {
-        at = detail::read_tagged<detail::wire_type_for<T>>(at, parent_.end, field_.short_tag, passed);
+        at = detail::read_tagged<detail::wire_type_for<T>>(at, parent_.end, field_.short_tag,
+                                                           passed);
       }
       if (at != nullptr) return {at, at};
     }

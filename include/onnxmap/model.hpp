@@ -96,6 +96,7 @@ class Model : public DocumentOf<ModelView> {
 
  private:
   friend class DocumentOf<ModelView>;
+  friend struct detail::Access;
   explicit Model(Document document) noexcept : DocumentOf(std::move(document)) {}
 };
 

@@ -54,6 +54,10 @@ typedef struct onnxmap_error onnxmap_error;
 
 /** The file, the cause and the place in one printable line, valid until the error is freed. */
 ONNXMAP_C_API const char* onnxmap_error_message(const onnxmap_error* error);
+/** The cause alone, with the cure where one is known. */
+ONNXMAP_C_API const char* onnxmap_error_reason(const onnxmap_error* error);
+/** The file as the caller named it, or empty. */
+ONNXMAP_C_API const char* onnxmap_error_file(const onnxmap_error* error);
 /** Such as `graph.node[3].attribute[0].t`, or empty. */
 ONNXMAP_C_API const char* onnxmap_error_field_path(const onnxmap_error* error);
 /** From the model's first byte, or -1. */
@@ -160,6 +164,50 @@ ONNXMAP_C_API onnxmap_view onnxmap_model_view(const onnxmap_model* model);
  */
 ONNXMAP_C_API onnxmap_status onnxmap_model_damage(const onnxmap_model* model,
                                                   onnxmap_error** error);
+
+/** Does now what ONNXMAP_VERIFY_LAZY skipped. */
+ONNXMAP_C_API onnxmap_status onnxmap_verify(const onnxmap_model* model, onnxmap_error** error);
+
+/* ONNX's structural rules. Operators are not checked, and no shape is inferred. */
+
+/** Its strings last only for the visitor's call. */
+typedef struct onnxmap_finding {
+  const char* code;       /**< Which rule is broken, such as "undefined_input". */
+  const char* field_path; /**< Empty for the root message. */
+  const char* message;    /**< Text from the model is already escaped. */
+  int32_t is_error;       /**< Or else it is a warning. */
+  uint64_t reserved[4];
+} onnxmap_finding;
+
+typedef void (*onnxmap_finding_visitor)(void* context, const onnxmap_finding* finding);
+
+/** Zero is every member's default. */
+typedef struct onnxmap_check_options {
+  uint32_t size;         /**< `sizeof(onnxmap_check_options)`, so that the struct can grow. */
+  int32_t no_data_files; /**< Does not look for them. */
+} onnxmap_check_options;
+
+/** Succeeds once the visitor has had every finding, whatever they are. `options` may be null. */
+ONNXMAP_C_API onnxmap_status onnxmap_check(const onnxmap_model* model,
+                                           const onnxmap_check_options* options,
+                                           onnxmap_finding_visitor visitor, void* context,
+                                           onnxmap_error** error);
+
+/* A serialized model whose large tensors point into the files of another, so that a runtime can map
+ * the weights where they lie. It is right only while those files stay as they are. */
+
+typedef struct onnxmap_skeleton onnxmap_skeleton;
+
+/** The model and its data must lie in files with paths. On failure, `*skeleton` is null. It does
+ * not need the model afterwards. */
+ONNXMAP_C_API onnxmap_status onnxmap_make_skeleton(const onnxmap_model* model,
+                                                   onnxmap_skeleton** skeleton,
+                                                   onnxmap_error** error);
+ONNXMAP_C_API onnxmap_string onnxmap_skeleton_bytes(const onnxmap_skeleton* skeleton);
+/** What its locations are relative to: absolute, with no link in it. */
+ONNXMAP_C_API const char* onnxmap_skeleton_folder(const onnxmap_skeleton* skeleton);
+/** Accepts null. */
+ONNXMAP_C_API void onnxmap_skeleton_free(onnxmap_skeleton* skeleton);
 
 /* Any field, by its name in ONNX's schema. A singular field counts as a list of one or none, so its
  * `index` is 0. What is absent, out of range, unknown or of another type reads as zero or empty.

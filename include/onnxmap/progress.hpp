@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <functional>
 
+#include "onnxmap/detail/cpp20.hpp"
+
 namespace onnxmap {
 
 /// Told every few megabytes, on the calling thread, how many bytes a long call has dealt with.

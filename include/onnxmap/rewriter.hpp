@@ -8,6 +8,7 @@
 #include <optional>
 #include <span>
 #include <string_view>
+#include <type_traits>
 #include <variant>
 
 #include "onnxmap/bytes.hpp"
@@ -21,9 +22,26 @@
 
 namespace onnxmap {
 
-/// What a field is given. An enum takes its number or its name. A message takes its serialized
-/// bytes, or a view from any document, which is written as it lies there, without edits.
-using FieldValue = std::variant<std::int64_t, std::uint64_t, double, std::string_view, View>;
+namespace detail {
+using AnyValue = std::variant<std::int64_t, std::uint64_t, double, std::string_view, View>;
+}
+
+/// What a field is given: a `std::variant` of `std::int64_t`, `std::uint64_t`, `double`,
+/// `std::string_view` and `View`. An enum takes its enumerator, its number or its name. A message
+/// takes its serialized bytes, or a view from any document, which is written without edits.
+struct FieldValue : detail::AnyValue {
+  using detail::AnyValue::AnyValue;
+  FieldValue(const detail::AnyValue& value) noexcept : detail::AnyValue(value) {}
+
+  /// For the enums and integers that the variant alone cannot choose for.
+  template <class T>
+    requires std::is_enum_v<T> ||
+             (std::is_integral_v<T> && !std::is_convertible_v<T, detail::AnyValue>)
+  FieldValue(T number) noexcept
+      : detail::AnyValue(
+            static_cast<std::conditional_t<std::is_unsigned_v<T>, std::uint64_t, std::int64_t>>(
+                number)) {}
+};
 
 struct WriteOptions {
   /// Writes this message alone, instead of the root.
@@ -82,3 +100,9 @@ class ONNXMAP_API Rewriter {
 };
 
 }  // namespace onnxmap
+
+template <>
+struct std::variant_size<onnxmap::FieldValue> : std::variant_size<onnxmap::detail::AnyValue> {};
+template <std::size_t Index>
+struct std::variant_alternative<Index, onnxmap::FieldValue>
+    : std::variant_alternative<Index, onnxmap::detail::AnyValue> {};

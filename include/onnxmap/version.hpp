@@ -4,10 +4,11 @@
 #include <string_view>
 
 #include "onnxmap/detail/api.hpp"
+#include "onnxmap/detail/cpp20.hpp"
 
 namespace onnxmap {
 
-/// The release of the library that is linked, such as "1.0.0".
+/// The release of the library that is linked, such as "1.1.0".
 ONNXMAP_API std::string_view version() noexcept;
 
 /// The newest IR version whose fields all have accessors. Newer models still open.

@@ -19,7 +19,7 @@ from ._weights import chunks_of
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, DTypeLike
 
-    from ._messages import TensorProto
+    from ._message_types import TensorProto
 
 
 def raw_bytes(array: Array) -> Array:

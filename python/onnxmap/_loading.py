@@ -13,7 +13,7 @@ from ._dtypes import BITS, PACKED, STRING
 from ._memory import new_blocks
 
 if TYPE_CHECKING:
-    from ._messages import TensorProto
+    from ._message_types import TensorProto
 
 DirectIo: TypeAlias = Literal["automatic", "never", "always"]
 

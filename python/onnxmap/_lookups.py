@@ -11,7 +11,7 @@ from ._message import Message
 
 if TYPE_CHECKING:
     from ._arrays import Array
-    from ._messages import (
+    from ._message_types import (
         AttributeProto,
         GraphProto,
         NodeProto,

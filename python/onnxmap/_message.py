@@ -14,13 +14,14 @@ from ._schema import Descriptor, FieldDescriptor
 if TYPE_CHECKING:
     from typing_extensions import Self
 
-    from ._messages import TensorProto
+    from ._message_types import TensorProto
 
 Value = TypeVar("Value", covariant=True)
+Other = TypeVar("Other")
 
 
 class Repeated(_core.List, Sequence[Value]):
-    """A repeated field, decoded as it is read. A slice of it is a list."""
+    """A repeated field, decoded as it is read. A slice or a sum of them is a list."""
 
     __slots__ = ()
 
@@ -37,6 +38,12 @@ class Repeated(_core.List, Sequence[Value]):
         if not isinstance(other, Sequence) or isinstance(other, str | bytes):
             return NotImplemented
         return len(self) == len(other) and all(map(operator.eq, self, other))
+
+    def __add__(self, other: Sequence[Other]) -> list[Value | Other]:
+        return [*self, *other] if isinstance(other, Repeated | list) else NotImplemented
+
+    def __radd__(self, other: list[Other]) -> list[Value | Other]:
+        return [*other, *self] if isinstance(other, list) else NotImplemented
 
     def __repr__(self) -> str:
         return describe_list(self)

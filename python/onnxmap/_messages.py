@@ -1,4 +1,4 @@
-"""The message classes. Type checkers read the generated stub beside this file."""
+"""The message classes. Type checkers read their declarations in `_message_types.pyi`."""
 
 from ._classes import make_namespace as _make_namespace
 

@@ -16,7 +16,7 @@ from ._weights import WeightChunk, Weights, chunks_of
 if TYPE_CHECKING:
     from typing_extensions import Self
 
-    from ._messages import GraphProto, OperatorSetIdProto
+    from ._message_types import GraphProto, OperatorSetIdProto
 
 
 class ModelMethods(Message):

@@ -232,6 +232,11 @@ def _place_of(source: Openable, options: OpenOptions) -> StrPath | Buffer | Byte
         return in_file_system(filesystem, os.fspath(source))
     if isinstance(source, str | bytes | Path | mmap.mmap):
         return source
+    if hasattr(source, "SerializeToString"):
+        raise TypeError(
+            f"this {type(source).__name__} is a parsed message; "
+            "give its file's path, or onnxmap.open(message.SerializeToString())"
+        )
     if isinstance(source, io.BytesIO):
         return source.getvalue()  # It shares the bytes, and leaves the object free to be closed.
     return FileObjectSource(source) if isinstance(source, SeekableFile) else source

@@ -80,6 +80,14 @@ def _require_folder_option(runtime_version: str) -> None:
         )
 
 
+def _has_entry(options: Any, key: str) -> bool:
+    try:
+        options.get_session_config_entry(key)
+    except RuntimeError:
+        return False
+    return True
+
+
 @dataclass(frozen=True, slots=True)
 class Skeleton:
     """A serialized model whose large tensors point into the files of another."""
@@ -89,11 +97,15 @@ class Skeleton:
     """What its locations are relative to."""
     _fingerprint: Fingerprint | None = field(default=None, compare=False, kw_only=True)
 
-    def session_options(self, options: Any = None) -> Any:
+    def session_options(self, options: Any = None, *, prepacking: bool | None = None) -> Any:
         """Sets up these, or new, `onnxruntime.SessionOptions` to use the weights where they lie.
 
         Raises if their files have changed since the skeleton was made, or if ONNX Runtime is older
         than 1.21.
+
+        Args:
+            prepacking: True lets ONNX Runtime copy weights into a layout that runs faster. By
+                default, what `options` already says stands, and otherwise it is off.
         """
         onnxruntime = importlib.import_module("onnxruntime")
         _require_folder_option(onnxruntime.__version__)
@@ -103,7 +115,9 @@ class Skeleton:
             options = onnxruntime.SessionOptions()
         folder_key = "session.model_external_initializers_file_folder_path"
         options.add_session_config_entry(folder_key, str(self.folder))
-        options.add_session_config_entry("session.disable_prepacking", "1")
+        prepacking_key = "session.disable_prepacking"
+        if prepacking is not None or not _has_entry(options, prepacking_key):
+            options.add_session_config_entry(prepacking_key, "0" if prepacking else "1")
         return options
 
     def __repr__(self) -> str:

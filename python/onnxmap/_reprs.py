@@ -3,13 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from . import _core
 from ._schema import DATA_TYPE, FieldDescriptor
-
-if TYPE_CHECKING:
-    from ._message import Message
 
 _MOST_ELEMENTS = 8
 _MOST_CHARACTERS = 60
@@ -62,14 +59,14 @@ def _describe_field(owner: str, field: FieldDescriptor, value: Any, level: int) 
     return f"{child.name}(...)"
 
 
-def _describe_member(message: Message, field: FieldDescriptor, level: int) -> str:
+def _describe_member(message: Any, field: FieldDescriptor, level: int) -> str:
     if unread := _core.left_out_size(message, field.number):
         return f"<{unread} bytes>"
     value = getattr(message, field.name)
     return _describe_field(message.DESCRIPTOR.full_name, field, value, level)
 
 
-def describe_message(message: Message, level: int = 0) -> str:
+def describe_message(message: Any, level: int = 0) -> str:
     parts = (
         f"{field.name}={_describe_member(message, field, level)}"
         for field in message.DESCRIPTOR.fields

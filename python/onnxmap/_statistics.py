@@ -10,7 +10,7 @@ from . import _core
 from ._errors import Error
 
 if TYPE_CHECKING:
-    from ._messages import TensorProto
+    from ._message_types import TensorProto
 
 
 @dataclass(frozen=True, slots=True)

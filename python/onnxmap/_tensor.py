@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import math
 import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -19,7 +20,7 @@ from ._schema import DATA_TYPE
 if TYPE_CHECKING:
     from numpy.typing import DTypeLike
 
-    from ._messages import TensorProto
+    from ._message_types import TensorProto
 
 _DLPACK_CPU = (1, 0)
 
@@ -38,7 +39,18 @@ class ArrayMethods(Message):
 
     if TYPE_CHECKING:
 
+        @property
+        def shape(self) -> tuple[int, ...]: ...
         def numpy(self, copy: bool | None = None) -> Array: ...
+
+    @property
+    def ndim(self) -> int:
+        return len(self.shape)
+
+    @property
+    def size(self) -> int:
+        """The number of elements."""
+        return math.prod(self.shape)
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Array:
         return np.asarray(self.numpy(copy), dtype, copy=False if copy is False else None)
@@ -185,6 +197,11 @@ class SparseTensorMethods(ArrayMethods):
         def values(self) -> TensorProto: ...
         @property
         def dims(self) -> Repeated[int]: ...
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """That of the dense form."""
+        return tuple(self.dims)
 
     def numpy(self, copy: bool | None = None) -> Array:
         """The dense form, which is always a copy."""

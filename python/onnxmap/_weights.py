@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from . import _core
 
 if TYPE_CHECKING:
-    from ._messages import GraphProto, TensorProto
+    from ._message_types import GraphProto, TensorProto
 
 
 class Weights(Mapping[str, "TensorProto"]):

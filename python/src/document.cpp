@@ -26,7 +26,7 @@ OpenOptions make_options(bool verify, bool map, bool release_pages, std::optiona
                          std::optional<std::size_t> max_mappings,
                          std::optional<std::uint64_t> max_dense_bytes, bool by_ranges,
                          std::optional<std::uint64_t> max_structure_bytes, nb::handle resolver,
- unsigned threads) {
+                         unsigned threads) {
   const Limits usual;
   const Loading whole = map ? Loading::map : Loading::read;
   return {
@@ -41,7 +41,7 @@ OpenOptions make_options(bool verify, bool map, bool release_pages, std::optiona
                    .allowed_roots = std::move(allowed_roots),
                    .links = strict_links ? Links::strict : Links::confined,
                    .resolver = resolver_from(resolver)},
- .threads = threads};
+      .threads = threads};
 }
 
 template <class From>
@@ -109,8 +109,10 @@ Held<Document> hold_root(nb::handle message) {
   const Held<> held = hold(message);
   const Document& document = opened(held.document).document;
   if (held.view != document.view()) {
-    nb::raise_type_error("expected what open gave, not a %s inside it",
-                         nb::inst_name(message).c_str());
+    nb::raise_type_error(
+        "expected what open gave, not a %s inside it; this takes whole models or files, so use a "
+        "tensor's numpy(), or open_as(type(message), message.SerializeToString())",
+        nb::inst_name(message).c_str());
   }
   return {held.document, document};
 }

@@ -57,7 +57,8 @@ nb::object find_type(nb::handle message, nb::handle name) {
   // An initializer's has no place in this document, from which it could be unpickled.
   const Bytes content = type->serialized().front();
   const nb::module_ package = nb::module_::import_("onnxmap");
-  return package.attr("open_as")(package.attr("TypeProto"), nb::bytes(content.data(), content.size()));
+  return package.attr("open_as")(package.attr("TypeProto"),
+                                 nb::bytes(content.data(), content.size()));
 }
 
 }  // namespace

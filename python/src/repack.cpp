@@ -33,7 +33,8 @@ namespace {
 
 void warn_the_caller(std::string_view warning) {
   const nb::gil_scoped_acquire acquired;
-  if (PyErr_WarnEx(PyExc_UserWarning, std::string(warning).c_str(), 2) != 0) throw nb::python_error();
+  if (PyErr_WarnEx(PyExc_UserWarning, std::string(warning).c_str(), 2) != 0)
+    throw nb::python_error();
 }
 
 WritingOptions make_writing_options(DataLayout layout, const std::filesystem::path& data_file,

@@ -29,8 +29,7 @@ class Operand::FetchingBar {
   std::optional<ProgressBar> bar_{"fetching"};
 };
 
-Operand::Operand(const Arguments& arguments, const Parameter& parameter)
-    : text_(arguments.text(parameter)) {
+Operand::Operand(const Arguments& arguments, std::string text) : text_(std::move(text)) {
   if (!is_url(text_)) return;
   bar_ = std::make_shared<FetchingBar>();
   UrlOptions options = url_options(arguments);
@@ -66,7 +65,8 @@ Result<Document> Operand::open_document(MessageType type, const OpenOptions& opt
 }
 
 Result<Model> Operand::open_weights(const OpenOptions& options) const {
-  return open_with([&](const auto& input) { return safetensors::open_either_format(input, options); });
+  return open_with(
+      [&](const auto& input) { return safetensors::open_either_format(input, options); });
 }
 
 Result<Document> Operand::open_weights(MessageType type, const OpenOptions& options) const {

@@ -14,7 +14,9 @@ namespace onnxmap::cli {
 /// What a verb is to read: a path, `-`, or a URL, whose server it asks at once.
 class Operand {
  public:
-  Operand(const Arguments& arguments, const Parameter& parameter);
+  Operand(const Arguments& arguments, std::string text);
+  Operand(const Arguments& arguments, const Parameter& parameter)
+      : Operand(arguments, arguments.text(parameter)) {}
 
   const std::string& text() const noexcept { return text_; }
   /// For a pipe, a compressed file, or a server that gives no ranges.

@@ -57,6 +57,9 @@ std::vector<std::string> message_names() {
 
 const Parameter file_operand{"FILE", "The model: a file or a URL", ValueKind::file};
 const Parameter json_option{"--json", "Print JSON"};
+const Parameter max_attribute_option{"--max-attribute-bytes",
+                                     "Leave out the text or list of a larger attribute",
+                                     ValueKind::size, "SIZE"};
 const Parameter type_option{"--type", "Read another message than a model, such as TensorProto",
                             ValueKind::text, "NAME", message_names()};
 const Parameter match_option{

@@ -16,6 +16,7 @@ extern const Parameter file_operand;
 extern const Parameter json_option;
 report::Format report_format(const Arguments& arguments);
 
+extern const Parameter max_attribute_option;
 extern const Parameter type_option;
 MessageType message_type(const Arguments& arguments);
 

@@ -49,7 +49,8 @@ const Parameter stream_operand{
     "FILE", "The model: a file, plain or compressed, a URL, a pipe, or -", ValueKind::file};
 
 std::vector<Parameter> with_stream_options(std::vector<Parameter> own) {
-  own.insert(own.end(), {max_record_option, max_report_option, max_expansion_option, max_stream_option});
+  own.insert(own.end(),
+             {max_record_option, max_report_option, max_expansion_option, max_stream_option});
   return own;
 }
 
@@ -74,6 +75,7 @@ Result<void> require_plain_files(const Verb& verb, const Arguments& arguments) {
   for (const Parameter& parameter : verb.parameters) {
     const std::string operand = arguments.text(parameter);
     if (!parameter.is_operand() || parameter.kind != ValueKind::file) continue;
+    if (parameter.repeatable) continue;  // The verb answers for each of them.
     if (parameter.name == "OUT" && is_url(operand)) {
       return Error(ErrorCode::invalid_argument, "OUT must be a file, not a URL");
     }

@@ -27,7 +27,7 @@ Result<Memory> download_to_memory(const std::shared_ptr<remote::Client>& client,
     if (part.size() > most_bytes - bytes->size()) {
       return Error(ErrorCode::limit_exceeded,
                    "the data files of a streamed URL are held in memory, and these pass the limit "
-                   "on structure; download the files first");
+                   "on structure (--max-structure-bytes); download the files first");
     }
     bytes->insert(bytes->end(), part.begin(), part.end());
     return {};

@@ -2,6 +2,7 @@
 
 #ifdef ONNXMAP_DECOMPRESS
 
+#include <algorithm>
 #include <boost/iostreams/filter/bzip2.hpp>
 #include <boost/iostreams/filter/lzma.hpp>
 #include <boost/iostreams/filter/zlib.hpp>
@@ -47,6 +48,13 @@ struct Gzip {
 
   void step(Cursor& at) {
     if (ended && at.in == at.in_end) return;
+    // Tapes and archives pad a file with zeros, which gzip passes over. Nothing may follow them.
+    padded = padded || (ended && *at.in == 0);
+    if (padded) {
+      at.in = std::find_if(at.in, at.in_end, [](char byte) { return byte != 0; });
+      if (at.in != at.in_end) throw iostreams::zlib_error(iostreams::zlib::data_error);
+      return;
+    }
     if (ended) filter.filter().close();
     try {
       ended = !convert(filter, at, false);
@@ -58,6 +66,7 @@ struct Gzip {
 
   iostreams::zlib_decompressor filter{with_gzip_wrapper};
   bool ended = false;
+  bool padded = false;
 };
 
 struct Zstd {
@@ -86,10 +95,20 @@ struct Xz {
 struct Bzip2 {
   static constexpr std::string_view name = "bzip2";
 
-  void step(Cursor& at) { convert(filter, at, false); }
-  bool is_whole() { return accepts_end(filter); }
+  void step(Cursor& at) {
+    try {
+      if (!ignores_the_rest) convert(filter, at, false);
+    } catch (const iostreams::bzip2_error& failure) {
+      // The first stream's mark was seen, so this follows a whole one. bzip2 passes over it too.
+      if (failure.error() != iostreams::bzip2::data_error_magic) throw;
+      ignores_the_rest = true;
+    }
+    if (ignores_the_rest) at.in = at.in_end;
+  }
+  bool is_whole() { return ignores_the_rest || accepts_end(filter); }
 
   iostreams::bzip2_decompressor filter;
+  bool ignores_the_rest = false;
 };
 
 /// The libraries refuse a window above about 100 MiB. Boost has no names for those two codes.

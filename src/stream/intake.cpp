@@ -106,17 +106,18 @@ Result<void> Intake::feed(Bytes in) {
 Result<void> Intake::check_sizes() const {
   using detail::concat;
   if (std::max(taken_, given_) > limits_.max_stream) {
-    return named(
-        {ErrorCode::limit_exceeded, concat("the stream is longer than ", limits_.max_stream,
-                                           " bytes; raise the stream limit if you trust it")});
+    return named({ErrorCode::limit_exceeded,
+                  concat("the stream is longer than ", limits_.max_stream,
+                         " bytes; raise the stream limit (--max-stream) if you trust it")});
   }
   const std::uint64_t counted = given_ - std::min(given_, limits_.free_expansion);
   if (!decompressor_ || limits_.max_expansion == 0 || counted / limits_.max_expansion <= taken_) {
     return {};
   }
-  return named({ErrorCode::limit_exceeded,
-                concat("the stream expands to more than ", limits_.max_expansion,
-                       " times its size; raise the expansion limit if you trust it")});
+  return named(
+      {ErrorCode::limit_exceeded,
+       concat("the stream expands to more than ", limits_.max_expansion,
+              " times its size; raise the expansion limit (--max-expansion) if you trust it")});
 }
 
 }  // namespace onnxmap::stream

@@ -27,11 +27,13 @@ Error Parser::damaged(const detail::Extent& shown, detail::Damage damage) {
 
 Error Parser::too_large() {
   refusal_ = Refusal::input;
-  return {ErrorCode::limit_exceeded,
-          detail::concat("a message needs more than ", max_record_,
-                         " bytes apart from its tensor data; raise the record limit if you trust "
-                         "the stream"),
-          {name_, open_.path_to(record_.step), record_.offset}};
+  return {
+      ErrorCode::limit_exceeded,
+      detail::concat(
+          "a message needs more than ", max_record_,
+          " bytes apart from its tensor data; raise the record limit (--max-record) if you trust "
+          "the stream"),
+      {name_, open_.path_to(record_.step), record_.offset}};
 }
 
 Error Parser::cut_short(std::string_view sizes) {

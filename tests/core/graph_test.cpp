@@ -15,9 +15,9 @@ Result<Names> order_of(const DocumentOf<GraphView>& graph) {
 }
 
 TEST(TopologicalOrder, IsTheFilesOwnIfThatIsOne) {
-  const auto graph = parse_as<GraphView>(
-      node_record("b", {"x"}, {"1"}) + node_record("a", {"x", ""}, {"2", ""}) +
-      node_record("d", {"", "2"}, {"3"}) + node_record("c", {"3", "1"}, {"4"}));
+  const auto graph =
+      parse_as<GraphView>(node_record("b", {"x"}, {"1"}) + node_record("a", {"x", ""}, {"2", ""}) +
+                          node_record("d", {"", "2"}, {"3"}) + node_record("c", {"3", "1"}, {"4"}));
   EXPECT_EQ(order_of(graph).value(), (Names{"b", "a", "d", "c"}));
 }
 
@@ -65,8 +65,8 @@ TEST(Subgraphs, AreThoseOfEveryAttribute) {
 
 TEST(FindType, TakesWhatIsStatedBeforeAnInitializers) {
   const auto stated = [](std::uint32_t list, std::string_view name, int element) {
-    return bytes_field(list,
-                       bytes_field(1, name) + bytes_field(2, bytes_field(1, int_field(1, element))));
+    return bytes_field(
+        list, bytes_field(1, name) + bytes_field(2, bytes_field(1, int_field(1, element))));
   };
   const auto weight = [](std::string_view name) {
     return int_field(1, 2) + int_field(1, 3) + int_field(2, 10) + bytes_field(8, name);

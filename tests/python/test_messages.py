@@ -237,4 +237,4 @@ def test_reprs_are_short_and_escaped(opened, nested_model):
 
 def test_the_stub_is_current():
     printed = subprocess.check_output([sys.executable, PROJECT / "scripts/make_python_stubs.py"])
-    assert printed == (PROJECT / "python/onnxmap/_messages.pyi").read_bytes()
+    assert printed == (PROJECT / "python/onnxmap/_message_types.pyi").read_bytes()

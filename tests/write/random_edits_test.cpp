@@ -33,7 +33,8 @@ class TwinEditor {
       if (field.message_type() && ours.has(field)) edit_children(ours, theirs, field);
       const bool none_dropped =
           field.is_repeated() &&
-          std::cmp_equal(theirs.GetReflection()->FieldSize(theirs, twin_of(field)), ours.size(field));
+          std::cmp_equal(theirs.GetReflection()->FieldSize(theirs, twin_of(field)),
+                         ours.size(field));
       if (none_dropped && random_.below(3) == 0) edit_elements(ours, theirs, field);
     }
     while (random_.below(3) == 0) edit_field(ours, theirs, fields[random_.below(fields.size())]);

@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "onnxmap/detail/api.hpp"
+#include "onnxmap/detail/cpp20.hpp"
 
 // The common cases of protobuf's encoding, inline. Each reader returns the byte after what it read,
 // or null if that is damaged or unusual; the library's general reader then decides which.

@@ -51,6 +51,7 @@ void declare(CLI::App& command, const Parameter& parameter) {
   option->option_text(parameter.is_operand() ? " " : std::string(parameter.value_name));
   option->check([&parameter](const std::string& value) { return objection(parameter, value); });
   if (parameter.repeatable) option->take_all();
+  if (parameter.repeatable && parameter.is_operand()) option->expected(1, -1)->allow_extra_args();
 }
 
 void declare(CLI::App& app, const Verb& verb) {
@@ -91,6 +92,11 @@ Exit refuse(const CLI::App& app, const CLI::ParseError& error,
     command += " " + app.get_subcommands().front()->get_name();
   } else if (!app.remaining().empty()) {
     reason = "'" + app.remaining().front() + "' is not a verb";
+  }
+  const bool miscounted =
+      error.get_exit_code() == static_cast<int>(CLI::ExitCodes::ArgumentMismatch);
+  if (miscounted && reason.ends_with("missing")) {
+    reason = reason.substr(0, reason.find(':')) + " needs a value after it";
   }
   const auto is_header = [](std::string_view each) { return each.starts_with("--header"); };
   const bool too_many = error.get_exit_code() == static_cast<int>(CLI::ExitCodes::ExtrasError);

@@ -77,7 +77,7 @@ Result<void> add_all_statistics(std::span<TensorRow> rows, std::span<const View>
 }  // namespace
 
 Result<void> print_summary(const Model& model, std::ostream& out, Format format) {
-  const Summary summary = summarize(model);
+  const Summary summary = summarize(model, FileSizes::look_up);
   if (const std::optional<Error> damage = model.damage()) return *damage;
   Output output(out);
   const bool as_json = format == Format::json;
@@ -88,7 +88,7 @@ Result<void> print_summary(const Model& model, std::ostream& out, Format format)
 Result<void> print_nodes(const Model& model, std::ostream& out, const NodeOptions& options) {
   Output output(out);
   const std::unique_ptr<NodePrinter> printer = make_node_printer(options, output);
-  NodeListing listing(*printer, options.filter);
+  NodeListing listing(*printer, options);
   walk_nodes(model.view(), listing);
   printer->close();
   return output.finish(model.damage());

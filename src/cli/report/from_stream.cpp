@@ -20,6 +20,8 @@
 #include "report/tensor_printers.hpp"
 #include "report/tensor_row.hpp"
 #include "statistics/measure.hpp"
+#include "views/fetching.hpp"
+#include "views/outside_tensors.hpp"
 
 // Feeds the accumulators from a stream.
 namespace onnxmap::report {
@@ -56,8 +58,8 @@ Result<void> read_model(const Stream& model, StreamHandler& handler) {
 
 class StreamedListing final : public StreamHandler {
  public:
-  StreamedListing(NodePrinter& printer, const NodeFilter& filter, Output& output, Budget budget)
-      : listing_(printer, filter, [this](const TensorView& each) { return elements_.take(each); }),
+  StreamedListing(NodePrinter& printer, const NodeOptions& options, Output& output, Budget budget)
+      : listing_(printer, options, [this](const TensorView& each) { return elements_.take(each); }),
         output_(output),
         budget_(budget) {}
 
@@ -101,6 +103,9 @@ class StreamedSummary final : public StreamHandler {
 
   Result<void> on_node(const NodeView& node) override {
     const std::size_t known = builder_.operator_count();
+    if (const auto engine = detail::engine_file_of(node)) {
+      ONNXMAP_TRY(budget_.take(Budget::row, {*engine}));
+    }
     builder_.add_node(node, node.field_path());
     if (builder_.operator_count() == known) return {};
     return budget_.take(Budget::row, {node.domain(), node.op_type()});
@@ -128,7 +133,8 @@ class StreamedSummary final : public StreamHandler {
         tensor.storage() == Storage::external ? tensor.external().value_or({}).location : "";
     ONNXMAP_TRY(budget_.take(Budget::row, {location}));
     builder_.add_tensor(tensor);
-    return tensor.field_path().starts_with("graph.initializer[") ? add_name(tensor) : Result<void>();
+    return tensor.field_path().starts_with("graph.initializer[") ? add_name(tensor)
+                                                                 : Result<void>();
   }
 
   Result<void> on_message(const View& message) override {
@@ -202,8 +208,8 @@ class StreamedTensors final : public StreamHandler {
   Result<void> add_row(const StreamedTensor& streamed) {
     const TensorView& tensor = streamed.tensor;
     std::string path = tensor.field_path();
-    std::uint64_t cost = sizeof(TensorRow) + tensor.dims_size() * sizeof(std::int64_t);
-    for (const Bytes piece : tensor.serialized()) cost += piece.size();
+    const std::uint64_t cost = sizeof(TensorRow) + tensor.dims_size() * sizeof(std::int64_t) +
+                               detail::serialized_size(tensor);
     ONNXMAP_TRY(budget_.take(cost, {streamed.name, path}));
     TensorRow& row =
         rows_.emplace_back(describe_tensor(tensor, streamed.name, std::move(path), file_));
@@ -256,7 +262,7 @@ class StreamedTensors final : public StreamHandler {
 
 Result<void> print_summary(const Stream& model, std::ostream& out, Format format) {
   Output output(out);
-  SummaryBuilder builder;
+  SummaryBuilder builder(FileSizes::look_up);
   StreamedSummary handler(builder, Budget(model.max_report));
   ONNXMAP_TRY(read_model(model, handler));
   const bool as_json = format == Format::json;
@@ -268,7 +274,7 @@ Result<void> print_summary(const Stream& model, std::ostream& out, Format format
 Result<void> print_nodes(const Stream& model, std::ostream& out, const NodeOptions& options) {
   Output output(out);
   const std::unique_ptr<NodePrinter> printer = make_node_printer(options, output);
-  StreamedListing handler(*printer, options.filter, output, Budget(model.max_report));
+  StreamedListing handler(*printer, options, output, Budget(model.max_report));
   ONNXMAP_TRY(read_model(model, handler));
   printer->close();
   return output.finish();

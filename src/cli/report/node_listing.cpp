@@ -7,6 +7,7 @@
 
 #include "overview/node_filter.hpp"
 #include "print/wording.hpp"
+#include "views/fetching.hpp"
 
 namespace onnxmap::report {
 
@@ -31,10 +32,14 @@ void count_messages(AttributeRow& row, std::size_t size, std::string_view noun) 
   row.description = counted(size, noun);
 }
 
-AttributeRow describe_attribute(const AttributeView& attribute) {
+AttributeRow describe_attribute(const AttributeView& attribute, const NodeOptions& options) {
   AttributeRow row{.name = std::string(attribute.name()), .type = attribute.value_type()};
   if (!attribute.ref_attr_name().empty()) {
     row.description.append("@").append(attribute.ref_attr_name());
+    return row;
+  }
+  if (options.max_attribute_bytes && has_a_value_over(attribute, *options.max_attribute_bytes)) {
+    row.description = size_text(detail::serialized_size(attribute)) + " left out";
     return row;
   }
   using enum AttributeType;
@@ -69,7 +74,7 @@ std::vector<std::string> copy_names(const List<std::string_view>& names) {
   return copies;
 }
 
-NodeRow describe_node(const NodeView& node, std::string_view path,
+NodeRow describe_node(const NodeView& node, std::string_view path, const NodeOptions& options,
                       const ElementReader& elements_of) {
   NodeRow row{.path = std::string(path),
               .offset = node.offset(),
@@ -86,7 +91,7 @@ NodeRow describe_node(const NodeView& node, std::string_view path,
   if (!path.starts_with("graph.")) row.scope.steps = path.substr(0, outermost);
   row.attributes.reserve(node.attribute_size());
   for (const AttributeView attribute : node.attribute()) {
-    AttributeRow& added = row.attributes.emplace_back(describe_attribute(attribute));
+    AttributeRow& added = row.attributes.emplace_back(describe_attribute(attribute, options));
     if (attribute.has_t() && added.type == AttributeType::tensor) {
       added.elements = elements_of(attribute.t());
     }
@@ -121,9 +126,10 @@ NodeScope ScopeNamer::scope_of(std::string_view child_path) {
 }
 
 void NodeListing::open_node(const NodeView& node, std::string_view path) {
-  if (overview::takes(filter_, node)) {
-    NodeRow row = describe_node(
-        node, path, [](const TensorView& tensor) { return overview::small_elements(tensor); });
+  if (overview::takes(options_.filter, node)) {
+    NodeRow row = describe_node(node, path, options_, [](const TensorView& tensor) {
+      return overview::small_elements(tensor);
+    });
     if (!open_.empty()) row.scope = open_.back().scope_of(path);
     printer_.print(row);
   }
@@ -136,18 +142,19 @@ void NodeListing::open_function(const FunctionView& function, std::string_view p
 
 std::uint64_t DelayedNodeListing::cost_of(const NodeView& node, std::string_view path) {
   std::uint64_t cost = sizeof(NodeRow) + path.size() +
-                       (node.input_size() + node.output_size()) * sizeof(std::string);
-  for (const Bytes piece : node.serialized()) cost += piece.size();
+                       (node.input_size() + node.output_size()) * sizeof(std::string) +
+                       detail::serialized_size(node);
   for (const AttributeView attribute : node.attribute()) {
     const std::size_t items =
         attribute.ints_size() + attribute.floats_size() + attribute.strings_size();
-    cost += sizeof(AttributeRow) + std::min(items, AttributeRow::most_items) * sizeof(AttributeItem);
+    cost +=
+        sizeof(AttributeRow) + std::min(items, AttributeRow::most_items) * sizeof(AttributeItem);
   }
   return cost;
 }
 
 void DelayedNodeListing::add_node(const NodeView& node, std::string_view path) {
-  NodeRow row = describe_node(node, path, elements_of_);
+  NodeRow row = describe_node(node, path, options_, elements_of_);
   ScopeNamer namer(node, path);
   auto inside = held_.end();
   while (inside != held_.begin() && inside[-1].path.starts_with(path)) {
@@ -155,7 +162,7 @@ void DelayedNodeListing::add_node(const NodeView& node, std::string_view path) {
     if (inside->depth == row.depth + 1) inside->scope = namer.scope_of(inside->path);
   }
   const bool outermost = row.depth == 0 && !path.starts_with("functions[");
-  if (overview::takes(filter_, node)) held_.push_back(std::move(row));
+  if (overview::takes(options_.filter, node)) held_.push_back(std::move(row));
   if (outermost) flush();
 }
 

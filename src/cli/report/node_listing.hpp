@@ -11,9 +11,9 @@
 #include <variant>
 #include <vector>
 
-#include "onnxmap/nodes.hpp"
 #include "overview/node_walk.hpp"
 #include "overview/small_tensors.hpp"
+#include "report/reports.hpp"
 
 namespace onnxmap::report {
 
@@ -88,7 +88,8 @@ using ElementReader = std::function<std::vector<overview::SmallElement>(const Te
 /// Prints each node as it opens, which only a walk over a whole model can tell of.
 class NodeListing final : public overview::NodeSink {
  public:
-  NodeListing(NodePrinter& printer, const NodeFilter& filter) : printer_(printer), filter_(filter) {}
+  NodeListing(NodePrinter& printer, const NodeOptions& options)
+      : printer_(printer), options_(options) {}
 
   void open_node(const NodeView& node, std::string_view path) override;
   void open_function(const FunctionView& function, std::string_view path) override;
@@ -99,15 +100,15 @@ class NodeListing final : public overview::NodeSink {
 
  private:
   NodePrinter& printer_;
-  const NodeFilter& filter_;
+  const NodeOptions& options_;
   std::vector<ScopeNamer> open_;
 };
 
 /// The same lines from a stream. It holds rows until their outermost node or function closes.
 class DelayedNodeListing final : public overview::NodeSink {
  public:
-  DelayedNodeListing(NodePrinter& printer, const NodeFilter& filter, ElementReader elements_of)
-      : printer_(printer), filter_(filter), elements_of_(std::move(elements_of)) {}
+  DelayedNodeListing(NodePrinter& printer, const NodeOptions& options, ElementReader elements_of)
+      : printer_(printer), options_(options), elements_of_(std::move(elements_of)) {}
 
   void add_node(const NodeView& node, std::string_view path) override;
   void add_function(const FunctionView& function, std::string_view path) override;
@@ -120,7 +121,7 @@ class DelayedNodeListing final : public overview::NodeSink {
   void flush();
 
   NodePrinter& printer_;
-  const NodeFilter& filter_;
+  const NodeOptions& options_;
   ElementReader elements_of_;
   std::vector<NodeRow> held_;
 };

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <iosfwd>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -33,7 +34,7 @@ struct Stream {
   std::uint64_t max_report = std::uint64_t{256} << 20U;
 };
 
-/// Versions, inputs and outputs, operator counts, tensors by type, and data files. Opens none.
+/// Versions, inputs and outputs, operator counts, tensors by type, and data files. Reads none.
 Result<void> print_summary(const Model& model, std::ostream& out, Format format);
 Result<void> print_summary(const Stream& model, std::ostream& out, Format format);
 
@@ -42,6 +43,8 @@ struct NodeOptions {
   NodeFilter filter{};
   /// Adds the elements of small tensors to the text. JSON always has them.
   bool values = false;
+  /// The size of a larger attribute stands in for its text or list.
+  std::optional<std::uint64_t> max_attribute_bytes{};
 };
 
 /// One line a node, in subgraphs, functions and training graphs too.
@@ -76,6 +79,8 @@ struct FindingOptions {
   /// Adds those of `check_finite`, which tells `progress`.
   bool finite = false;
   Progress progress{};
+  /// If set, the report says that it is about this file, as one of several does.
+  std::optional<std::string> file{};
 };
 
 struct FindingCounts {
@@ -83,8 +88,9 @@ struct FindingCounts {
   std::uint64_t warnings = 0;
 };
 
-/// Every finding, however many, then their counts. Damage is a finding, and no failure.
-Result<FindingCounts> print_findings(const Document& document, std::ostream& out,
+/// Every finding, however many, then their counts. Damage is a finding, and no failure. In JSON, so
+/// is an error in opening, under its own code.
+Result<FindingCounts> print_findings(const Result<Document>& document, std::ostream& out,
                                      const FindingOptions& options);
 
 /// One line a difference. `with_drift` adds to the text how far each tensor is off, and closes it

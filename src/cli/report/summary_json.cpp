@@ -49,9 +49,17 @@ void print_summary_json(const Summary& summary, Output& out) {
     json.member("dtype", data_type_text(entry.first));
     write_totals(entry.second);
   });
-  json.objects("data_files", summary.data_files, [&](const auto& entry) {
-    json.member("location", entry.first);
-    write_totals(entry.second);
+  json.objects("data_files", summary.data_files, [&](const FileSummary& file) {
+    json.member("location", file.location);
+    write_totals(file.totals);
+    json.member("used_bytes", file.used_bytes);
+    json.member("file_bytes", file.file_bytes);
+  });
+  json.member("constant_lists", summary.constant_lists);
+  json.member("constant_list_elements", summary.constant_list_elements);
+  json.objects("engine_files", summary.engine_files, [&](const FileSummary& file) {
+    json.member("location", file.location);
+    json.member("file_bytes", file.file_bytes);
   });
   json.objects("metadata", summary.metadata, pair_as("key", "value"));
   json.EndObject();

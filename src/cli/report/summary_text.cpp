@@ -142,17 +142,33 @@ void print_tensor_totals(Output& out, const Summary& summary) {
     out.print("  {} with a bad shape or bad external data\n",
               counted(summary.bad_tensors, "tensor"));
   }
+  if (summary.constant_lists != 0) {
+    out.print("  Not counted: {} in the lists of {}\n",
+              counted(summary.constant_list_elements, "number"),
+              counted(summary.constant_lists, "Constant"));
+  }
 }
 
 void print_data_files(Output& out, const Summary& summary) {
   if (summary.data_files.empty()) return;
   TensorTotals total;
-  for (const auto& entry : summary.data_files) total += entry.second;
+  for (const FileSummary& file : summary.data_files) {
+    total += {file.totals.tensors, 0, file.used_bytes};
+  }
   out.print("\nData files: {}, with {} in {}\n", grouped(summary.data_files.size()),
             counted(total.tensors, "tensor"), size_text(total.bytes));
-  print_some(out, "<><", summary.data_files, [](const auto& entry) {
-    return Cells{clipped(entry.first), size_text(entry.second.bytes),
-                 counted(entry.second.tensors, "tensor")};
+  print_some(out, "<><<", summary.data_files, [](const FileSummary& file) {
+    return Cells{clipped(file.location), size_text(file.used_bytes),
+                 counted(file.totals.tensors, "tensor"),
+                 file.file_bytes ? "in a file of " + size_text(*file.file_bytes) : ""};
+  });
+}
+
+void print_engine_files(Output& out, const Summary& summary) {
+  if (summary.engine_files.empty()) return;
+  out.print("\nEngine files: {}\n", grouped(summary.engine_files.size()));
+  print_some(out, "<>", summary.engine_files, [](const FileSummary& file) {
+    return Cells{clipped(file.location), file.file_bytes ? size_text(*file.file_bytes) : ""};
   });
 }
 
@@ -179,6 +195,7 @@ void print_summary_text(const Summary& summary, Output& out) {
   print_node_counts(out, summary);
   print_tensor_totals(out, summary);
   print_data_files(out, summary);
+  print_engine_files(out, summary);
   print_metadata(out, summary);
 }
 

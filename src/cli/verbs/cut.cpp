@@ -18,11 +18,12 @@ const Parameter output_option{.name = "--output",
                               .kind = ValueKind::text,
                               .value_name = "NAME",
                               .repeatable = true};
-const Parameter value_type_option{.name = "--value-type",
-                                  .help = "Give one of those a type, such as FLOAT[n, 8] (repeatable)",
-                                  .kind = ValueKind::text,
-                                  .value_name = "NAME=TYPE",
-                                  .repeatable = true};
+const Parameter value_type_option{
+    .name = "--value-type",
+    .help = "Give one of those a type, such as FLOAT[n, 8] (repeatable)",
+    .kind = ValueKind::text,
+    .value_name = "NAME=TYPE",
+    .repeatable = true};
 
 Result<Exit> run_cut(const Arguments& arguments) {
   const auto inputs = arguments.all(input_option);
@@ -30,20 +31,23 @@ Result<Exit> run_cut(const Arguments& arguments) {
   CutOptions part{{inputs.begin(), inputs.end()}, {outputs.begin(), outputs.end()}};
   ONNXMAP_TRY_SET(const auto types, arguments.pairs(value_type_option, true));
   for (const auto& [name, type] : types) part.types[name] = type;
-  return run_writing(arguments, [&](const Model& model, const auto& output, RepackOptions& options) {
-    return cut(model, output, part, options);
-  });
+  return run_writing(arguments,
+                     [&](const Model& model, const auto& output, RepackOptions& options) {
+                       return cut(model, output, part, options);
+                     });
 }
 
 }  // namespace
 
 Verb cut_verb() {
-  return {.name = "cut",
-          .summary = "Write the part of a model between some of its values",
-          .examples = {"onnxmap cut model.onnx encoder.onnx --output hidden",
-                       "onnxmap cut model.onnx head.onnx --input hidden --value-type 'hidden=FLOAT[n, 384]'"},
-          .parameters = with_writing_options({input_option, output_option, value_type_option}),
-          .run = run_cut};
+  return {
+      .name = "cut",
+      .summary = "Write the part of a model between some of its values",
+      .examples =
+          {"onnxmap cut model.onnx encoder.onnx --output hidden",
+           "onnxmap cut model.onnx head.onnx --input hidden --value-type 'hidden=FLOAT[n, 384]'"},
+      .parameters = with_writing_options({input_option, output_option, value_type_option}),
+      .run = run_cut};
 }
 
 }  // namespace onnxmap::cli

@@ -43,7 +43,8 @@ Result<Exit> run_nodes(const Arguments& arguments) {
       .format = format == "json" ? report::Format::json : report_format(arguments),
       .filter = {{operators.begin(), operators.end()}, {names.begin(), names.end()}},
       // Scripts read the lines of the plain listing, so only these get more.
-      .values = !format.empty() || !operators.empty() || !names.empty()};
+      .values = !format.empty() || !operators.empty() || !names.empty(),
+      .max_attribute_bytes = arguments.number(max_attribute_option)};
   const Operand file(arguments, stream_operand);
   if (std::optional<report::Stream> stream = stream_of(file, arguments)) {
     if (format == "dot") return needs_a_plain_file("--format dot", file.text());
@@ -64,8 +65,9 @@ Verb nodes_verb() {
           .examples = {"onnxmap nodes model.onnx", "onnxmap nodes model.onnx --json",
                        "onnxmap nodes model.onnx --op 'Conv*' --match '/encoder/*'",
                        "onnxmap nodes model.onnx --format dot | dot -Tsvg > model.svg"},
-          .parameters = with_stream_options(with_open_options(
-              {stream_operand, json_option, nodes_format_option, op_option, node_name_option})),
+          .parameters = with_stream_options(
+              with_open_options({stream_operand, json_option, nodes_format_option, op_option,
+                                 node_name_option, max_attribute_option})),
           .run = run_nodes};
 }
 

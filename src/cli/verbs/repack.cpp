@@ -16,10 +16,11 @@ const Parameter relocate_option{.name = "--relocate",
 
 Result<Exit> run_repack(const Arguments& arguments) {
   ONNXMAP_TRY_SET(const auto renamed, arguments.pairs(relocate_option));
-  return run_writing(arguments, [&](const Model& model, const auto& output, RepackOptions& options) {
-    for (const auto& [before, after] : renamed) options.relocate[before] = after;
-    return repack(model, output, options);
-  });
+  return run_writing(arguments,
+                     [&](const Model& model, const auto& output, RepackOptions& options) {
+                       for (const auto& [before, after] : renamed) options.relocate[before] = after;
+                       return repack(model, output, options);
+                     });
 }
 
 }  // namespace

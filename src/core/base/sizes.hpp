@@ -13,6 +13,9 @@
 // Sizes in a model have 64 bits, and those in memory may have 32.
 namespace onnxmap::detail {
 
+/// Protobuf's own readers refuse a longer message.
+inline constexpr std::uint64_t largest_protobuf = std::numeric_limits<std::int32_t>::max();
+
 inline constexpr auto largest_in_memory =
     static_cast<std::uint64_t>(std::numeric_limits<std::ptrdiff_t>::max());
 

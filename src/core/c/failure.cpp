@@ -51,6 +51,16 @@ ONNXMAP_C_API const char* onnxmap_error_message(const onnxmap_error* error) {
   return error != nullptr ? "memory ran out" : "";
 }
 
+ONNXMAP_C_API const char* onnxmap_error_reason(const onnxmap_error* error) {
+  const Error* details = details_of(error);
+  return details != nullptr ? details->reason().c_str() : onnxmap_error_message(error);
+}
+
+ONNXMAP_C_API const char* onnxmap_error_file(const onnxmap_error* error) {
+  const Error* details = details_of(error);
+  return details != nullptr ? details->file().c_str() : "";
+}
+
 ONNXMAP_C_API const char* onnxmap_error_field_path(const onnxmap_error* error) {
   const Error* details = details_of(error);
   return details != nullptr ? details->field_path().c_str() : "";

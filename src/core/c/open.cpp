@@ -8,15 +8,12 @@
 #include "base/try.hpp"
 #include "c/arguments.hpp"
 #include "c/failure.hpp"
+#include "c/model.hpp"
 #include "c/source.hpp"
 #include "c/values.hpp"
 #include "onnxmap/document.hpp"
 #include "onnxmap/onnxmap.h"
 #include "platform/path.hpp"
-
-struct onnxmap_model {
-  onnxmap::Document document;
-};
 
 namespace onnxmap::c {
 

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 
+#include "base/sizes.hpp"
 #include "check/rules.hpp"
 #include "onnxmap/all_tensors.hpp"
 #include "views/access.hpp"
@@ -35,6 +36,11 @@ void for_each_finding(const Document& document, const std::function<void(const F
     if (const Result<void> sound = document.verify(); !sound) {
       return context.report.damage(sound.error());
     }
+  }
+  if (document.size() > detail::largest_protobuf) {
+    context.report.warning(FindingCode::too_large, {document.view()},
+                           "the file has 2 GiB or more, which protobuf's own readers refuse; "
+                           "move its weights out with 'onnxmap repack --external'");
   }
   check_root(context, document.view());
   check_text(context, document.view());

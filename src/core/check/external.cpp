@@ -1,12 +1,13 @@
-#include <filesystem>
+#include <string>
 #include <string_view>
 
 #include "check/rules.hpp"
-#include "platform/path.hpp"
+#include "io/location.hpp"
 #include "tensor/data_files.hpp"
 #include "tensor/place.hpp"
 #include "views/access.hpp"
 #include "views/errors.hpp"
+#include "views/outside_tensors.hpp"
 
 namespace onnxmap::checking {
 
@@ -17,19 +18,36 @@ bool is_known_key(std::string_view key) noexcept {
          key.starts_with("prepacked_");
 }
 
-/// By its text alone, whatever the links on the way.
-bool leaves_the_folder(std::string_view location) {
-  const std::filesystem::path path = platform::path_from(location).lexically_normal();
-  return path.has_root_path() || (!path.empty() && *path.begin() == "..");
+/// By its text alone, whatever the links on the way and whichever folders the caller allows.
+void check_spelling(Context& context, const TensorView& tensor, std::string_view location) {
+  const Result<std::string> path = io::path_below_folder(location);
+  const auto report = [&](Severity severity, std::string_view fault) {
+    context.report.add(severity, FindingCode::forbidden_location, {tensor},
+                       concat("data file ", quote(location), ": ", fault));
+  };
+  if (!path) return report(Severity::error, path.error().reason());
+  if (location.ends_with('/') || location.ends_with("/.")) {
+    return report(Severity::error, "the location names a folder");
+  }
+  if (location.find('\\') != std::string_view::npos) {
+    report(Severity::warning, "other readers take a backslash for a separator only on Windows");
+  }
 }
 
-/// A location that a later one replaces. Some reader may take it all the same.
-void check_unused_location(Context& context, const StringStringEntryView& entry) {
-  const auto file = data_file(*detail::Access::extent(entry).source, entry.value());
+/// It maps nothing, so no limit on mappings is taken for a fault of the model.
+bool check_file_holds(Context& context, const TensorView& tensor) {
+  const Result<FileRange> range = detail::external_range(tensor);
+  const bool is_in_memory = !range && range.error().code() == ErrorCode::unsupported;
+  return is_in_memory ? context.report.passes(detail::place_of(tensor))
+                      : context.report.passes(range);
+}
+
+void check_file_opens(Context& context, const View& user, std::string_view what,
+                      std::string_view location) {
+  const auto file = find_data_file(*detail::Access::extent(user).source, location);
   if (file) return;
-  const std::string reason =
-      concat("data file ", quote(entry.value()), ": ", file.error().reason());
-  context.report.passes(Result<void>(detail::error_at(entry, file.error().code(), reason)));
+  const std::string reason = concat(what, " file ", quote(location), ": ", file.error().reason());
+  context.report.passes(Result<void>(detail::error_at(user, file.error().code(), reason)));
 }
 
 /// Gives the `length` entry that counts, if there is one.
@@ -39,7 +57,10 @@ std::string_view check_entries(Context& context, const TensorView& tensor) {
   for (const StringStringEntryView entry : tensor.external_data()) {
     if (entry.key() == "length") length = entry.value();
     if (entry.key() == "location") {
-      if (location.exists() && context.options.data_files) check_unused_location(context, location);
+      // Some reader may take the one that this replaces.
+      if (location.exists() && context.options.data_files) {
+        check_file_opens(context, location, "data", location.value());
+      }
       location = entry;
     }
     if (is_known_key(entry.key())) continue;
@@ -65,15 +86,16 @@ bool check_external_data(Context& context, const TensorView& tensor) {
     return context.report.passes(
         Result<void>(detail::size_error(tensor, "the external length", stated, *size, "bytes")));
   }
-  if (context.options.data_files && !context.report.passes(detail::place_of(tensor))) return false;
-  if (leaves_the_folder(data->location)) {
-    // If the file opened, the caller has allowed that place.
-    context.report.add(
-        context.options.data_files ? Severity::warning : Severity::error,
-        FindingCode::forbidden_location, {tensor},
-        concat("the location ", quote(data->location), " leads out of the model's folder"));
-  }
+  if (context.options.data_files && !check_file_holds(context, tensor)) return false;
+  check_spelling(context, tensor, data->location);
   return context.options.data_files;
+}
+
+void check_engine_file(Context& context, const NodeView& node) {
+  if (!context.options.data_files) return;
+  if (const auto location = detail::engine_file_of(node)) {
+    check_file_opens(context, node, "engine", *location);
+  }
 }
 
 }  // namespace onnxmap::checking

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cstddef>
 #include <string_view>
 
@@ -106,14 +107,32 @@ void check_operator(Context& context, const Body& body, const NodeView& node) {
   if (body.function != nullptr) note_call(*body.function, node);
 }
 
+/// For a name that is not defined yet.
+bool comes_later(Body& body, std::string_view name) {
+  return std::ranges::any_of(body.open_nodes, [&](OpenNodes& open) {
+    if (!open.outputs) {
+      NameTable& outputs = open.outputs.emplace();
+      for (const NodeView node : open.nodes) {
+        for (const std::string_view output : node.output()) outputs.insert(output);
+      }
+    }
+    return open.outputs->find(name).has_value();
+  });
+}
+
 void check_node(Context& context, Body& body, const NodeView& node) {
   check_operator(context, body, node);
+  check_engine_file(context, node);
   std::size_t index = 0;
   for (const std::string_view input : node.input()) {
     if (!input.empty() && body.scope.find(input) == Visible::no) {
       context.report.error(
           FindingCode::undefined_input, {node, "input", index},
-          concat(quote(input), " is not an input, an initializer or an earlier node's output"));
+          concat(quote(input),
+                 comes_later(body, input)
+                     ? " is read before the node that makes it; the nodes are out of order, or "
+                       "form a cycle"
+                     : " is not an input, an initializer or an earlier node's output"));
     }
     ++index;
   }
@@ -142,6 +161,7 @@ void check_node(Context& context, Body& body, const NodeView& node) {
 
 void check_nodes(Context& context, Body& body, const List<NodeView>& nodes) {
   NameTable names;
+  body.open_nodes.push_back({nodes});
   for (const NodeView node : nodes) {
     if (!node.name().empty() && !names.is_new(node.name())) {
       context.report.warning(FindingCode::duplicate_name, {node, "name"},
@@ -149,6 +169,7 @@ void check_nodes(Context& context, Body& body, const List<NodeView>& nodes) {
     }
     check_node(context, body, node);
   }
+  body.open_nodes.pop_back();
 }
 
 void enter_graph(Context& context, Body& body, const GraphView& graph, GraphRole role) {

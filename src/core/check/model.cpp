@@ -28,7 +28,8 @@ NameTable check_model_imports(Context& context, const ModelView& model) {
                                 : "a model cannot import operator sets before IR 3");
   }
   NameTable domains = check_imports(context, model.opset_import());
-  if (model.opset_import().empty()) domains.insert("");
+  // ONNX's checker allows the other name in a model, but not in a function.
+  if (model.opset_import().empty() || domains.find(schema::default_domain)) domains.insert("");
   return domains;
 }
 
@@ -46,7 +47,6 @@ NameTable check_imports(Context& context, const List<OperatorSetIdView>& imports
                            concat("version ", each.version(), " does not fit in 32 bits"));
     }
   }
-  if (domains.find(schema::default_domain)) domains.insert("");
   return domains;
 }
 

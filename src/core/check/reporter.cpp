@@ -11,6 +11,7 @@ std::string_view name_of(FindingCode code) noexcept {
     case FindingCode::damaged: return "damaged";
     case FindingCode::invalid_text: return "invalid_text";
     case FindingCode::more_findings: return "more_findings";
+    case FindingCode::too_large: return "too_large";
     case FindingCode::bad_ir_version: return "bad_ir_version";
     case FindingCode::bad_opset_import: return "bad_opset_import";
     case FindingCode::domain_not_imported: return "domain_not_imported";

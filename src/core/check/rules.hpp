@@ -5,6 +5,7 @@
 #include <map>
 #include <optional>
 #include <string_view>
+#include <vector>
 
 #include "check/names.hpp"
 #include "check/reporter.hpp"
@@ -27,11 +28,18 @@ struct Context {
 /// The attributes that a function declares, and the calls that its body makes.
 struct FunctionBody;
 
+/// A list of nodes that is being checked.
+struct OpenNodes {
+  List<NodeView> nodes;
+  std::optional<NameTable> outputs{};  ///< Gathered once some input is undefined.
+};
+
 /// What the nodes of one main graph or function share with all their subgraphs.
 struct Body {
   Scope scope{};
   std::optional<NameTable> imports{};  ///< Unknown for a graph without a model.
   FunctionBody* function = nullptr;
+  std::vector<OpenNodes> open_nodes{};
   bool nested = false;  ///< Inside a subgraph.
 };
 
@@ -61,6 +69,7 @@ void check_interface_type(Context& context, const ValueInfoView& value);
 /// Whether its data can be read.
 bool check_tensor(Context& context, const TensorView& tensor);
 bool check_external_data(Context& context, const TensorView& tensor);
+void check_engine_file(Context& context, const NodeView& node);
 void check_sparse_tensor(Context& context, const SparseTensorView& sparse);
 
 void check_sequence(Context& context, const SequenceView& sequence);

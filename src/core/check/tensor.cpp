@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <string_view>
 
@@ -92,6 +93,20 @@ bool check_inline_size(Context& context, const TensorView& tensor, const DataFie
   return true;
 }
 
+/// ONNX multiplies from the left, and so refuses this even where a later zero leaves no element.
+void check_running_product(Context& context, const TensorView& tensor) {
+  std::int64_t product = 1;
+  for (const std::int64_t dim : tensor.dims()) {
+    if (dim == 0) return;
+    if (product > std::numeric_limits<std::int64_t>::max() / dim) {
+      return context.report.error(
+          FindingCode::bad_shape, {tensor, "dims"},
+          concat("the dimensions of tensor ", quote(tensor.name()), " overflow before their zero"));
+    }
+    product *= dim;
+  }
+}
+
 }  // namespace
 
 bool check_tensor(Context& context, const TensorView& tensor) {
@@ -101,6 +116,7 @@ bool check_tensor(Context& context, const TensorView& tensor) {
   }
   const bool typed = check_data_type(context, tensor.data_type(), {tensor, "data_type"});
   const bool shaped = context.report.passes(tensor.element_count());
+  if (shaped && !tensor.has_segment()) check_running_product(context, tensor);
   if (tensor.has_segment() && !(tensor.segment().has_begin() && tensor.segment().has_end())) {
     context.report.error(FindingCode::bad_segment, {tensor, "segment"},
                          "the segment lacks its begin or its end");

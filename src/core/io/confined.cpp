@@ -27,7 +27,8 @@ const fs::path* root_holding(const std::vector<fs::path>& roots, const fs::path&
 
 Error absolute_location() {
   return {ErrorCode::forbidden_location,
-          "the location is absolute, and not inside a folder that was added to the allowed roots"};
+          "the location is absolute, and not inside a folder that was added to the allowed roots "
+          "(--allow-root)"};
 }
 
 }  // namespace
@@ -118,10 +119,12 @@ Result<ConfinedFile> Confinement::open_resolved(const fs::path& path,
   const fs::path* root = root_for(path, location);
   if (root == nullptr && location.is_absolute()) return absolute_location();
   if (root == nullptr) {
-    return Error(ErrorCode::forbidden_location,
-                 detail::concat("it leads to ", detail::quote(platform::path_text(path)),
-                                ", outside ", detail::quote(platform::path_text(base_)),
-                                "; add its folder to the allowed roots if you trust the model"));
+    return Error(
+        ErrorCode::forbidden_location,
+        detail::concat(
+            "it leads to ", detail::quote(platform::path_text(path)), ", outside ",
+            detail::quote(platform::path_text(base_)),
+            "; add its folder to the allowed roots (--allow-root) if you trust the model"));
   }
   return open_below(*root, path, location);
 }

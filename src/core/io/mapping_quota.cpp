@@ -21,10 +21,10 @@ Result<MappingTicket> MappingTicket::take(std::optional<std::size_t> cap) {
   MappingTicket ticket;
   ticket.held_ = true;
   if (++tickets_held <= most) return ticket;
-  return Error(
-      ErrorCode::limit_exceeded,
-      detail::concat("this process may map at most ", most,
-                     " data files; raise the mapping limit, or read the files into memory"));
+  return Error(ErrorCode::limit_exceeded,
+               detail::concat("this process may map at most ", most,
+                              " data files; raise the mapping limit (--max-mappings), or read the "
+                              "files into memory (--no-map)"));
 }
 
 MappingTicket::~MappingTicket() {

@@ -4,22 +4,28 @@
 #include <cstdint>
 #include <span>
 
+#include "platform/mapping.hpp"
+
 namespace onnxmap::io {
 
 namespace {
 
-/// A fault maps the neighbours of its page too, but none beyond its own page table.
-constexpr std::size_t fault_reach = std::size_t{2} << 20U;
+using platform::fault_reach;
+
 /// What even a tiny file costs.
 constexpr std::size_t least_cost = 4096;
 /// A reader alternates between few places: some structure, and a payload.
 constexpr std::size_t recent_stretches = 4;
 
 std::size_t into_reach(const std::byte* at) noexcept {
-  return reinterpret_cast<std::uintptr_t>(at) % fault_reach;
+  return reinterpret_cast<std::uintptr_t>(at) % fault_reach();
 }
 
 }  // namespace
+
+// With less than two page tables' worth, each touch would release the one before.
+ResidentSet::ResidentSet(std::size_t budget) noexcept
+    : budget_(std::max(budget, 2 * fault_reach())) {}
 
 void ResidentSet::touch(const Region& region, Bytes part) {
   if (!region.is_mapping() || part.empty()) return;
@@ -29,7 +35,7 @@ void ResidentSet::touch(const Region& region, Bytes part) {
   const std::size_t after = whole.size() - before - part.size();
   const Stretch reach{
       &region, part.data() - std::min(before, into_reach(part.data())),
-      part.data() + part.size() + std::min(after, fault_reach - 1 - into_reach(&part.back()))};
+      part.data() + part.size() + std::min(after, fault_reach() - 1 - into_reach(&part.back()))};
 
   for (Stretch& known : std::span(stretches_).last(std::min(stretches_.size(), recent_stretches))) {
     if (known.region != &region || reach.begin < known.begin || reach.begin > known.end) continue;
@@ -53,7 +59,7 @@ void ResidentSet::release() noexcept {
 }
 
 void ResidentHops::note(const Region& region, const std::byte* to) noexcept {
-  const std::uintptr_t place = reinterpret_cast<std::uintptr_t>(to) / fault_reach + 1;
+  const std::uintptr_t place = reinterpret_cast<std::uintptr_t>(to) / fault_reach() + 1;
   for (std::atomic<std::uintptr_t>& known : places_) {
     std::uintptr_t found = known;
     if (found == place || (found == 0 && known.compare_exchange_strong(found, place))) return;

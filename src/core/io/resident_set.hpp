@@ -16,7 +16,7 @@ namespace onnxmap::io {
 /// and at the end. The regions must outlive it.
 class ONNXMAP_API ResidentSet {
  public:
-  explicit ResidentSet(std::size_t budget) noexcept : budget_(budget) {}
+  explicit ResidentSet(std::size_t budget) noexcept;
   ResidentSet(const ResidentSet&) = delete;
   ResidentSet& operator=(const ResidentSet&) = delete;
   ~ResidentSet() { release(); }

@@ -23,6 +23,10 @@ std::uint64_t largest_mapping() noexcept;
 /// How many mappings the system allows a process.
 std::size_t mapping_limit();
 
+/// A fault may map the neighbours of its page too, but none beyond its own page table, which covers
+/// this many bytes: 2 MiB with pages of 4 KiB.
+std::size_t fault_reach() noexcept;
+
 enum class Advice : std::uint8_t {
   usual_readahead,
   no_readahead,

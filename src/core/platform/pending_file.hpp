@@ -40,11 +40,16 @@ class PendingFile {
   static std::string fresh_temporary_name();
 
   Result<void> open(const Permissions& permissions);
+  // POSIX alone has these two.
+  Result<void> create_named();
+  /// For a file without a name that cannot be given one.
+  Result<void> copy_to_a_named_file();
   /// For the system call that has just failed.
   Error failure(std::string_view attempt) const;
   Error not_replaceable() const;
 
   std::filesystem::path path_;
+  Permissions permissions_;
   File folder_{-1};
   File file_{-1};
   std::string temporary_name_;  ///< Empty while the file has none.

@@ -30,7 +30,8 @@ ONNXMAP_API std::optional<std::size_t> terminal_width() noexcept;
 ONNXMAP_API bool output_goes_to_a_file() noexcept;
 
 /// Bytes pass through the standard streams as they are, and a console shows them as UTF-8. Where
-/// there are signals, writing to a closed pipe ends the process quietly, whatever its parent chose.
+/// there are signals, writing to a closed pipe ends the process quietly, whatever its parent chose,
+/// and writing past the limit on a file's size is an error.
 ONNXMAP_API void prepare_standard_streams() noexcept;
 /// Touching a mapped page that its file has lost prints the message, which must last, and exits.
 ONNXMAP_API void exit_on_a_lost_page(std::string_view message, int exit_code) noexcept;

@@ -32,8 +32,13 @@ Error system_error(int number, std::string_view attempt) {
 
 Error system_error(std::error_code failure, std::string_view attempt) {
   const std::error_condition kind = failure.default_error_condition();
+  const std::string_view cure =
+      kind == std::errc::file_too_large
+          ? "; the limit is the file system's or that of 'ulimit -f', so raise it or write smaller "
+            "files (--max-data-size)"
+          : "";
   return {kind.category() == std::generic_category() ? code_for(kind.value()) : ErrorCode::io_error,
-          detail::concat(attempt, ": ", failure.message())};
+          detail::concat(attempt, ": ", failure.message(), cure)};
 }
 
 }  // namespace onnxmap::platform

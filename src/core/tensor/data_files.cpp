@@ -67,7 +67,11 @@ Result<io::ConfinedFile> open_paired(const Source& source, const io::Confinement
                                      std::string_view location) {
   Result<io::ConfinedFile> opened = confinement.open(location);
   ONNXMAP_TRY(require_same_pair(source, confinement, opened));
-  return opened;
+  if (opened || opened.error().code() != ErrorCode::not_found) return opened;
+  return Error(ErrorCode::not_found,
+               opened.error().reason() +
+                   "; download it beside the model. If it was renamed, or differs in letter case, "
+                   "give it this name, or run 'onnxmap repack --relocate OLD=NEW'");
 }
 
 /// The folders are fixed by the first file that opens, so all come from the same ones.
@@ -79,7 +83,8 @@ Result<io::ConfinedFile> open_location(const Source& source, std::string_view lo
   const ExternalOptions& options = source.options().external;
   if (source.origin().data_folder(options).empty()) {
     return Error(ErrorCode::not_found,
-                 "the model was not opened by path, so it needs a base folder for its data files");
+                 "the model was not opened by path, so it needs a base folder for its data files "
+                 "(--base-folder)");
   }
   ONNXMAP_TRY_SET(io::Confinement made, io::Confinement::around(source.origin().path(), options));
   Result<io::ConfinedFile> opened = open_paired(source, made, location);

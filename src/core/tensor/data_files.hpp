@@ -39,7 +39,7 @@ struct DataFileFacts {
 
 ONNXMAP_API DataFileFacts facts_of(const DataFile& file) noexcept;
 /// As `data_file`, but a local file is neither mapped nor read, unless it is tiny.
-Result<DataFileFacts> find_data_file(const Source& source, std::string_view location);
+ONNXMAP_API Result<DataFileFacts> find_data_file(const Source& source, std::string_view location);
 
 /// As `data_file`, for a brief look: a file that the source does not hold yet is read by ranges,
 /// and not kept.

@@ -100,7 +100,7 @@ Result<std::uint64_t> SparseTensorView::dense_element_count() const {
   return sparse_error(
       *this, ErrorCode::limit_exceeded,
       detail::concat("the dense shape ", detail::shape_text(dims()), " takes more than ", most,
-                     " bytes; raise the limit if you trust the file"));
+                     " bytes; raise the limit (--max-dense-bytes) if you trust the file"));
 }
 
 Result<std::uint64_t> SparseTensorView::dense_byte_size() const {

@@ -142,9 +142,10 @@ class Abridger {
     constexpr std::uint64_t ceiling = (std::uint64_t{1} << 7 * wire::widest_padded_length) - 1;
     const std::uint64_t most = std::min(most_bytes_, ceiling);
     if (bytes > most - spent_) {
-      return Error(ErrorCode::limit_exceeded,
-                   concat("all but the weights take more than ", most,
-                          " bytes; raise the limit on structure, or map the file"));
+      return Error(
+          ErrorCode::limit_exceeded,
+          concat("all but the weights take more than ", most,
+                 " bytes; raise the limit on structure (--max-structure-bytes), or map the file"));
     }
     spent_ += bytes;
     return {};

@@ -6,6 +6,7 @@
 
 #include "onnxmap/document.hpp"
 #include "onnxmap/list.hpp"
+#include "onnxmap/model.hpp"
 #include "onnxmap/reflection.hpp"
 #include "onnxmap/slice.hpp"
 #include "onnxmap/view.hpp"
@@ -45,6 +46,8 @@ struct Access {
   }
 
   static const Source& source(const Document& document) noexcept { return *document.source_; }
+  /// The document must hold a model.
+  static Model model(Document document) noexcept { return Model(std::move(document)); }
   static Document document(std::shared_ptr<const Source> source) noexcept {
     return Document(std::move(source));
   }

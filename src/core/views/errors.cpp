@@ -100,7 +100,7 @@ Error error_at(const View& view, ErrorCode code, std::string reason) {
 std::string explain(Fault fault, const Limits& limits) {
   if (fault == Fault::too_deep) {
     return concat("messages nest more than ", limits.max_nesting,
-                  " levels deep; raise the nesting limit if you trust the file");
+                  " levels deep; raise the nesting limit (--max-nesting) if you trust the file");
   }
   return concat("the file is damaged: ", encoding_fault(fault));
 }

@@ -1,6 +1,7 @@
 #include "views/field_path.hpp"
 
 #include <algorithm>
+#include <charconv>
 
 #include "base/text.hpp"
 #include "onnxmap/reflection.hpp"
@@ -53,6 +54,27 @@ void extend_path(std::string& path, std::string_view name, std::optional<std::si
   if (!path.empty()) path += '.';
   path += name;
   if (index) path += concat("[", *index, "]");
+}
+
+Result<View> message_at(const View& root, std::string_view path) {
+  MessageView at(root);
+  for (std::size_t begin = 0; begin < path.size();) {
+    const std::string_view step = path.substr(begin, path.find('.', begin) - begin);
+    begin += step.size() + 1;
+    const std::string_view name = step.substr(0, step.find('['));
+    const std::optional<Field> field = find_field(at.message_type(), name);
+    std::size_t index = 0;
+    if (name != step) std::from_chars(&step[name.size()] + 1, step.data() + step.size(), index);
+    const bool is_list = field && field->is_repeated();
+    if (field && step == (is_list ? concat(name, "[", index, "]") : name)) {
+      at = is_list ? at.list<MessageView>(*field)[index] : at.get<MessageView>(*field);
+      if (at.exists()) continue;
+    }
+    return Error(ErrorCode::unknown_name,
+                 concat("there is no message at ", quote(path.substr(0, begin - 1)),
+                        "; a field path looks like graph.node[3].attribute[0]"));
+  }
+  return View(at);
 }
 
 Enclosure innermost_message(const Source& source, const std::byte* at) {

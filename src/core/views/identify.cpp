@@ -1,6 +1,7 @@
 #include "views/identify.hpp"
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cstdint>
 #include <string_view>
@@ -71,6 +72,11 @@ std::string_view binary_format(Bytes bytes) noexcept {
       {start.starts_with("PK\3\4"),
        "a zip archive, as PyTorch's .pt, .npz and .keras files are; unpack it, or export the model "
        "to ONNX"},
+      {start.starts_with("7z\xBC\xAF\x27\x1C"), "a 7z archive; unpack it first"},
+      {start.starts_with("Rar!\x1A\x07"), "a RAR archive; unpack it first"},
+      {start.starts_with("\x04\x22\x4D\x18"), "compressed with lz4; decompress it first"},
+      {start.starts_with("\0\5\x16\7\0\2\0\0"sv),
+       "a companion that macOS makes for a file's attributes; open the one without '._' in front"},
       {is_pickle(start), "a Python pickle, such as a PyTorch checkpoint; export the model to ONNX"},
       {is_flatbuffer(start, "ORTM"),
        "an ONNX Runtime .ort model; use the .onnx file that it was made from"},
@@ -139,6 +145,28 @@ std::string_view text_format(std::string_view start) {
   return "XML, perhaps a server's error message; check the address and download it again";
 }
 
+/// The text, if it is UTF-16 with nothing but ASCII at its start, as PowerShell's `>` writes it.
+std::string narrowed_utf16(std::string_view start) {
+  const bool is_marked = start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF");
+  const std::size_t high = start.starts_with("\xFE\xFF") || start.starts_with('\0') ? 0 : 1;
+  std::string text;
+  for (std::size_t at = is_marked ? 2 : 0; at + 1 < start.size() && start[at + high] == 0;
+       at += 2) {
+    text += start[at + 1 - high];
+  }
+  return text.size() >= (is_marked ? 1 : 8) && is_text(text) ? text : "";
+}
+
+/// Bare tensor data has no signature, so only the names that exporters give it can tell.
+bool is_named_as_data(std::string_view file) noexcept {
+  const std::string_view name = file.substr(file.find_last_of("/\\") + 1);
+  const auto ends_with = [&](std::string_view end) { return name.ends_with(end); };
+  return std::ranges::any_of(
+             std::array{".data"sv, "_data"sv, ".bin"sv, ".weights"sv, ".weight"sv, ".bias"sv},
+             ends_with) ||
+         name.starts_with("onnx__") || name.find(".onnx_data_") != std::string_view::npos;
+}
+
 std::string explain_lfs_pointer(std::string_view text) {
   constexpr std::string_view key = "\nsize ";
   std::uint64_t size = 0;
@@ -184,7 +212,32 @@ bool starts_as_a_saved_model(Bytes rest) noexcept {
   return enter_field(rest, 2, 2, head) && enter_field(rest, 1, 2, head);
 }
 
+/// Perhaps a name, then a kind of element, then a message in the field for that kind.
+bool starts_as_a_container(Bytes rest) noexcept {
+  wire::Head head;
+  if (!take_head(rest, head)) return false;
+  if (head.number == 1 && head.type == WireType::delimited && head.value <= rest.size()) {
+    rest = rest.subspan(held_size(head.value));
+    if (!take_head(rest, head)) return false;
+  }
+  if (head.number != 2 || head.type != WireType::varint || head.value < 1 || head.value > 5) {
+    return false;
+  }
+  const auto list = static_cast<std::uint32_t>(head.value + 2);
+  if (!enter_field(rest, list, list, head)) return false;
+  // A tensor has nothing but numbers there: a segment, or a packed list.
+  rest = rest.first(held_size(std::min<std::uint64_t>(head.value, rest.size())));
+  while (take_head(rest, head)) {
+    if (head.type == WireType::delimited) return true;
+  }
+  return false;
+}
+
 std::string_view other_message(Bytes start) noexcept {
+  if (starts_as_a_container(start)) {
+    return "a sequence or an optional value, such as a test input; open it as a SequenceProto or "
+           "an OptionalProto";
+  }
   if (starts_as_a_tensor(start)) {
     return "a single tensor, such as a test input; open it as a TensorProto";
   }
@@ -246,7 +299,9 @@ std::optional<Error> identify(Bytes start, MessageType wanted, const std::string
   if (text.empty()) {
     return Error(ErrorCode::empty_file, "the file is empty; download or export it again", {file});
   }
-  if (text.find_first_not_of('\0') == std::string_view::npos) {
+  const bool is_data = wanted == MessageType::model && is_named_as_data(file) &&
+                       !starts_as_a_model(start, MessageType::tensor);
+  if (!is_data && text.find_first_not_of('\0') == std::string_view::npos) {
     return Error(ErrorCode::zero_padded,
                  "the file has zeros in place of its content; download or copy it again", {file});
   }
@@ -259,6 +314,11 @@ std::optional<Error> identify(Bytes start, MessageType wanted, const std::string
   if (verdict.empty() && wanted != MessageType::model && starts_as_a_model(start, wanted)) {
     verdict = "a whole model; open it as one";
   }
+  if (const std::string narrow = narrowed_utf16(text); verdict.empty() && !narrow.empty()) {
+    const std::string_view format = text_format(narrow);
+    verdict =
+        format.empty() ? "UTF-16 text; check where it came from" : concat("UTF-16 text: ", format);
+  }
   if (verdict.empty() && is_text(text)) {
     verdict = text_format(text);
     // A few bytes of anything can pass for text.
@@ -270,6 +330,9 @@ std::optional<Error> identify(Bytes start, MessageType wanted, const std::string
                  quote(words.substr(0, std::min<std::size_t>(words.find_first_of("\r\n"), 60))),
                  "; check where it came from");
     }
+  }
+  if (verdict.empty() && is_data) {
+    verdict = "probably a model's data file, by its name; open the .onnx file that uses it";
   }
   if (verdict.empty()) return std::nullopt;
   const std::string_view expected = wanted == MessageType::model ? "model" : spec_of(wanted).name;

@@ -19,8 +19,8 @@ std::optional<TypeView> type_of(const TensorView& elements,
   const Opened* type = tensor.source->memo().find_or_build<Opened>({tensor, Topic::type}, [&] {
     std::vector<schema::Dimension> shape;
     for (const std::int64_t dim : dims) shape.emplace_back(dim);
-    const auto bytes =
-        std::make_shared<const std::string>(schema::encode_tensor_type(elements.data_type(), shape));
+    const auto bytes = std::make_shared<const std::string>(
+        schema::encode_tensor_type(elements.data_type(), shape));
     return DocumentOf<TypeView>::open(Memory{std::as_bytes(std::span(*bytes)), bytes});
   });
   if (type == nullptr || !*type) return std::nullopt;

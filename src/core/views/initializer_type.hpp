@@ -11,6 +11,7 @@ namespace onnxmap::detail {
 
 /// The type of a tensor with those elements and that shape. It is made once, and kept with the
 /// tensor's document. Nothing if memory ran out.
-std::optional<TypeView> type_of(const TensorView& elements, const List<std::int64_t>& dims) noexcept;
+std::optional<TypeView> type_of(const TensorView& elements,
+                                const List<std::int64_t>& dims) noexcept;
 
 }  // namespace onnxmap::detail

@@ -47,9 +47,7 @@ class Pager {
   }
 
   /// How far a loop may run toward `end` without calling `reached`.
-  const std::byte* horizon(const std::byte* end) const noexcept {
-    return std::min(end, horizon_);
-  }
+  const std::byte* horizon(const std::byte* end) const noexcept { return std::min(end, horizon_); }
 
  private:
   static constexpr std::ptrdiff_t dense_stretch = std::ptrdiff_t{64} << 10U;

@@ -19,10 +19,9 @@ inline Compression compression_of(Bytes start) noexcept {
   using namespace std::string_view_literals;
   const std::string_view text = as_text(start);
   if (text.starts_with("\x1F\x8B")) return Compression::gzip;
-  // The second is the skippable frame that pzstd begins with.
-  if (text.starts_with("\x28\xB5\x2F\xFD") || text.starts_with("\x50\x2A\x4D\x18")) {
-    return Compression::zstd;
-  }
+  // pzstd and others begin with a skippable frame, which has sixteen marks.
+  const bool skips = text.size() >= 4 && text[0] >> 4 == 5 && text.substr(1, 3) == "\x2A\x4D\x18";
+  if (text.starts_with("\x28\xB5\x2F\xFD") || skips) return Compression::zstd;
   if (text.starts_with("\xFD\x37zXZ\0"sv)) return Compression::xz;
   const bool bzip2 = text.starts_with("BZh") && text.find_first_of("123456789") == 3;
   return bzip2 ? Compression::bzip2 : Compression::none;

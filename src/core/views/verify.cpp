@@ -22,7 +22,8 @@ class Verifier {
  public:
   static constexpr bool descends = true;
 
-  explicit Verifier(const Source& source) noexcept : source_(&source), pager_(source, source.root().begin, 0) {}
+  explicit Verifier(const Source& source) noexcept
+      : source_(&source), pager_(source, source.root().begin, 0) {}
 
   Damage child(const Extent& message) noexcept;
 

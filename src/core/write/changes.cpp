@@ -10,10 +10,15 @@
 
 #include "base/text.hpp"
 #include "base/try.hpp"
+#include "io/location.hpp"
 #include "onnxmap/reflection.hpp"
+#include "platform/path.hpp"
 #include "tensor/shape.hpp"
 #include "views/access.hpp"
+#include "views/outside_tensors.hpp"
+#include "views/subgraphs.hpp"
 #include "views/weight_names.hpp"
+#include "write/locations.hpp"
 #include "write/output.hpp"
 #include "write/storage.hpp"
 
@@ -41,6 +46,14 @@ void for_each_symbol(const MessageView& message, const Visit& visit) {
   }
 }
 
+void find_engine_files(const GraphView& graph, std::set<std::string_view>& locations) {
+  for (const NodeView node : graph.node()) {
+    if (const auto location = detail::engine_file_of(node)) locations.insert(*location);
+    detail::for_each_subgraph(node,
+                              [&](const GraphView& inner) { find_engine_files(inner, locations); });
+  }
+}
+
 /// By the names that `extract` gives them.
 std::map<std::string, View> weights_by_name(const detail::WeightNames& names) {
   std::map<std::string, View> weights;
@@ -51,7 +64,8 @@ std::map<std::string, View> weights_by_name(const detail::WeightNames& names) {
   return weights;
 }
 
-Result<void> require_alike(std::string_view name, const TensorView& ours, const TensorView& theirs) {
+Result<void> require_alike(std::string_view name, const TensorView& ours,
+                           const TensorView& theirs) {
   const bool same_type = ours.data_type() == theirs.data_type();
   if (same_type && std::ranges::equal(ours.dims(), theirs.dims())) {
     ONNXMAP_TRY_SET(const std::uint64_t size, theirs.byte_size());
@@ -59,8 +73,8 @@ Result<void> require_alike(std::string_view name, const TensorView& ours, const 
     return detail::tensor_error(ours, ErrorCode::unsupported, "a segment cannot be replaced");
   }
   return Error(same_type ? ErrorCode::size_mismatch : ErrorCode::type_mismatch,
-               concat(quote(name), " is ", detail::type_and_shape(theirs), " here, but ", detail::type_and_shape(ours),
-                      " in the model"),
+               concat(quote(name), " is ", detail::type_and_shape(theirs), " here, but ",
+                      detail::type_and_shape(ours), " in the model"),
                {detail::Access::extent(theirs).source->origin().given_path});
 }
 
@@ -96,8 +110,9 @@ Result<void> set_dims(const Model& model, Edits& edits, const RepackOptions& opt
   });
   for (const auto& [symbol, size] : sizes) {
     if (symbols.contains(symbol)) continue;
-    return Error(ErrorCode::unknown_name, concat("no dimension is named ", quote(symbol),
-                                              "; the model's are: ", detail::quote_some(symbols)));
+    return Error(ErrorCode::unknown_name,
+                 concat("no dimension is named ", quote(symbol),
+                        "; the model's are: ", detail::quote_some(symbols)));
   }
   return {};
 }
@@ -121,10 +136,10 @@ Result<void> swap_weights(const Model& model, Supplies& supplies, const RepackOp
     supplies.insert_or_assign(found->second, tensor);
   }
   if (unmatched.size() == theirs.size()) {
-    return Error(ErrorCode::unknown_name,
-                 concat("the model has no weight with any of these names: ",
-                        detail::quote_some(unmatched)),
-                 {detail::Access::source(*options.weights).origin().given_path});
+    return Error(
+        ErrorCode::unknown_name,
+        concat("the model has no weight with any of these names: ", detail::quote_some(unmatched)),
+        {detail::Access::source(*options.weights).origin().given_path});
   }
   for (const std::string_view name : unmatched) {
     warn(options, concat(quote(name), " matches no weight of the model, and was not used"));
@@ -136,6 +151,22 @@ Result<void> swap_weights(const Model& model, Supplies& supplies, const RepackOp
                          " was not replaced; to replace it, name it ", hidden.field_path()));
   }
   return {};
+}
+
+void warn_of_engine_files(const Model& model, const std::filesystem::path& output,
+                          const RepackOptions& options) {
+  if (!options.on_warning || !model.find_opset("com.microsoft")) return;
+  std::set<std::string_view> locations;
+  find_engine_files(model.graph(), locations);
+  const detail::Source& source = detail::Access::source(model);
+  const std::filesystem::path folder = source.origin().data_folder(source.options().external);
+  for (const std::string_view location : locations) {
+    const std::filesystem::path path =
+        platform::path_from(io::path_below_folder(location).value_or(""));
+    if (!folder.empty() && is_same_file(folder / path, output.parent_path() / path)) continue;
+    warn(options, concat("the model loads a compiled engine from ", quote(location),
+                         ", which is not copied; put that file beside the output"));
+  }
 }
 
 void warn(const RepackOptions& options, std::string_view warning) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <string_view>
 
 #include "onnxmap/model.hpp"
@@ -17,6 +18,9 @@ Result<void> set_dims(const Model& model, Edits& edits, const RepackOptions& opt
 /// Fails on another type or shape, and if no name matches at all.
 Result<void> swap_weights(const Model& model, Supplies& supplies, const RepackOptions& options);
 
+/// Of each that the output will not find beside it.
+void warn_of_engine_files(const Model& model, const std::filesystem::path& output,
+                          const RepackOptions& options);
 void warn(const RepackOptions& options, std::string_view warning);
 
 }  // namespace onnxmap::write

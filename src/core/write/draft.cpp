@@ -26,7 +26,8 @@ Result<void> require_fit(const TensorView& tensor, const TensorView& holder) {
   return detail::tensor_error(
       tensor, same_type ? ErrorCode::size_mismatch : ErrorCode::type_mismatch,
       detail::concat("it is now ", detail::type_and_shape(tensor), ", but its weight is still ",
-                     detail::type_and_shape(holder), "; give it a new one through the draft's weights"));
+                     detail::type_and_shape(holder),
+                     "; give it a new one through the draft's weights"));
 }
 
 }  // namespace

@@ -41,7 +41,8 @@ Result<ExternalLayout> ExternalLayout::of(std::span<const Placement> placements,
 }
 
 ExternalLayout::Spot ExternalLayout::append(const Placement& placement, const Options& options) {
-  const std::uint64_t room = options.max_file_size.value_or(std::numeric_limits<std::uint64_t>::max());
+  const std::uint64_t room =
+      options.max_file_size.value_or(std::numeric_limits<std::uint64_t>::max());
   const auto start_in = [&](const Plan& file) {
     return file.size() + gap_to(options.alignment, file.size());
   };

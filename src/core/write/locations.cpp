@@ -137,7 +137,8 @@ Result<void> require_own_data_beside(const Document& source, const fs::path& out
   return {};
 }
 
-Result<void> require_files_resolve(const Document& source, const KeptFiles& files, const fs::path& output) {
+Result<void> require_files_resolve(const Document& source, const KeptFiles& files,
+                                   const fs::path& output) {
   ONNXMAP_TRY_SET(const fs::path folder, real_folder_of(output));
   const detail::Source& opened = detail::Access::source(source);
   ExternalOptions options = opened.options().external;

@@ -44,7 +44,8 @@ std::string edited_numbers(const MessageView& message, const FieldSpec& list,
     return replacement.has_value();
   };
 
-  const Field field = fields_of(message.message_type())[schema::position_of(message.message_type(), list)];
+  const Field field =
+      fields_of(message.message_type())[schema::position_of(message.message_type(), list)];
   const auto add_all = [&]<class Number>(Number /*of_the_type*/) {
     // A list of any other type reads as empty.
     for (const Number number : message.list<Number>(field)) {

@@ -137,16 +137,18 @@ Result<Placement> find_data(const TensorView& tensor, const Supplies& supplies,
 
 void decide_where(Placement& placement, const TensorView& tensor, const OtherReaders& readers) {
   const auto& [holder, size, producer] = placement.data;
-  const bool is_outside = producer != nullptr ||
-                          holder.as<TensorView>().value_or(TensorView()).storage() == Storage::external;
+  const bool is_outside =
+      producer != nullptr ||
+      holder.as<TensorView>().value_or(TensorView()).storage() == Storage::external;
   if (!placement.readable) {
     placement.may_be_left_out = is_outside;
     return;
   }
   const bool is_large = size > largest_size_to_bring_back;
   const bool is_loaded = readers.load_external_data_of(tensor);
-  placement.needed_in_model = size < least_external_size ||
-                              (!(is_outside && is_large) && readers.may_infer_shapes_from(tensor, holder));
+  placement.needed_in_model =
+      size < least_external_size ||
+      (!(is_outside && is_large) && readers.may_infer_shapes_from(tensor, holder));
   placement.may_be_external = !placement.needed_in_model && is_loaded;
   placement.may_be_left_out = (is_loaded || is_outside) && (is_large || !placement.needed_in_model);
 }

@@ -2,7 +2,6 @@
 
 #include <bit>
 #include <functional>
-#include <limits>
 #include <list>
 #include <optional>
 #include <string>
@@ -10,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/sizes.hpp"
 #include "base/text.hpp"
 #include "base/try.hpp"
 #include "platform/path.hpp"
@@ -33,7 +33,6 @@ namespace {
 
 constexpr std::uint64_t default_external_alignment = 4096;
 constexpr std::uint64_t default_inline_alignment = 64;
-constexpr std::uint64_t largest_protobuf = std::numeric_limits<std::int32_t>::max();
 
 /// `onnx` refuses two dots anywhere in a location.
 bool stays_in_its_folder(const fs::path& location) {
@@ -176,12 +175,12 @@ class Repacker {
 
   Result<void> require_readable_size(std::uint64_t size) const {
     const bool was_too_large =
-        options_.layout == DataLayout::keep && source_.size() > largest_protobuf;
-    if (size <= largest_protobuf || was_too_large || options_.force) return {};
+        options_.layout == DataLayout::keep && source_.size() > detail::largest_protobuf;
+    if (size <= detail::largest_protobuf || was_too_large || options_.force) return {};
     return Error(ErrorCode::limit_exceeded,
                  detail::concat("the model would take ", size,
                                 " bytes, and other readers cannot open one of 2 GiB or more; use "
-                                "the external layout, or force it"),
+                                "the external layout, or force it (--force)"),
                  {platform::path_text(output_)});
   }
 
@@ -214,6 +213,7 @@ Result<void> write_model(const Model& structure, Supplies supplies, const Docume
   ONNXMAP_TRY(swap_weights(structure, supplies, options));
   Repacker repacker(structure, source, output, options);
   ONNXMAP_TRY(repacker.plan(supplies));
+  warn_of_engine_files(structure, output, options);
   return repacker.write();
 }
 

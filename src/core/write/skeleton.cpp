@@ -108,8 +108,8 @@ Result<SkeletonLayout> lay_out_skeleton(std::span<const Placement> placements,
     }
   }
 
-  ONNXMAP_TRY_SET(const fs::path folder, output ? skeleton_folder(source, files, *output)
-                                                : folder_holding(source, files));
+  ONNXMAP_TRY_SET(const fs::path folder,
+                  output ? skeleton_folder(source, files, *output) : folder_holding(source, files));
   SkeletonLayout layout{folder, [source, files] { return require_all_unchanged(source, files); }};
   for (auto& [opened, file] : files) file = file.lexically_relative(folder);
   for (const auto& [placement, file, range] : pointers) {

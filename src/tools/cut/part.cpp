@@ -68,7 +68,8 @@ class PartFinder {
       if (!seen.insert(name).second) {
         return Error(ErrorCode::invalid_argument, detail::quote(name) + " is named twice");
       }
-      if (own_inputs_.contains(name) || is_initializer(name) || graph_.find_producer(name)) continue;
+      if (own_inputs_.contains(name) || is_initializer(name) || graph_.find_producer(name))
+        continue;
       return Error(ErrorCode::unknown_name,
                    "the main graph has no value named " + detail::quote(name) + hint_for(name));
     }
@@ -121,7 +122,8 @@ class PartFinder {
 };
 
 /// Those that the nodes call, from any depth of subgraphs and of other functions.
-std::unordered_set<View> functions_called(const Model& model, const std::unordered_set<View>& nodes) {
+std::unordered_set<View> functions_called(const Model& model,
+                                          const std::unordered_set<View>& nodes) {
   const auto key = [](std::string_view name, const auto& of) {
     return std::tuple(schema::custom_domain(of.domain()), name, of.overload());
   };

@@ -52,8 +52,8 @@ Result<std::vector<Difference>> with_values(diffing::Findings found, const DiffO
       ONNXMAP_TRY(require_external_data(pair));
       std::ranges::move(diffing::compare_storage(pair), std::back_inserter(all));
     } else if (values[i]->differing != 0) {
-      all.push_back({Change::changed, pair.place.path(), pair.place.name(), diffing::describe(pair.before),
-                     diffing::describe(pair.after), *values[i]});
+      all.push_back({Change::changed, pair.place.path(), pair.place.name(),
+                     diffing::describe(pair.before), diffing::describe(pair.after), *values[i]});
     }
   }
   take_up_to(found.differences.size());

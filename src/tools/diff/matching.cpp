@@ -57,7 +57,8 @@ class Matcher {
   void match_ends(Key key) {
     const std::size_t shorter = std::min(before_.size(), after_.size());
     std::size_t done = 0;
-    for (; done < shorter && key_of(before_[done], key) == key_of(after_[done], key); ++done) pair(done, done);
+    for (; done < shorter && key_of(before_[done], key) == key_of(after_[done], key); ++done)
+      pair(done, done);
     for (std::size_t i = before_.size(), j = after_.size();
          done < shorter && key_of(before_[--i], key) == key_of(after_[--j], key); ++done) {
       pair(i, j);

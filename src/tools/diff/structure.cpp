@@ -62,7 +62,8 @@ bool is_storage(Field field) {
          (field.name().ends_with("_data") || field.name() == "data_location");
 }
 
-/// Whether equal bytes are enough. They are not where a data file, or nonsense, may lie behind them.
+/// Whether equal bytes are enough. They are not where a data file, or nonsense, may lie behind
+/// them.
 bool says_all_that_it_means(const View& message) {
   const detail::Extent& extent = detail::Access::extent(message);
   if (extent.merged) return false;
@@ -220,7 +221,8 @@ class Comparer {
   }
 
   /// Names the first two elements that have changed places.
-  ONNXMAP_NOINLINE void order(const std::vector<View>& before, const std::vector<std::size_t>& partners) {
+  ONNXMAP_NOINLINE void order(const std::vector<View>& before,
+                              const std::vector<std::size_t>& partners) {
     std::size_t previous = unmatched;
     for (std::size_t i = 0; i < before.size(); ++i) {
       if (partners[i] == unmatched) continue;

@@ -4,9 +4,26 @@
 #include <optional>
 
 #include "dump/forms.hpp"
+#include "onnxmap/attribute.hpp"
 #include "onnxmap/tensor.hpp"
+#include "print/wording.hpp"
+#include "schema/payload.hpp"
+#include "views/access.hpp"
 
 namespace onnxmap {
+
+bool dumping::has_too_large_a_value(const MessageView& message, const DumpOptions& options) {
+  if (!options.max_attribute_bytes) return false;
+  const std::optional<AttributeView> attribute = message.as<AttributeView>();
+  return attribute && printing::has_a_value_over(*attribute, *options.max_attribute_bytes);
+}
+
+bool dumping::is_shown(const MessageView& message, Field field, const DumpOptions& options) {
+  if (!options.data && schema::is_payload(field.owner(), detail::Access::spec(field))) return false;
+  if (!message.has(field)) return false;
+  const bool is_plain_value = field.name() == "s" || (field.is_repeated() && !field.message_type());
+  return !is_plain_value || !has_too_large_a_value(message, options);
+}
 
 void dumping::release_payload(const View& message) {
   constexpr std::uint64_t worth_releasing = std::uint64_t{256} << 10U;
@@ -17,10 +34,13 @@ void dumping::release_payload(const View& message) {
 }
 
 Result<void> dump(const Document& document, std::ostream& out, const DumpOptions& options) {
+  if (options.part && !detail::is_part_of(*options.part, document)) {
+    return Error(ErrorCode::invalid_argument, "the part is no message of this document");
+  }
   printing::Output output(out);
   const auto write =
       options.format == DumpFormat::json ? dumping::write_json_form : dumping::write_text_form;
-  write(document.view(), options.data, output);
+  write(options.part.value_or(document.view()), options, output);
   return output.finish(document.damage());
 }
 

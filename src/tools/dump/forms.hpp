@@ -1,20 +1,19 @@
 #pragma once
 
+#include "onnxmap/dump.hpp"
 #include "onnxmap/reflection.hpp"
 #include "print/output.hpp"
-#include "schema/payload.hpp"
-#include "views/access.hpp"
 
 namespace onnxmap::dumping {
 
-inline bool is_payload(Field field) noexcept {
-  return schema::is_payload(field.owner(), detail::Access::spec(field));
-}
+bool has_too_large_a_value(const MessageView& message, const DumpOptions& options);
+/// Whether the message has the field, and the options keep it in.
+bool is_shown(const MessageView& message, Field field, const DumpOptions& options);
 
 /// Keeps a dump of all the weights from leaving them all resident.
 void release_payload(const View& message);
 
-void write_text_form(const MessageView& root, bool with_data, printing::Output& out);
-void write_json_form(const MessageView& root, bool with_data, printing::Output& out);
+void write_text_form(const MessageView& root, const DumpOptions& options, printing::Output& out);
+void write_json_form(const MessageView& root, const DumpOptions& options, printing::Output& out);
 
 }  // namespace onnxmap::dumping

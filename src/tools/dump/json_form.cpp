@@ -28,17 +28,18 @@ std::string camel_case(std::string_view name) {
 /// Writes protobuf's JSON mapping.
 class JsonDump {
  public:
-  JsonDump(bool with_data, printing::Output& out) : with_data_(with_data), out_(out), json_(out) {}
+  JsonDump(const DumpOptions& options, printing::Output& out)
+      : options_(options), out_(out), json_(out) {}
 
   void write_message(const MessageView& message) {
     json_.StartObject();
     for (const Field field : fields_of(message.message_type())) {
-      if ((!with_data_ && is_payload(field)) || !message.has(field)) continue;
+      if (!is_shown(message, field, options_)) continue;
       json_.key(camel_case(field.name()));
       message.visit(field, [&](const auto& content) { write(field, content); });
     }
     json_.EndObject();
-    if (with_data_) release_payload(message);
+    if (options_.data) release_payload(message);
   }
 
  private:
@@ -91,15 +92,15 @@ class JsonDump {
     out_.put('"');
   }
 
-  bool with_data_;
+  const DumpOptions& options_;
   printing::Output& out_;
   printing::Json<printing::IndentedWriter> json_;
 };
 
 }  // namespace
 
-void write_json_form(const MessageView& root, bool with_data, printing::Output& out) {
-  JsonDump(with_data, out).write_message(root);
+void write_json_form(const MessageView& root, const DumpOptions& options, printing::Output& out) {
+  JsonDump(options, out).write_message(root);
   out.put('\n');
 }
 

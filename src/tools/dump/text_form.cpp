@@ -16,22 +16,32 @@ namespace {
 /// Writes protobuf's text format.
 class TextDump {
  public:
-  TextDump(bool with_data, printing::Output& out) : with_data_(with_data), out_(out) {}
+  TextDump(const DumpOptions& options, printing::Output& out) : options_(options), out_(out) {}
 
   void write_fields(const MessageView& message) {
     for (const Field field : fields_of(message.message_type())) {
-      if ((!with_data_ && is_payload(field)) || !message.has(field)) continue;
+      if (!is_shown(message, field, options_)) continue;
       message.visit(field, [&](const auto& content) { write_field(field, content); });
     }
-    with_data_ ? release_payload(message) : note_omitted_data(message);
+    options_.data ? release_payload(message) : note_omitted_data(message);
+    note_other_omissions(message);
+  }
+
+ private:
+  // Both are kept out of the frames of the recursion.
+
+  ONNXMAP_NOINLINE void note_other_omissions(const MessageView& message) {
+    if (has_too_large_a_value(message, options_)) {
+      out_.indent(depth_);
+      out_.write("# value omitted\n");
+    }
     for (const UnknownField& unknown : message.unknown_fields()) {
       out_.indent(depth_);
       out_.print("# unknown field {} omitted\n", unknown.number);
     }
   }
 
- private:
-  void note_omitted_data(const View& message) {
+  ONNXMAP_NOINLINE void note_omitted_data(const View& message) {
     const std::optional<TensorView> tensor = message.as<TensorView>();
     if (!tensor || tensor->storage() == Storage::external) return;
     if (tensor->element_count().value_or(1) == 0) return;
@@ -109,15 +119,15 @@ class TextDump {
     }
   }
 
-  bool with_data_;
+  const DumpOptions& options_;
   printing::Output& out_;
   std::size_t depth_ = 0;
 };
 
 }  // namespace
 
-void write_text_form(const MessageView& root, bool with_data, printing::Output& out) {
-  TextDump(with_data, out).write_fields(root);
+void write_text_form(const MessageView& root, const DumpOptions& options, printing::Output& out) {
+  TextDump(options, out).write_fields(root);
 }
 
 }  // namespace onnxmap::dumping

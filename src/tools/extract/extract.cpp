@@ -45,15 +45,23 @@ Result<std::vector<WholeTensor>> tensors_to_write(const Document& document, Extr
     }
     const Error error = detail::error_at(
         tensor.parts.front(), ErrorCode::unsupported,
-        detail::concat("tensor ", detail::quote(tensor.name), ": ", objection,
-                       options.on_skip ? "" : "; choose other tensors, or skip unsupported ones"));
+        detail::concat(
+            "tensor ", detail::quote(tensor.name), ": ", objection,
+            options.on_skip
+                ? ""
+                : "; choose other tensors, or skip unsupported ones (--skip-unsupported)"));
     if (!options.on_skip) return error;
     options.on_skip(error);
   }
   const ErrorSite site{platform::path_text(document.path())};
   if (kept.empty()) {
+    const bool by_name = !options.match.empty() || options.select;
     return Error(ErrorCode::unsupported,
-                 "no tensor to extract was chosen; check the names asked for", site);
+                 detail::concat("no tensor to extract was ",
+                                by_name ? "chosen; check the names asked for" : "found",
+                                "; a Constant's value_floats or value_ints is a list, not a "
+                                "tensor, and is left out"),
+                 site);
   }
   if (kept.size() > 1 && format != ExtractFormat::safetensors) {
     return Error(ErrorCode::unsupported,

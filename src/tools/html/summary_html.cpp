@@ -84,8 +84,8 @@ std::string storage_card(const Summary& summary) {
     return bar_row(printing::data_type_text(entry.first), share,
                    fmt::format("{} &middot; {}%", size_text(entry.second.bytes), figure));
   };
-  const auto file_row = [](const auto& entry) {
-    return pair_row(entry.first, size_text(entry.second.bytes));
+  const auto file_row = [](const overview::FileSummary& file) {
+    return pair_row(file.location, size_text(file.used_bytes));
   };
   const auto entry_row = [](const auto& entry) { return pair_row(entry.first, entry.second); };
   return card("types", titled_rows("Element types", summary.types, 6, type_row) +

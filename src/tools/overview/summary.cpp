@@ -1,21 +1,17 @@
 #include "overview/summary.hpp"
 
 #include <algorithm>
-#include <limits>
 
 #include "platform/path.hpp"
 #include "print/wording.hpp"
 #include "schema/domains.hpp"
+#include "views/outside_tensors.hpp"
 
 namespace onnxmap::overview {
 
 using namespace printing;
 
 namespace {
-
-std::uint64_t saturated_sum(std::uint64_t a, std::uint64_t b) {
-  return a + std::min(b, std::numeric_limits<std::uint64_t>::max() - a);
-}
 
 std::uint64_t weight_of(std::uint64_t count) { return count; }
 std::uint64_t weight_of(const TensorTotals& totals) { return totals.bytes; }
@@ -36,13 +32,6 @@ ValueSummary summarize_value(const ValueInfoView& value) {
 }
 
 }  // namespace
-
-TensorTotals& TensorTotals::operator+=(const TensorTotals& more) {
-  tensors += more.tensors;
-  elements = saturated_sum(elements, more.elements);
-  bytes = saturated_sum(bytes, more.bytes);
-  return *this;
-}
 
 void SummaryBuilder::set_header(const ModelView& model) {
   summary_.ir_version = model.ir_version();
@@ -83,7 +72,7 @@ void SummaryBuilder::add_tensor(const TensorView& tensor) {
   bool sound = elements && bytes;
   if (tensor.storage() == Storage::external) {
     const Result<ExternalData> data = tensor.external();
-    if (data) data_files_[std::string(data->location)] += {1, one.elements, data->length};
+    if (data) data_files_.add_data(tensor, *data, one.elements);
     sound = sound && data;
   }
   if (!sound) ++summary_.bad_tensors;
@@ -93,6 +82,11 @@ void SummaryBuilder::add_node(const NodeView& node, std::string_view path) {
   ++summary_.nodes;
   if (path.substr(0, path.rfind('.')) == "graph") ++summary_.main_graph_nodes;
   ++operators_[operator_text(node.domain(), node.op_type())];
+  if (const std::uint64_t size = detail::constant_list_size(node); size != 0) {
+    ++summary_.constant_lists;
+    summary_.constant_list_elements += size;
+  }
+  if (const auto engine = detail::engine_file_of(node)) engine_files_.add_file(node, *engine);
 }
 
 void SummaryBuilder::add_function(const FunctionView& /*function*/, std::string_view /*path*/) {
@@ -108,12 +102,13 @@ Summary SummaryBuilder::finish(std::string file, std::uint64_t file_bytes) && {
   });
   summary_.operators = heaviest_first(operators_);
   summary_.types = heaviest_first(types_);
-  summary_.data_files = heaviest_first(data_files_);
+  summary_.data_files = std::move(data_files_).finish();
+  summary_.engine_files = std::move(engine_files_).finish();
   return std::move(summary_);
 }
 
-Summary summarize(const Model& model) {
-  SummaryBuilder builder;
+Summary summarize(const Model& model, FileSizes sizes) {
+  SummaryBuilder builder(sizes);
   const GraphView graph = model.graph();
   builder.set_header(model.view());
   for (const ValueInfoView input : graph.input()) builder.add_input(input);

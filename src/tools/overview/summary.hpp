@@ -10,18 +10,10 @@
 
 #include "onnxmap/detail/api.hpp"
 #include "onnxmap/model.hpp"
+#include "overview/file_tally.hpp"
 #include "overview/node_walk.hpp"
 
 namespace onnxmap::overview {
-
-/// Sums over some tensors. They stop at the largest number instead of wrapping.
-struct ONNXMAP_API TensorTotals {
-  std::uint64_t tensors = 0;
-  std::uint64_t elements = 0;
-  std::uint64_t bytes = 0;
-
-  TensorTotals& operator+=(const TensorTotals& more);
-};
 
 struct ValueSummary {
   std::string name;
@@ -59,12 +51,20 @@ struct Summary {
   std::uint64_t bad_tensors = 0;
   /// The largest first.
   std::vector<std::pair<DataType, TensorTotals>> types;
-  std::vector<std::pair<std::string, TensorTotals>> data_files;
+  std::vector<FileSummary> data_files;
+
+  /// Constants that hold a list of numbers, which is no tensor and so in none of those totals.
+  std::uint64_t constant_lists = 0;
+  std::uint64_t constant_list_elements = 0;
+  /// The compiled engines that nodes load.
+  std::vector<FileSummary> engine_files;
 };
 
 /// Takes a model's parts one at a time, in any order, and keeps no view.
 class ONNXMAP_API SummaryBuilder final : public NodeSink {
  public:
+  explicit SummaryBuilder(FileSizes sizes) noexcept : data_files_(sizes), engine_files_(sizes) {}
+
   /// The model's own fields and its graph's name. Nothing else of the graph is read.
   void set_header(const ModelView& model);
   void add_input(const ValueInfoView& input);
@@ -85,10 +85,11 @@ class ONNXMAP_API SummaryBuilder final : public NodeSink {
   std::vector<std::string> initializer_names_;
   std::map<std::string, std::uint64_t> operators_;
   std::map<DataType, TensorTotals> types_;
-  std::map<std::string, TensorTotals> data_files_;
+  FileTally data_files_;
+  FileTally engine_files_;
 };
 
-/// Opens no data file.
-ONNXMAP_API Summary summarize(const Model& model);
+/// Reads no data file.
+ONNXMAP_API Summary summarize(const Model& model, FileSizes sizes = FileSizes::leave_out);
 
 }  // namespace onnxmap::overview

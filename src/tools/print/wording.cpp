@@ -11,6 +11,7 @@
 
 #include "onnxmap/escape.hpp"
 #include "schema/domains.hpp"
+#include "views/fetching.hpp"
 
 namespace onnxmap::printing {
 
@@ -122,6 +123,12 @@ std::string operator_text(std::string_view domain, std::string_view name,
   text += name;
   if (!overload.empty()) text.append(":").append(overload);
   return text;
+}
+
+bool has_a_value_over(const AttributeView& attribute, std::uint64_t bytes) {
+  const bool is_plain = attribute.has_s() || !attribute.strings().empty() ||
+                        !attribute.floats().empty() || !attribute.ints().empty();
+  return is_plain && detail::serialized_size(attribute) > bytes;
 }
 
 }  // namespace onnxmap::printing

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "onnxmap/attribute.hpp"
 #include "onnxmap/data_type.hpp"
 #include "onnxmap/detail/api.hpp"
 #include "onnxmap/list.hpp"
@@ -45,5 +46,8 @@ ONNXMAP_API std::string type_text(const TypeView& type);
 /// Such as `Add` or `com.example::Fused:overload`. Not yet escaped.
 ONNXMAP_API std::string operator_text(std::string_view domain, std::string_view name,
                                       std::string_view overload = {});
+
+/// Whether an attribute that holds text or a list takes more bytes than that.
+ONNXMAP_API bool has_a_value_over(const AttributeView& attribute, std::uint64_t bytes);
 
 }  // namespace onnxmap::printing

@@ -34,7 +34,7 @@ def test_the_wheel_brings_the_package_and_the_command(tmp_path, command):
     run(*pip, "wheel", "--no-deps", "--no-build-isolation", "--config-settings", launcher, PROJECT)
     (wheel,) = tmp_path.glob("onnxmap-*.whl")
     names = zipfile.ZipFile(wheel).namelist()
-    assert {"onnxmap/py.typed", "onnxmap/_messages.pyi", "onnxmap/_core.pyi"} <= set(names)
+    assert {"onnxmap/py.typed", "onnxmap/_message_types.pyi", "onnxmap/_core.pyi"} <= set(names)
     assert all(name.startswith("onnxmap") for name in names)
     assert wheel.stat().st_size < 4 << 20
 

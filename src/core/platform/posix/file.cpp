@@ -56,12 +56,23 @@ FileStatus status_from(const struct stat& status, Moment born) noexcept {
           .group = status.st_gid};
 }
 
+/// Opening without waiting keeps a FIFO from holding us up. But a regular file whose lease is being
+/// called back, as Samba and NFS servers take them, is worth waiting for.
+int open_patiently(int folder, const std::filesystem::path& name, int flags) noexcept {
+  while (true) {
+    const int descriptor = ::openat(folder, name.c_str(), flags | O_CLOEXEC);
+    if (descriptor >= 0) return descriptor;
+    if (errno == EWOULDBLOCK && (flags & O_NONBLOCK) != 0) {
+      flags &= ~O_NONBLOCK;
+    } else if (errno != EINTR) {
+      return -1;
+    }
+  }
+}
+
 /// Meeting a link gives `forbidden_location`.
 Result<File> open_in(int folder, const std::filesystem::path& name, int flags) {
-  int descriptor = -1;
-  do {
-    descriptor = ::openat(folder, name.c_str(), flags | O_NOFOLLOW | O_CLOEXEC);
-  } while (descriptor < 0 && errno == EINTR);
+  const int descriptor = open_patiently(folder, name, flags | O_NOFOLLOW);
   if (descriptor >= 0) return File(descriptor);
 
   const int number = errno;
@@ -91,10 +102,7 @@ std::error_code last_failure() noexcept { return {errno, std::generic_category()
 
 Result<File> File::open_for_reading(const std::filesystem::path& path) {
   if (path.native().find('\0') != std::string::npos) return path_with_nul();
-  int descriptor = -1;
-  do {
-    descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
-  } while (descriptor < 0 && errno == EINTR);
+  const int descriptor = open_patiently(AT_FDCWD, path, O_RDONLY | O_NONBLOCK | O_NOCTTY);
   if (descriptor < 0) return system_error(errno, "cannot open");
   return File(descriptor);
 }

@@ -76,15 +76,23 @@ Result<Memory> map_file(int descriptor, std::uint64_t offset, std::size_t length
     int descriptor;
   };
 
-  try {
+  const auto map_as = [&](interprocess::mode_t access) -> Result<Memory> {
     auto mapping = std::make_shared<const interprocess::mapped_region>(
-        OpenDescriptor{descriptor},
-        mode == MapAs::read_only ? interprocess::read_only : interprocess::copy_on_write,
-        static_cast<interprocess::offset_t>(offset), length);
+        OpenDescriptor{descriptor}, access, static_cast<interprocess::offset_t>(offset), length);
     const Bytes bytes(static_cast<const std::byte*>(mapping->get_address()), length);
     return Memory{bytes, std::move(mapping)};
-  } catch (const interprocess::interprocess_exception& failure) {
-    return system_error(failure.get_native_error(), "cannot map");
+  };
+  auto access = mode == MapAs::read_only ? interprocess::read_only : interprocess::copy_on_write;
+  while (true) {
+    try {
+      return map_as(access);
+    } catch (const interprocess::interprocess_exception& failure) {
+      // FUSE and virtiofs, when they bypass the cache, refuse only a shared mapping.
+      if (failure.get_native_error() != ENODEV || access != interprocess::read_only) {
+        return system_error(failure.get_native_error(), "cannot map");
+      }
+      access = interprocess::read_private;
+    }
   }
 }
 
@@ -99,6 +107,11 @@ std::size_t mapping_limit() {
     std::from_chars(text.data(), text.data() + got, limit);
   }
   return limit;
+}
+
+std::size_t fault_reach() noexcept {
+  constexpr std::size_t table_entry = 8;
+  return page_size() * (page_size() / table_entry);
 }
 
 void advise(Bytes part, Advice advice) noexcept {

@@ -5,10 +5,13 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <cstdio>
+#include <vector>
 
 #include "base/text.hpp"
+#include "base/try.hpp"
 #include "platform/path.hpp"
 #include "platform/posix/flavor.hpp"
 #include "platform/posix/permissions.hpp"
@@ -27,14 +30,18 @@ int flush_to_disk(const File& file) noexcept {
 #ifdef ONNXMAP_APPLE
   if (::fcntl(file.descriptor(), F_FULLFSYNC) == 0) return 0;
 #endif
-  return ::fsync(file.descriptor());
+  int outcome = 0;
+  do {
+    outcome = ::fsync(file.descriptor());
+  } while (outcome != 0 && errno == EINTR);
+  return outcome;
 }
 
 /// Fails where the system has no files without a name, or could not give them one later.
 File create_nameless([[maybe_unused]] const File& folder, [[maybe_unused]] std::uint32_t mode) {
 #ifdef ONNXMAP_LINUX
   if (::access("/proc/self/fd", F_OK) == 0) {
-    return File(::openat(folder.descriptor(), ".", O_TMPFILE | O_WRONLY | O_CLOEXEC, mode));
+    return File(::openat(folder.descriptor(), ".", O_TMPFILE | O_RDWR | O_CLOEXEC, mode));
   }
 #endif
   return File(-1);
@@ -44,6 +51,17 @@ bool link_as(const File& nameless, const File& folder, const std::string& name) 
   const std::string self = detail::concat("/proc/self/fd/", nameless.descriptor());
   return ::linkat(AT_FDCWD, self.c_str(), folder.descriptor(), name.c_str(), AT_SYMLINK_FOLLOW) ==
          0;
+}
+
+bool is_unsupported(int number) noexcept {
+  constexpr std::array numbers{EINVAL, ENOTSUP, EOPNOTSUPP, ENOSYS};
+  return std::ranges::find(numbers, number) != numbers.end();
+}
+
+/// As a file system without hard links does, or a sandbox, or a `/proc` that is not the real one.
+bool forbids_links(int number) noexcept {
+  constexpr std::array numbers{EPERM, EACCES, EXDEV, ENOENT, EMLINK};
+  return is_unsupported(number) || std::ranges::find(numbers, number) != numbers.end();
 }
 
 /// Sends what a file has just gained to disk, so that this overlaps the copying. Any failure comes
@@ -73,17 +91,33 @@ Result<void> PendingFile::open(const Permissions& permissions) {
   folder_ = File(::open((path_.parent_path() / ".").c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
   if (folder_.descriptor() < 0) return failure("cannot open its folder");
 
-  const std::uint32_t mode = first_mode(permissions);
-  file_ = create_nameless(folder_, mode);
-  if (file_.descriptor() < 0) {
-    std::string name = fresh_temporary_name();
-    file_ = File(::openat(folder_.descriptor(), name.c_str(),
-                          O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode));
-    if (file_.descriptor() < 0) return failure("cannot create");
-    temporary_name_ = std::move(name);
-  }
+  permissions_ = permissions;
+  file_ = create_nameless(folder_, first_mode(permissions));
+  if (file_.descriptor() < 0) return create_named();
   grant(permissions, file_);
   return {};
+}
+
+Result<void> PendingFile::create_named() {
+  std::string name = fresh_temporary_name();
+  file_ = File(::openat(folder_.descriptor(), name.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC,
+                        first_mode(permissions_)));
+  if (file_.descriptor() < 0) return failure("cannot create");
+  temporary_name_ = std::move(name);
+  grant(permissions_, file_);
+  return {};
+}
+
+Result<void> PendingFile::copy_to_a_named_file() {
+  const File nameless = std::move(file_);
+  ONNXMAP_TRY(create_named());
+  std::vector<std::byte> buffer(std::size_t{1} << 20U);
+  for (const std::uint64_t size = std::exchange(written_, 0); written_ < size;) {
+    ONNXMAP_TRY_SET(const std::size_t got, read_at(nameless.descriptor(), written_, buffer));
+    if (got == 0) return Error(ErrorCode::io_error, "the output shrank", {path_text(path_)});
+    ONNXMAP_TRY(write(Bytes(buffer).first(got)));
+  }
+  return flush();
 }
 
 PendingFile::~PendingFile() {
@@ -96,6 +130,11 @@ Result<void> PendingFile::write(Bytes bytes) {
     const ssize_t taken =
         ::write(file_.descriptor(), bytes.data(), std::min(bytes.size(), largest_transfer));
     if (taken < 0 && errno == EINTR) continue;
+    if (taken < 0 && errno == EFAULT) {
+      return Error(ErrorCode::changed,
+                   "the source, or one of its data files, was cut short while it was being copied; "
+                   "the output is as it was. Try again once nothing is writing to the source");
+    }
     if (taken < 0) return failure("cannot write");
     bytes = bytes.subspan(static_cast<std::size_t>(taken));
     written_ += static_cast<std::uint64_t>(taken);
@@ -113,10 +152,15 @@ Result<void> PendingFile::publish() {
   const std::string name = path_.filename();
   // A link replaces nothing, so a file that does must go by way of a temporary name.
   if (temporary_name_.empty() && !link_as(file_, folder_, name)) {
-    if (errno != EEXIST) return failure("cannot create");
+    const bool is_taken = errno == EEXIST;
     std::string temporary = fresh_temporary_name();
-    if (!link_as(file_, folder_, temporary)) return failure("cannot create");
-    temporary_name_ = std::move(temporary);
+    if (is_taken && link_as(file_, folder_, temporary)) {
+      temporary_name_ = std::move(temporary);
+    } else if (forbids_links(errno)) {
+      ONNXMAP_TRY(copy_to_a_named_file());
+    } else {
+      return failure("cannot create");
+    }
   }
   const int folder = folder_.descriptor();
   if (!temporary_name_.empty() &&
@@ -125,7 +169,8 @@ Result<void> PendingFile::publish() {
   }
   temporary_name_.clear();
   // Some file systems cannot flush a folder.
-  if (flush_to_disk(folder_) != 0 && errno != EINVAL) return failure("cannot flush its folder");
+  if (flush_to_disk(folder_) != 0 && !is_unsupported(errno))
+    return failure("cannot flush its folder");
   return {};
 }
 

@@ -43,7 +43,10 @@ bool output_goes_to_a_file() noexcept {
   return ::fstat(STDOUT_FILENO, &output) == 0 && S_ISREG(output.st_mode);
 }
 
-void prepare_standard_streams() noexcept { (void)std::signal(SIGPIPE, SIG_DFL); }
+void prepare_standard_streams() noexcept {
+  (void)std::signal(SIGPIPE, SIG_DFL);
+  (void)std::signal(SIGXFSZ, SIG_IGN);
+}
 
 void exit_on_a_lost_page(std::string_view message, int exit_code) noexcept {
   lost_page_message = message;

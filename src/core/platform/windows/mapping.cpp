@@ -29,6 +29,8 @@ std::uint64_t largest_mapping() noexcept { return std::numeric_limits<std::ptrdi
 
 std::size_t mapping_limit() { return std::numeric_limits<std::size_t>::max(); }
 
+std::size_t fault_reach() noexcept { return std::size_t{2} << 20U; }
+
 void advise(Bytes part, Advice advice) noexcept {
   if (part.empty()) return;
   WIN32_MEMORY_RANGE_ENTRY range{const_cast<std::byte*>(part.data()), part.size()};

@@ -146,7 +146,7 @@ class List<T>::iterator {
       after = detail::read_tagged<wire_type>(at, parent_.end, field_.short_tag, value_);
     }
     if (after != nullptr) [[likely]] {
-      if constexpr (!detail::Scalar<T>) detail::prefetch_beyond(value_);
+      if constexpr (detail::fills_long_lists<T>()) detail::prefetch_beyond(value_);
       cursor_.next = after;
       return;
     }

@@ -41,6 +41,9 @@ using IteratorObject = ValuesObject<OfAnyValue<IteratorOver>>;
 
 PyTypeObject* list_type = nullptr;
 PyTypeObject* iterator_type = nullptr;
+// Most lists are empty, and all of those share one object and one iterator.
+PyObject* empty_list = nullptr;
+PyObject* ended_iterator = nullptr;
 
 Py_ssize_t list_length(PyObject* self) noexcept {
   return std::visit([](const auto& list) { return std::ssize(list); }, ListObject::of(self).state);
@@ -79,6 +82,7 @@ PyObject* list_subscript(PyObject* self, PyObject* key) noexcept {
 }
 
 PyObject* list_begin(PyObject* self) noexcept {
+  if (self == empty_list) return Py_NewRef(ended_iterator);
   const ListObject& object = ListObject::of(self);
   const auto begin = [](const auto& list) { return OfAnyValue<IteratorOver>(list.begin()); };
   return IteratorObject::make(iterator_type, object.document, object.type,
@@ -109,6 +113,8 @@ PyObject* new_list(PyObject* document, FieldType type, const OfAnyValue<List>& l
   return ListObject::make(list_type, document, type, list);
 }
 
+PyObject* new_empty_list() noexcept { return Py_NewRef(empty_list); }
+
 void bind_list(nb::module_& module) {
   PyType_Slot list_slots[] = {slot(Py_tp_dealloc, free_object<ListObject>),
                               slot(Py_tp_iter, list_begin),
@@ -124,8 +130,11 @@ void bind_list(nb::module_& module) {
   list_type = add_type(module, "onnxmap._core.List", sizeof(ListObject), list_slots);
   iterator_type =
       add_type(module, "onnxmap._core.ListIterator", sizeof(IteratorObject), iterator_slots);
-  module.def("adopt_list_class",
-             [](nb::handle subclass) { list_type = adopt_subclass(subclass, list_type); });
+  module.def("adopt_list_class", [](nb::handle subclass) {
+    list_type = adopt_subclass(subclass, list_type);
+    empty_list = checked(ListObject::make(list_type, Py_None, {}, {})).release().ptr();
+    ended_iterator = checked(IteratorObject::make(iterator_type, Py_None, {}, {})).release().ptr();
+  });
 }
 
 }  // namespace onnxmap::python

@@ -17,5 +17,6 @@ using OfAnyValue = std::variant<Of<std::int32_t>, Of<std::int64_t>, Of<std::uint
 
 /// A lazy sequence, which keeps `document` alive. Null on failure.
 PyObject* new_list(PyObject* document, FieldType type, const OfAnyValue<List>& list) noexcept;
+PyObject* new_empty_list() noexcept;
 
 }  // namespace onnxmap::python

@@ -16,6 +16,7 @@
 #include "list.hpp"
 #include "schema.hpp"
 #include "value.hpp"
+#include "views/access.hpp"
 #include "views/fetching.hpp"
 
 namespace onnxmap::python {
@@ -45,7 +46,8 @@ struct FieldReader : ValueMaker {
   using ValueMaker::operator();
   template <class T>
   PyObject* operator()(const List<T>& list) const noexcept {
-    return new_list(document, type, list);
+    return detail::Access::site(list).slot.size == 0 ? new_empty_list()
+                                                     : new_list(document, type, list);
   }
 };
 

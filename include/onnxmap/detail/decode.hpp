@@ -24,6 +24,17 @@ inline constexpr WireType wire_type_for = std::is_same_v<T, float>    ? WireType
                                           : std::is_class_v<T>        ? WireType::delimited
                                                                       : WireType::varint;
 
+/// Whether lists of `T` can be long enough for fetching ahead to pay.
+template <class T>
+constexpr bool fills_long_lists() noexcept {
+  if constexpr (requires { T::static_type; }) {
+    return T::static_type == MessageType::node || T::static_type == MessageType::tensor ||
+           T::static_type == MessageType::value_info;
+  } else {
+    return !Scalar<T>;
+  }
+}
+
 /// Whether `T` is what a field of this type gives.
 template <class T>
 constexpr bool gives(FieldType type) noexcept {

@@ -144,6 +144,19 @@ ONNXMAP_INLINE inline const std::byte* read_value(const std::byte* at, const std
 template <WireType Type>
 ONNXMAP_INLINE inline const std::byte* read_tagged(const std::byte* at, const std::byte* end,
                                                    unsigned short_tag, Slot& value) noexcept {
+  if constexpr (Type == WireType::varint) {
+    if (end - at >= 4) [[likely]] {  // One load serves for the tag and a number below 16,384.
+      const auto word = load_little_endian<std::uint32_t>(at);
+      if ((word & 0x80FFU) == short_tag) {
+        value = {at + 1, word >> 8U & 0x7FU};
+        return at + 2;
+      }
+      if ((word & 0x8080FFU) == (short_tag | 0x8000U)) [[likely]] {
+        value = {at + 1, (word >> 8U & 0x7FU) | (word >> 9U & 0x3F80U)};
+        return at + 3;
+      }
+    }
+  }
   if (end - at < 2 || byte_at(at) != short_tag) return nullptr;
   return read_value<Type>(at + 1, end, value);
 }

@@ -10,8 +10,9 @@ namespace onnxmap::detail {
 namespace {
 
 constexpr std::size_t leg_size = std::size_t{256} << 10U;
-/// A list that has run this long is likely to go on, where the rest of the file may be weights.
-constexpr std::size_t least_behind = 2 * leg_size;
+/// The rest of the file may be weights, but a list that has run this long is likely to go on for
+/// longer than a thread takes to start.
+constexpr std::size_t least_behind = 8 * leg_size;
 constexpr std::size_t least_legs = 8;
 constexpr std::size_t most_legs = 512;
 

@@ -129,7 +129,7 @@ class Scan {
   Damage add_repeats_of(const FieldSpec& field, Slot& slot, const std::byte*& from,
                         const std::byte* end) noexcept {
     const unsigned tag = field.short_tag();
-    const bool enters = Inspector::descends && field.value.type == FieldType::message;
+    const bool holds_messages = field.value.type == FieldType::message;
     const std::byte* at = from;
     std::uint64_t count = 0;
     for (Slot value{};;) {
@@ -143,8 +143,9 @@ class Scan {
         at += counted.consumed;
         count += counted.count;
       } else if constexpr (Type == WireType::delimited) {
+        if (!holds_messages) continue;
         prefetch_beyond(value);
-        if (!enters) continue;
+        if (!Inspector::descends) continue;
         if (const Damage damage = inspector_->child(message_.child(field.value.message, value))) {
           return damage;
         }

@@ -59,6 +59,12 @@ class Verifier {
   template <MessageType Type>
   static bool check(Verifier& self, const std::byte* begin, const std::byte* end,
                     std::int32_t depth_left) noexcept {
+    return check_here<Type>(self, begin, end, depth_left);
+  }
+
+  template <MessageType Type>
+  ONNXMAP_INLINE static bool check_here(Verifier& self, const std::byte* begin,
+                                        const std::byte* end, std::int32_t depth_left) noexcept {
     if (depth_left < 0) [[unlikely]] {
       return self.fail({wire::Fault::too_deep, begin});
     }
@@ -88,8 +94,7 @@ class Verifier {
     constexpr FieldSpec field = spec_of(Type).fields[Index];
     for (Slot value{}; reader.take<field.tag(), field.rare>(value);) {
       if constexpr (field.value.type == FieldType::message) {
-        const std::byte* const end = value.data + value.size;
-        if (!check<field.value.message>(*this, value.data, end, depth_left - 1)) [[unlikely]] {
+        if (!check_child<field.value.message, field.rare>(value, depth_left - 1)) [[unlikely]] {
           return false;
         }
       }
@@ -104,6 +109,20 @@ class Verifier {
       }
     }
     return true;
+  }
+
+  /// A value's type is a chain of tiny messages, for which a call would cost more than the check.
+  template <MessageType Type, bool Rare>
+  ONNXMAP_INLINE bool check_child(Slot child, std::int32_t depth_left) noexcept {
+    using enum MessageType;
+    constexpr bool is_tiny = Type == tensor_type || Type == tensor_shape || Type == dimension ||
+                             Type == string_string_entry;
+    const std::byte* const end = child.data + child.size;
+    if constexpr (is_tiny && !Rare) {
+      return check_here<Type>(*this, child.data, end, depth_left);
+    } else {
+      return check<Type>(*this, child.data, end, depth_left);
+    }
   }
 
   bool fail(Damage damage) noexcept {

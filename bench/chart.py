@@ -7,20 +7,21 @@ from matplotlib.figure import Figure
 from results import Results
 
 PANELS = (
-    ("warm/tensors/embedded", "List the tensors of a 1.9 GB model"),
-    ("warm/fields/graph", "Read every field of 300,000 nodes"),
-    ("warm/fields/trees", "Read a 14-million-entry tree ensemble"),
-    ("warm/halves/varint", "Decode 64 million float16 varints"),
+    ("warm/current/exported", "Every field of 50,000 nodes as PyTorch exports them"),
+    ("warm/current/graph", "Every field of 300,000 small nodes"),
+    ("warm/current/trees", "A tree ensemble of 14 million entries"),
+    ("warm/current/kokoro", "Every field of Kokoro, a 326 MB speech model"),
 )
 BARS = (
     ("libprotobuf", "libprotobuf, arena", "#9aa3ad"),
+    ("upb", "upb, aliasing", "#9aa3ad"),
     ("protozero", "protozero, unverified", "#9aa3ad"),
     ("onnxmap", "onnxmap, verified", "#1668c7"),
 )
 
 
 def draw_chart(results: Results, file: Path) -> None:
-    figure = Figure(figsize=(9, 3.3), layout="constrained")
+    figure = Figure(figsize=(10.5, 3.8), layout="constrained")
     for axes, (contest, title) in zip(figure.subplots(2, 2).flat, PANELS, strict=True):
         times = [results.milliseconds(f"{contest}/{name}") for name, _, _ in BARS]
         bars = axes.barh([bar[1] for bar in BARS], times, color=[bar[2] for bar in BARS])

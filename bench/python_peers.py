@@ -56,21 +56,25 @@ def safetensors_shapes(safetensors: Any, path: Path) -> tuple[object, int]:
     return file, len(shapes)
 
 
-def count_characters(model: Any) -> tuple[object, int]:
-    characters = 0
+def read_nodes(model: Any) -> tuple[object, int]:
+    """Every node, attribute and list, into a sum that any missed value would change."""
+    total = 0.0
     for node in model.graph.node:
-        characters += len(node.op_type)
-        for name in node.input:
-            characters += len(name)
-    return model, characters
+        total += len(node.op_type) + len(node.name)
+        total += sum(map(len, node.input)) + sum(map(len, node.output))
+        for attribute in node.attribute:
+            total += len(attribute.name) + attribute.type + attribute.i + attribute.f
+            total += sum(attribute.ints) + sum(attribute.floats)
+            total += len(attribute.s) + sum(map(len, attribute.strings))
+    return model, round(total)
 
 
 def our_nodes(onnxmap: Any, path: Path) -> tuple[object, int]:
-    return count_characters(onnxmap.open(path))
+    return read_nodes(onnxmap.open(path))
 
 
 def onnx_nodes(onnx: Any, path: Path) -> tuple[object, int]:
-    return count_characters(onnx.load(path))
+    return read_nodes(onnx.load(path))
 
 
 class Contender(NamedTuple):
@@ -96,10 +100,13 @@ ARRAYS = [
         "`safe_open`, shapes alone", "safetensors", safetensors_shapes, "embedded.safetensors"
     ),
 ]
-NODES = [
-    Contender("`onnxmap.open`", "onnxmap", our_nodes, "graph.onnx", runs=3),
-    Contender("`onnx.load`", "onnx", onnx_nodes, "graph.onnx", runs=3),
-]
+NODES = {
+    workload: [
+        Contender("`onnxmap.open`", "onnxmap", our_nodes, f"{workload}.onnx", runs=3),
+        Contender("`onnx.load`", "onnx", onnx_nodes, f"{workload}.onnx", runs=3),
+    ]
+    for workload in ("graph", "trees", "piper")
+}
 
 
 def anonymous_megabytes() -> float:
@@ -160,12 +167,13 @@ def main() -> int:
     twin = folder / "embedded.safetensors"
     if not twin.exists():
         in_a_fresh_process(write_twin, folder / "embedded.onnx", twin)
-    arrays, nodes = contest(ARRAYS, folder), contest(NODES, folder)
+    arrays = contest(ARRAYS, folder)
+    nodes = {workload: contest(readers, folder) for workload, readers in NODES.items()}
 
     print("| Work | Reader | Time, ms | More anonymous memory, MB |\n|---|---|--:|--:|")
     for work, contenders, medians in (
         ("`embedded`: open, and take every array", ARRAYS, arrays),
-        ("`graph`: open, and read every node's `op_type` and inputs", NODES, nodes),
+        *((f"`{name}`: open, and read every node", NODES[name], nodes[name]) for name in NODES),
     ):
         for contender, (milliseconds, megabytes, _) in zip(contenders, medians, strict=True):
             print(f"| {work} | {contender.label} | {milliseconds:,.2f} | {megabytes:,.1f} |")
@@ -173,13 +181,14 @@ def main() -> int:
     ours, _, onnx, _, safetensors = arrays
     faster = onnx.milliseconds / ours.milliseconds
     slower = ours.milliseconds / safetensors.milliseconds
-    looping = nodes[1].milliseconds / nodes[0].milliseconds
     targets = [
         ("`embedded`: x `onnx.load`'s speed", faster, "at least 200", faster >= 200),
         ("`embedded`: x `safe_open`'s time", slower, "at most 3", slower <= 3),
         ("`embedded`: more anonymous memory, MB", ours.megabytes, "under 10", ours.megabytes < 10),
-        ("`graph`: x `onnx.load`'s speed", looping, "over 1", looping > 1),
     ]
+    for workload, (mapped, parsed) in nodes.items():
+        times = parsed.milliseconds / mapped.milliseconds
+        targets.append((f"`{workload}`: x `onnx.load`'s speed", times, "at least 5", times >= 5))
     print("\n| Figure | Measured | Target | Met |\n|---|--:|---|---|")
     for figure, measured, target, met in targets:
         print(f"| {figure} | {measured:,.2f} | {target} | {'yes' if met else 'NO'} |")

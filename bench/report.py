@@ -29,13 +29,36 @@ def target_cells(row: Row) -> list[str]:
 
 
 def print_times(results: Results) -> None:
-    def cells(workload: str) -> list[str]:
-        names = ("onnxmap", "onnxmap_lazy", "protozero", "libprotobuf")
-        times = (results.milliseconds(f"warm/fields/{workload}/{name}") for name in names)
-        return [workload, *map(figure, times)]
+    columns = {
+        "Verified": "current/{}/onnxmap",
+        "One thread": "current/{}/onnxmap_one_thread",
+        "Lazy": "current/{}/onnxmap_lazy",
+        "protozero": "current/{}/protozero",
+        "upb": "current/{}/upb",
+        "Current libprotobuf": "current/{}/libprotobuf",
+    }
 
-    heading = ["Every field, in ms", "Verified", "Lazy", "protozero", "libprotobuf"]
-    print_table(heading, map(cells, ("graph", "external", "trees", "minilm", "kokoro")))
+    def cells(workload: str) -> list[str]:
+        times = [results.milliseconds(f"warm/{name.format(workload)}") for name in columns.values()]
+        if workload not in REAL_WORKLOADS:
+            return [workload, *map(figure, times), ""]
+        floor = results.milliseconds(f"warm/current_floor/{workload}/touch")
+        return [workload, *map(figure, [*times, floor])]
+
+    workloads = ("exported", "graph", "trees", "external", *REAL_WORKLOADS)
+    print_table(["Every field, in ms", *columns, "Floor"], map(cells, workloads))
+
+
+def print_indexing(results: Results) -> None:
+    def cells(label: str, contest: str) -> list[str]:
+        times = (results.milliseconds(f"warm/{contest}/{way}") for way in ("onnxmap", "range_for"))
+        return [label, *map(figure, times)]
+
+    rows = [
+        cells("`graph().node(i)` on `graph`", "node_loop/graph"),
+        cells("`ints(i)` on `trees`", "ints_loop/trees"),
+    ]
+    print_table(["Open and loop, in ms", "By index", "Range-for"], rows)
 
 
 def print_loads(results: Results) -> None:
@@ -94,6 +117,7 @@ def main() -> int:
     rows = target_rows(results)
     print_table(["Work", "Workload", "Measured", "Target"], map(target_cells, rows))
     print_times(results)
+    print_indexing(results)
     print_loads(results)
     print_classes(results)
     print_costs(results)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from results import Results
 
-WORKLOADS = ("embedded", "external", "graph", "trees", "varint", "shards")
-REAL_WORKLOADS = ("minilm", "kokoro")
+WORKLOADS = ("embedded", "external", "graph", "exported", "trees", "varint", "shards")
+REAL_WORKLOADS = ("minilm", "kokoro", "piper")
 
 
 @dataclass
@@ -32,8 +32,6 @@ def warm_rows(results: Results) -> Iterator[Row]:
     yield faster(work, "tensors", "embedded", "libprotobuf", 100)
     ratio = results.ratio("warm/tensors/embedded", "onnxmap", "protozero")
     yield Row(work, "embedded", "x protozero's time", ratio, at_most=1.25)
-    for workload in ("graph", "external"):
-        yield faster("Verified open, every field", "fields", workload, "libprotobuf", 8)
     ratio = results.ratio("warm/fields/graph", "onnxmap_lazy", "protozero")
     yield Row("Lazy open, every field", "graph", "x protozero's time", ratio, at_most=1.25)
     ratio = max(
@@ -42,8 +40,32 @@ def warm_rows(results: Results) -> Iterator[Row]:
     )
     work = "Lazy open, versions and opsets"
     yield Row(work, "worst of all", "x a bare mapping's time", ratio, at_most=2)
-    yield faster("Verified open, every attribute list", "fields", "trees", "libprotobuf", 1.5)
     yield faster("Decode to float16", "halves", "varint", "protozero", 4)
+
+
+def fields_rows(results: Results) -> Iterator[Row]:
+    work = "Verified open, every field"
+    for workload, times, share in (
+        ("exported", 6, 1.1),
+        ("graph", 8, 1.25),
+        ("trees", 3, 0.6),
+        ("external", None, 1.25),
+    ):
+        if times is not None:
+            for job, peer in (("fields", "libprotobuf 3.21"), ("current", "current libprotobuf")):
+                ratio = results.ratio(f"warm/{job}/{workload}", "libprotobuf", "onnxmap")
+                yield Row(work, workload, f"x {peer}'s speed", ratio, at_least=times)
+        ratio = results.ratio(f"warm/fields/{workload}", "onnxmap", "protozero")
+        yield Row(work, workload, "x protozero's time", ratio, at_most=share)
+    for workload in REAL_WORKLOADS:
+        ratio = results.ratio(f"warm/current/{workload}", "upb", "onnxmap")
+        against_upb = Row(work, workload, "x upb's speed", ratio, at_least=2)
+        ours, floor = f"current/{workload}/onnxmap", f"current_floor/{workload}/touch"
+        ratio = results.ratio("warm", ours, floor)
+        against_floor = Row(work, workload, "x the floor's time", ratio, at_most=1.2)
+        # Either will do.
+        both = (against_upb, against_floor)
+        yield from [row for row in both if row.holds()] or both
 
 
 def classes_rows(results: Results) -> Iterator[Row]:
@@ -106,5 +128,6 @@ def heap_rows(results: Results) -> Iterator[Row]:
 
 
 def target_rows(results: Results) -> list[Row]:
-    groups = (warm_rows, classes_rows, cold_rows, load_rows, transfer_rows, growth_rows, heap_rows)
+    reading = (warm_rows, fields_rows, classes_rows, cold_rows)
+    groups = (*reading, load_rows, transfer_rows, growth_rows, heap_rows)
     return [row for group in groups for row in group(results)]

@@ -44,6 +44,20 @@ def command():
     return Command(program)
 
 
+@pytest.fixture(scope="session")
+def tracing():
+    if not shutil.which("strace"):
+        pytest.skip("strace is not installed")
+    if subprocess.run(["strace", "true"], capture_output=True, check=False).returncode != 0:
+        pytest.skip("this system does not allow a process to trace its child")
+
+
+@pytest.fixture(scope="session")
+def unsanitized(command):
+    if b"__asan_init" in Path(command.program).read_bytes():
+        pytest.skip("a sanitized build takes far more memory, stack and system calls")
+
+
 @pytest.fixture
 def save(tmp_path):
     """Writes a message or bytes, unchanged, into the test's folder."""

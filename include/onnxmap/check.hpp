@@ -14,7 +14,7 @@
 namespace onnxmap {
 
 enum class Severity : std::uint8_t {
-  warning,  ///< Suspect, but ONNX's own checker lets it pass and the data can be read.
+  warning,  ///< Suspect, or a trouble for some other reader, but the data can be read.
   error,
 };
 

@@ -118,6 +118,8 @@ typedef struct onnxmap_byte_source {
   void (*release)(void* context);
   /** Whether calls may overlap, and come from the library's own threads. */
   int32_t is_thread_safe;
+  /** Whether each call waits long, as one to a server does. Reads are then fewer and wider. */
+  int32_t is_distant;
   uint64_t reserved[8];
 } onnxmap_byte_source;
 
@@ -128,7 +130,7 @@ typedef struct onnxmap_open_options {
   int32_t verify;          /**< ONNXMAP_VERIFY_*. */
   int32_t loading;         /**< ONNXMAP_LOADING_*. */
   int32_t links;           /**< ONNXMAP_LINKS_*. */
-  int32_t release_pages;   /**< Gives back the pages that walks touch between large payloads. */
+  int32_t release_pages;   /**< Gives back the pages that whole passes leave behind them. */
   uint32_t max_nesting;    /**< Levels of messages: by default 100, and at most 1000. */
   uint32_t max_mappings;   /**< Data files mapped at once by the whole process. */
   const char* base_folder; /**< What locations are relative to. */
@@ -136,7 +138,8 @@ typedef struct onnxmap_open_options {
   onnxmap_resolver resolver;        /**< Replaces the file system. */
   void* resolver_context;
   uint64_t max_structure_bytes; /**< What is held of a model that is read by ranges. */
-  uint64_t threads;             /**< That may verify a large structure. One starts none. */
+  uint32_t threads;             /**< That may verify a large structure. One starts none. */
+  uint32_t reserved;
 } onnxmap_open_options;
 
 #define ONNXMAP_TO_THE_END UINT64_MAX

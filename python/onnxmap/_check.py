@@ -13,7 +13,7 @@ from ._writing import Progress
 @dataclass(frozen=True, slots=True)
 class Finding:
     severity: Literal["error", "warning"]
-    """A warning is suspect, but ONNX's own checker lets it pass and the data can be read."""
+    """A warning is suspect, or a trouble for some other reader, but the data can be read."""
     code: str
     """Which rule is broken, such as "undefined_input"."""
     field_path: str

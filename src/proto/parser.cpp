@@ -105,7 +105,7 @@ class Parser {
   explicit Parser(Block& block) : block_(block), pool_(block.bytes.size()) {
     if (const Document* const document = block.document()) {
       const onnxmap::detail::Source& source = onnxmap::detail::Access::source(*document);
-      if (source.region().is_mapping()) pager_.emplace(source, 0);
+      if (source.region().is_mapping()) pager_.emplace(source, source.root().begin, 0);
     }
   }
 

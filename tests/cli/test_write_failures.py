@@ -90,14 +90,6 @@ def stage(command, save, make_model, tmp_path, job):
     return Stage(tmp_path.resolve(), command.program, job)
 
 
-@pytest.fixture(scope="module")
-def tracing():
-    if not shutil.which("strace"):
-        pytest.skip("strace is not installed")
-    if subprocess.run(["strace", "true"], capture_output=True, check=False).returncode != 0:
-        pytest.skip("this system does not allow a process to trace its child")
-
-
 @every_job
 @pytest.mark.usefixtures("tracing")
 @pytest.mark.parametrize("nameless", [True, False], ids=["nameless files", "named files"])
@@ -168,3 +160,32 @@ def test_a_file_that_cannot_grow(stage, limit):
     done = stage.run(preexec_fn=restrict)
     assert (done.returncode, b"File too large" in done.stderr) == (1, True)
     assert stage.files() == stage.old
+
+
+@every_job
+@pytest.mark.usefixtures("tracing")
+@pytest.mark.parametrize("injection", ["linkat:error=EPERM", "fsync:error=EINTR:when=1+2"])
+def test_a_system_without_links_or_with_signals(stage, injection):
+    done, log = stage.traced(injection)
+    assert any("INJECTED" in line for line in log)
+    assert (done.returncode, done.stderr) == (0, b"")
+    assert stage.files() == stage.new
+
+
+@every_job
+@pytest.mark.usefixtures("tracing")
+def test_a_folder_that_cannot_be_flushed(stage):
+    flushes = [line for line in stage.traced()[1] if line.startswith("fsync")]
+    of_folder = [at for at, line in enumerate(flushes, 1) if f"<{stage.out}>" in line]
+    assert of_folder
+    for number in of_folder:
+        assert stage.traced(f"fsync:error=EOPNOTSUPP:when={number}")[0].returncode == 0
+        assert stage.files() == stage.new
+
+
+@every_job
+@pytest.mark.usefixtures("tracing")
+def test_a_source_that_is_cut_short_is_blamed(stage):
+    done, _ = stage.traced("write:error=EFAULT:when=1")
+    assert (done.returncode, stage.files()) == (1, stage.old)
+    assert done.stderr.startswith(b"onnxmap: the source, or one of its data files, was cut short")

@@ -178,5 +178,13 @@ TEST(List, WorksWithAlgorithmsAndOutlivesItsView) {
   EXPECT_TRUE(model.graph().node(5).attribute(9).g().node().empty());
 }
 
+TEST(List, IteratorsHaveAnArrow) {
+  const std::string node = bytes_field(1, "input") + bytes_field(4, "Relu");
+  const Model model = Model::open(in_memory(bytes_field(7, bytes_field(1, node)))).value();
+  const List<NodeView> nodes = model.graph().node();
+  EXPECT_EQ(nodes.begin()->op_type(), "Relu");
+  EXPECT_EQ(nodes.begin()->input().begin()->size(), 5U);
+}
+
 }  // namespace
 }  // namespace onnxmap::test

@@ -1,5 +1,6 @@
 """The source, against the table of layers in docs/design.md."""
 
+import graphlib
 import re
 
 from blocks import ROOT
@@ -47,3 +48,13 @@ def test_only_the_platform_layer_knows_the_system_and_the_compiler():
         for match in UNPORTABLE.finditer(path.read_text())
     ]
     assert found == []
+
+
+def test_python_modules_import_in_no_circle():
+    """Imports for type checkers count too."""
+    imports = {
+        path.stem: re.findall(r"^ *from \.(\w+) import", path.read_text(), re.M)
+        for path in (ROOT / "python/onnxmap").glob("*.py")
+    }
+    order = list(graphlib.TopologicalSorter(imports).static_order())
+    assert order[-1] == "__init__"

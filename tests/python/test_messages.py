@@ -238,3 +238,22 @@ def test_reprs_are_short_and_escaped(opened, nested_model):
 def test_the_stub_is_current():
     printed = subprocess.check_output([sys.executable, PROJECT / "scripts/make_python_stubs.py"])
     assert printed == (PROJECT / "python/onnxmap/_message_types.pyi").read_bytes()
+
+
+def test_lists_add_up_and_tensors_have_a_size(save, nested_model):
+    graph = onnxmap.open(save(nested_model)).graph
+    assert [value.name for value in graph.input + graph.output] == ["x", "w", "s", "z"]
+    assert graph.node[0].input + ["a"] == ["c", "a"]  # noqa: RUF005
+    assert ["a"] + graph.node[0].input + graph.value_info == ["a", "c"]  # noqa: RUF005
+    for tensor in (graph.initializer[0], graph.sparse_initializer[0]):
+        assert (tensor.ndim, tensor.size) == (tensor.numpy().ndim, tensor.numpy().size)
+
+
+def test_values_that_repeat_are_not_mixed_up(save, make_model):
+    texts = [f"{number:03}" for number in range(1000)] * 2
+    numbers = [-1, 0, 16383, 16384, 2**40] * 2
+    node = helper.make_node("Op", texts, [], words=texts, numbers=numbers)
+    (ours,) = onnxmap.open(save(make_model([node]))).graph.node
+    assert list(ours.input) == texts
+    assert list(ours.attribute[0].ints) == numbers
+    assert list(ours.attribute[1].strings) == [text.encode() for text in texts]

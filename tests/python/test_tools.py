@@ -182,3 +182,20 @@ def test_a_wrong_argument_is_named(model_path, tmp_path):
         onnxmap.repack(model_path, tmp_path / "out.onnx", metadata={"a": 1})
     with pytest.raises(ValueError, match="no initializer is named"):
         onnxmap.open(model_path).graph.assemble("v")
+
+
+def test_the_callers_prepacking_setting_stands(save, matmul):
+    skeleton, key = onnxmap.make_skeleton(save(matmul)), "session.disable_prepacking"
+    own = onnxruntime.SessionOptions()
+    own.add_session_config_entry(key, "0")
+    assert skeleton.session_options(own).get_session_config_entry(key) == "0"
+    assert skeleton.session_options().get_session_config_entry(key) == "1"
+    assert skeleton.session_options(prepacking=True).get_session_config_entry(key) == "0"
+
+
+def test_an_argument_of_the_wrong_kind_is_explained(save, matmul, tmp_path):
+    with pytest.raises(TypeError, match=r"parsed message.*SerializeToString"):
+        onnxmap.repack(matmul, tmp_path / "out.onnx")
+    tensor = onnxmap.open(save(matmul)).graph.initializer[0]
+    with pytest.raises(TypeError, match=r"whole models.*numpy\(\)"):
+        onnxmap.diff(tensor, tensor)

@@ -33,6 +33,34 @@ TEST(Parsing, LibprotobufReadsTheWireCasesAlike) {
   }
 }
 
+TEST(Parsing, AgreesOnLongListsOfIntegersWithAnyByteChanged) {
+  std::mt19937_64 random(3);
+  for (int round = 0; round < 150; ++round) {
+    std::string list;
+    for (std::uint64_t count = 120 + random() % 200; count != 0; --count) {
+      // The tag's own value comes often, and so do numbers of every length.
+      const std::uint64_t number = random() % 3 == 0 ? 0x40 : random() >> random() % 64;
+      list += int_field(8, static_cast<std::int64_t>(number));
+    }
+    expect_agreement(list + int_field(20, 7), MessageType::attribute);
+    const char others[] = {'\x40', '\x42', '\x80', '\xFF', '\0'};
+    list.replace(random() % list.size(), 1, round % 4 == 0 ? 1 + random() % 12 : 1,
+                 others[random() % sizeof others]);
+    expect_agreement(list, MessageType::attribute);
+  }
+}
+
+TEST(Parsing, AgreesAtTheEdgesOfTheFastPath) {
+  for (const std::size_t count : {127, 128, 129}) {
+    std::string inputs;
+    for (std::size_t i = 0; i < count; ++i) inputs += bytes_field(1, std::to_string(i));
+    for (std::size_t size = 16'370; size < 16'390; size += 3) {
+      const std::string node = inputs + bytes_field(6, std::string(size - inputs.size(), 'd'));
+      expect_agreement(bytes_field(1, node) + bytes_field(1, inputs), MessageType::graph);
+    }
+  }
+}
+
 TEST(Parsing, TheComparisonSeesDifferences) {
   const auto ours = TensorDocument::open(in_memory(int_field(1, 2) + int_field(1, 3)));
   onnx::TensorProto theirs;

@@ -11,8 +11,8 @@
 #include "safety/models.hpp"
 #include "support/exercise.hpp"
 
-// Files made to turn a careless reader quadratic. To see that the time grows in step with the size,
-// run these with ONNXMAP_CONTRIVED_SIZE at a hundred thousand, and then at a million.
+// Files made to turn a careless reader quadratic. Here their answers are checked, and tests/growth
+// counts the work at two sizes.
 namespace onnxmap::test {
 namespace {
 

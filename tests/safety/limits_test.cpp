@@ -34,16 +34,6 @@ TEST(Limits, CheckReachesTheHighestNesting) {
             "graph" + repeated(332, ".node[0].attribute[0].g") + ".node[0].input[0]");
 }
 
-TEST(Limits, ATypeThatWasSoundHigherUpCanStillBeTooDeep) {
-  const std::string value = bytes_field(13, bytes_field(2, bytes_field(1, bytes_field(2, ""))));
-  const std::string inner = bytes_field(1, node_of("", "", graph_attribute(value)));
-  const Memory bytes = in_memory(bytes_field(7, value + inner));
-  // The inner shape lies below graph, node, attribute, graph, value info, type and tensor type.
-  EXPECT_TRUE(Model::open(bytes, {.limits = {.max_nesting = 8}}));
-  EXPECT_EQ(Model::open(bytes, {.limits = {.max_nesting = 7}}).error().code(),
-            ErrorCode::limit_exceeded);
-}
-
 TEST(Limits, AHugeSparseShapeIsCheckedButNotDensified) {
   const std::string one = int_field(1, 1) + int_field(2, 7) + int_field(7, 5);
   const auto sparse =

@@ -34,7 +34,7 @@ TEST_F(External, LocationsFollowThePolicy) {
   for (const char* name : {"m/sub/d", "m/a..b", "m/модель", "m/x\\y", "m/#t0", "m/one", "m2/d"}) {
     folder.write(name, "data");
   }
-  fs::create_hard_link(root / "m/one", root / "m/hard");
+  if (!on_wasm) fs::create_hard_link(root / "m/one", root / "m/hard");  // Emscripten makes none.
   fs::create_symlink("d", root / "m/link");
   fs::create_symlink("sub", root / "m/sublink");
   fs::create_symlink("../m2/d", root / "m/out");
@@ -81,6 +81,7 @@ TEST_F(External, LocationsFollowThePolicy) {
       {"dangling", "!not_found", no, "!not_found"},
   };
   for (const auto& [location, usual, strict, widened] : cases) {
+    if (on_wasm && location == "hard") continue;
     const std::string tensor = external_bytes(location, 4);
     EXPECT_EQ(read(tensor), usual) << location;
     EXPECT_EQ(read(tensor, {.links = Links::strict}), strict) << location;

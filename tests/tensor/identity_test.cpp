@@ -111,6 +111,7 @@ TEST_P(Identity, LateDataAndTouchedFilesAreNoChange) {
 }
 
 TEST_P(Identity, DataThatOutlivesItsModelStillReads) {
+  let_time_pass();
   const Model removed = open();
   fs::remove(path);
   EXPECT_EQ(first_of(removed), "old");

@@ -179,5 +179,25 @@ TEST(Skeleton, PointsIntoTheRealFile) {
   EXPECT_EQ(make_skeleton(*Model::open(in_memory(bytes))).error().code(), ErrorCode::unsupported);
 }
 
+TEST(Rewriter, TakesEnumsAndAnyInteger) {
+  const auto tensor = TensorDocument::open(in_memory(uint8_tensor("w", 4))).value();
+  Rewriter rewriter(tensor);
+  ASSERT_TRUE(rewriter.set(tensor.view(), "data_type", DataType::int8));
+  ASSERT_TRUE(rewriter.append(tensor.view(), "dims", 1U));
+  ASSERT_TRUE(rewriter.append(tensor.view(), "dims", std::uint16_t{1}));
+  onnx::TensorProto theirs;
+  ASSERT_TRUE(theirs.ParseFromString(written(rewriter)));
+  EXPECT_EQ(theirs.data_type(), onnx::TensorProto::INT8);
+  EXPECT_EQ(std::vector(theirs.dims().begin(), theirs.dims().end()),
+            (std::vector<std::int64_t>{4, 1, 1}));
+
+  // It is still the variant that it was.
+  static_assert(std::variant_size_v<FieldValue> == 5);
+  const FieldValue value = -3;
+  EXPECT_EQ(std::get<std::int64_t>(value), -3);
+  EXPECT_EQ(std::visit([](const auto& held) { return sizeof held; }, value), 8U);
+  EXPECT_EQ(FieldValue("text").index(), 3U);
+}
+
 }  // namespace
 }  // namespace onnxmap::test

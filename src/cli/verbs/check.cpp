@@ -47,7 +47,9 @@ Result<Exit> run_check(const Arguments& arguments) {
   for (const std::string& text : files) {
     const Result<Document> document = open_to_check(arguments, text);
     if (!document) {
-      if (document.error().code() == ErrorCode::invalid_argument) return document.error();
+      // A wrong option shows with the first file, before anything is printed.
+      const bool is_misuse = document.error().code() == ErrorCode::invalid_argument;
+      if (is_misuse && &text == &files.front()) return document.error();
       std::cerr << "onnxmap: " << document.error().message() << '\n';
     }
     ProgressBar bar("checking");

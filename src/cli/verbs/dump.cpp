@@ -19,7 +19,10 @@ const Parameter part_option{"--part", "Print only the message at this field path
                             "PATH"};
 
 Result<Exit> run_dump(const Arguments& arguments) {
-  const bool as_json = arguments.text(format_option) == "json";
+  const bool as_json = arguments.text(format_option) == "json" || arguments.has(json_option);
+  if (as_json && arguments.text(format_option) == "text") {
+    return Error(ErrorCode::invalid_argument, "--json and --format ask for different things");
+  }
   DumpOptions form{.format = as_json ? DumpFormat::json : DumpFormat::text,
                    .data = arguments.has(data_option),
                    .max_attribute_bytes = arguments.number(max_attribute_option)};
@@ -38,8 +41,8 @@ Verb dump_verb() {
           .summary = "Print every field, in protobuf's text or JSON form",
           .examples = {"onnxmap dump model.onnx", "onnxmap dump model.onnx --part 'graph.node[3]'",
                        "onnxmap dump input_0.pb --type TensorProto --format json --data"},
-          .parameters = with_open_options({file_operand, format_option, data_option, part_option,
-                                           max_attribute_option, type_option}),
+          .parameters = with_open_options({file_operand, format_option, json_option, data_option,
+                                           part_option, max_attribute_option, type_option}),
           .run = run_dump};
 }
 

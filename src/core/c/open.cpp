@@ -43,7 +43,7 @@ Result<onnxmap_open_options> known_options(const onnxmap_open_options* given) {
       offsetof(onnxmap_open_options, resolver_context) + sizeof(void*);
   ONNXMAP_TRY_SET(const onnxmap_open_options options, sized_options(given, first_size));
   const auto is_choice = [](std::int32_t value) { return value == 0 || value == 1; };
-  if (!is_choice(options.verify) || options.loading < 0 ||
+  if (options.reserved != 0 || !is_choice(options.verify) || options.loading < 0 ||
       options.loading > ONNXMAP_LOADING_RANGES || !is_choice(options.links) ||
       *onnxmap_message_type_name(options.message_type) == '\0') {
     return unknown_option();
@@ -56,7 +56,7 @@ OpenOptions open_options_from(const onnxmap_open_options& given) {
                       .loading = static_cast<Loading>(given.loading),
                       .release_pages = given.release_pages != 0,
                       .external = {.links = static_cast<Links>(given.links)},
-                      .threads = static_cast<unsigned>(given.threads)};
+                      .threads = given.threads};
   if (given.max_nesting != 0) options.limits.max_nesting = given.max_nesting;
   if (given.max_mappings != 0) options.limits.max_mappings = given.max_mappings;
   if (given.max_structure_bytes != 0)

@@ -24,6 +24,7 @@ class CallbackSource final : public ByteSource {
   std::uint64_t size() const override { return calls_.size; }
   std::string name() const override { return name_; }
   bool is_thread_safe() const override { return calls_.is_thread_safe != 0; }
+  bool is_distant() const override { return calls_.is_distant != 0; }
 
   Result<std::uint64_t> read(std::span<const ReadRequest> requests) override {
     std::vector<onnxmap_read_request> all;

@@ -1,0 +1,98 @@
+"""Memory and stack stay in step with the file."""
+
+import bz2
+import resource
+
+import numpy as np
+import pytest
+from onnx import TensorProto, helper, numpy_helper
+
+pytestmark = pytest.mark.usefixtures("unsanitized")
+
+
+def within(limit, mebibytes):
+    size = int(mebibytes * 2**20)
+    return {"preexec_fn": lambda: resource.setrlimit(limit, (size, size))}
+
+
+def heap_of(mebibytes):
+    return within(resource.RLIMIT_DATA, mebibytes)
+
+
+def test_diff_holds_a_long_name_once(command, save, make_model):
+    def model(**storage):
+        tensors = [TensorProto(data_type=TensorProto.UINT8, **storage)] * 3000
+        return make_model([helper.make_node("F", [], ["y"], "n" * 50_000, many=tensors)])
+
+    files = save(model(raw_data=b"\1"), "a.onnx"), save(model(int32_data=[1]), "b.onnx")
+    assert command("diff", *files, **heap_of(64)) == ""
+
+
+@pytest.mark.parametrize("streamed", [False, True])
+def test_nodes_holds_a_long_name_once(command, save, make_model, streamed):
+    body = [helper.make_node("Relu", ["x"], ["y"])] * 3000
+    branch = {"b" * 50_000: helper.make_graph(body, "", [], [])}
+    model = make_model([helper.make_node("If", [], [], **branch)])
+    model.functions.append(helper.make_function("local", "f" * 50_000, ["x"], ["y"], body, []))
+    content = model.SerializeToString()
+    path = save(bz2.compress(content) if streamed else content)
+    assert command("nodes", path, **heap_of(64)).count("Relu") == 6000
+
+
+def test_nodes_holds_no_subgraph(command, save, make_model):
+    branch = helper.make_graph([helper.make_node("A", [], [])] * 200_000, "", [], [])
+    path = save(make_model([helper.make_node("If", [], [], then_branch=branch)]))
+    assert command("nodes", path, **heap_of(32)).count("A()") == 200_000
+
+
+def record(number, payload=b""):
+    assert len(payload) < 2**21
+    length = [len(payload) & 127 | 128, len(payload) >> 7 & 127 | 128, len(payload) >> 14]
+    return bytes([number << 3 | 2, *length]) + payload
+
+
+MANY = 100_000
+BOMBS = {
+    "metadata": ("info", record(14) * MANY),
+    "inputs": ("info", record(7, record(11) * MANY)),
+    "tensors in a summary": ("info", record(7, record(5) * MANY)),
+    "tensors": ("tensors", record(7, record(5) * MANY)),
+    "nested nodes": ("nodes", record(7, record(1, record(5, record(6, record(1) * MANY))))),
+}
+
+
+@pytest.mark.parametrize("name", BOMBS)
+def test_a_report_gathers_only_so_much_from_a_stream(command, save, make_model, name):
+    verb, records = BOMBS[name]
+    path = save(bz2.compress(make_model().SerializeToString() + records))
+    assert "--max-report" in command.error(verb, path, "--max-report", "4MB", **heap_of(48))
+    assert command(verb, path)
+
+
+def test_every_verb_fits_a_small_stack_at_the_nesting_limit(command, save, make_model, tmp_path):
+    def model(value):
+        weight = numpy_helper.from_array(np.full(300, value, np.float32), "w")
+        graph = helper.make_graph([], "g", [], [], [weight])
+        for _ in range(32):
+            node = helper.make_node("If", [], ["y"], then_branch=graph)
+            graph = helper.make_graph([node], "g", [], [])
+        return make_model(graph.node)
+
+    first, second, out = save(model(1), "a.onnx"), save(model(2), "b.onnx"), tmp_path / "o.onnx"
+    small = within(resource.RLIMIT_STACK, 0.25)
+    assert command.run("diff", first, second, **small).returncode == 1
+    for verb, *more in (
+        ["info"],
+        ["info", "--html", tmp_path / "page.html", "--stats"],
+        ["nodes"],
+        ["nodes", "--format", "dot"],
+        ["tensors", "--hash", "--stats"],
+        ["dump"],
+        ["dump", "--json"],
+        ["check"],
+        ["repack", out, "--inline"],
+        ["repack", out, "--external", "o.data"],
+        ["extract", tmp_path / "w.npy"],
+        ["cut", out, "--output", "y", "--value-type", "y=FLOAT[1]"],
+    ):
+        command(verb, first, *more, **small)

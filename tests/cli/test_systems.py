@@ -1,0 +1,73 @@
+"""Ordinary systems that behave unlike a local disk."""
+
+import fcntl
+import os
+import resource
+import signal
+import subprocess
+
+import numpy as np
+import pytest
+from onnx import helper, numpy_helper
+
+pytestmark = pytest.mark.usefixtures("unsanitized")
+
+
+@pytest.fixture
+def model(save, make_model):
+    weights = numpy_helper.from_array(np.arange(5000, dtype=np.float32), "w")
+    return save(make_model(initializer=[weights]))
+
+
+def traced(command, tmp_path, options, *args):
+    log = tmp_path / "log"
+    done = subprocess.run(
+        ["strace", "-f", "-o", log, *options, command.program, *args], capture_output=True
+    )
+    assert (done.returncode, done.stderr) == (0, b"")
+    return done.stdout.decode(), log.read_text()
+
+
+@pytest.mark.usefixtures("tracing")
+def test_a_file_system_that_refuses_shared_mappings(command, model, tmp_path):
+    options = ["-P", model, "--inject=mmap:error=ENODEV:when=1"]
+    output, log = traced(command, tmp_path, options, "tensors", "--hash", model)
+    assert "INJECTED" in log
+    assert "MAP_PRIVATE" in log
+    assert output == command("tensors", "--hash", model)
+
+
+def test_a_file_under_a_lease(command, model):
+    expected = command("info", model)
+    with open(model, "rb") as holder:
+        released = []
+
+        def give_back(*_):
+            released.append(fcntl.fcntl(holder, fcntl.F_SETLEASE, fcntl.F_UNLCK))
+
+        before = signal.signal(signal.SIGIO, give_back)
+        try:
+            fcntl.fcntl(holder, fcntl.F_SETLEASE, fcntl.F_WRLCK)
+            assert command("info", model) == expected
+        finally:
+            signal.signal(signal.SIGIO, before)
+    assert released
+
+
+def test_a_limit_on_file_size_is_named(command, model, tmp_path):
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096))
+
+    assert "ulimit -f" in command.error("repack", model, tmp_path / "out.onnx", preexec_fn=limit)
+    assert os.listdir(tmp_path) == [model.name]
+
+
+@pytest.mark.usefixtures("tracing")
+@pytest.mark.skipif(os.cpu_count() < 2, reason="one core gets no second thread")
+@pytest.mark.parametrize(("nodes", "starts_one"), [(500, False), (2000, True)])
+def test_only_a_large_structure_starts_a_thread(
+    command, save, make_model, tmp_path, nodes, starts_one
+):
+    path = save(make_model([helper.make_node("Relu", ["x"], ["y"], doc_string="d" * 3000)] * nodes))
+    _, log = traced(command, tmp_path, ["--trace=clone,clone3"], "info", path)
+    assert ("clone" in log) == starts_one

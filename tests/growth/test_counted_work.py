@@ -1,0 +1,30 @@
+"""Counts instructions on contrived files of two sizes. Unlike time, the count is repeatable."""
+
+import os
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+
+SOURCE = Path(__file__).parents[1] / "safety/contrived_test.cpp"
+CASES = re.findall(r"^TEST\(Contrived, (\w+)\)", SOURCE.read_text(), re.M)
+assert CASES
+
+
+def instructions(case, size):
+    counter = ["valgrind", "--tool=cachegrind", "--cache-sim=no", "--cachegrind-out-file=/dev/null"]
+    done = subprocess.run(
+        [*counter, "safety_tests", f"--gtest_filter=Contrived.{case}"],
+        env=os.environ | {"ONNXMAP_CONTRIVED_SIZE": str(size)},
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    assert "[  PASSED  ] 1 test" in done.stdout
+    return int(re.search(r"I +refs: +([\d,]+)", done.stderr)[1].replace(",", ""))
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_ten_times_the_file_is_about_ten_times_the_work(case):
+    assert instructions(case, 4000) < 13 * instructions(case, 400)

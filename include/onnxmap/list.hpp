@@ -42,7 +42,7 @@ class List {
 
   /// The default value if out of range. Constant time, except that the first call far into a long
   /// list indexes it, at four bytes an element. Range-for is faster, and needs no index.
-  T operator[](std::size_t index) const noexcept {
+  ONNXMAP_HOT T operator[](std::size_t index) const noexcept {
     detail::Slot value{};
     if (index < size()) value = iterator(*this, seek(index), 1).value_;
     if constexpr (detail::Scalar<T>) {
@@ -66,7 +66,7 @@ class List {
     return static_cast<std::size_t>(slot_.size);
   }
 
-  detail::ListCursor seek(std::size_t index) const noexcept {
+  ONNXMAP_HOT detail::ListCursor seek(std::size_t index) const noexcept {
     constexpr std::size_t nearby = 8;
     if (index < nearby) {
       const std::byte* at = slot_.data;
@@ -77,7 +77,7 @@ class List {
       }
       if (at != nullptr) return {at, at};
     }
-    return detail::seek_element(parent_, field_.index, slot_, index);
+    return detail::seek_element(parent_.spill(), field_.index, slot_, index);
   }
 
   detail::Extent parent_;

@@ -2,8 +2,6 @@
 
 #include <cstdint>
 
-#include "onnxmap/detail/cpp20.hpp"
-
 namespace onnxmap {
 
 /// The messages of ONNX's schema. The numbers never change; new messages go at the end.

@@ -23,7 +23,7 @@ endif()
 
 add_test(NAME package.cpp17_gets_one_reason
   COMMAND sh -c [[for header in include/onnxmap/*.hpp; do
-      case $header in */proto.hpp) continue ;; esac
+      case $header in */proto.hpp | */message_type.hpp) continue ;; esac
       errors=$("$0" -std=c++17 -Iinclude -E -o /dev/null "$header" 2>&1 | grep error:)
       case $errors in *"needs C++20"*) ;; *) echo "$header: $errors"; exit 1 ;; esac
     done]] ${CMAKE_CXX_COMPILER}

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <limits>
+#include <utility>
 #include <vector>
 
 #include "base/sizes.hpp"
@@ -162,8 +163,42 @@ std::optional<Checkpoints> mark_places(const ListSite& list, unsigned shift) {
 const Checkpoints* checkpoints_of(const ListSite& list) noexcept {
   return list.parent.source->memo().find_or_build<Checkpoints>(
       {list.parent, Topic::checkpoints, list.field}, [&] {
-        if (std::optional<Checkpoints> sparse = mark_places(list, 2)) return *std::move(sparse);
+        if (std::optional<Checkpoints> sparse = mark_places(list, 4)) return *std::move(sparse);
         return mark_places(list, 0).value_or(Checkpoints{});
+      });
+}
+
+/// Where each element starts, counted from the start of its message. Empty if one lies 4 GiB or
+/// more from there.
+using Offsets = std::vector<std::uint32_t>;
+
+template <WireType Type>
+Offsets find_offsets(const ListSite& list) {
+  Offsets offsets(length_of(list));
+  const unsigned tag = list.spec().short_tag();
+  const std::byte* at = list.slot.data;
+  Slot value{};
+  for (std::uint32_t& offset : offsets) {
+    const std::byte* after = read_tagged<Type>(at, list.parent.end, tag, value);
+    if (after == nullptr) [[unlikely]] {
+      ElementReader reader(list.parent, list.field, {at, at});
+      if (!reader.next(value)) return {};
+      at = reader.element_start().next;
+      after = reader.cursor().next;
+    }
+    if (!std::in_range<std::uint32_t>(at - list.parent.begin)) return {};
+    offset = static_cast<std::uint32_t>(at - list.parent.begin);
+    at = after;
+  }
+  return offsets;
+}
+
+/// For a list without packed runs.
+const Offsets* offsets_of(const ListSite& list) noexcept {
+  return list.parent.source->memo().find_or_build<Offsets>(
+      {list.parent, Topic::offsets, list.field}, [&] {
+        return with_wire_type(list.spec().wire_type(),
+                              [&](auto type) { return find_offsets<type()>(list); });
       });
 }
 
@@ -242,6 +277,38 @@ std::optional<std::size_t> count_within(const ListSite& list, std::uint64_t budg
   return 0;
 }
 
+ListCursor cursor_at(const Extent& parent, std::uint32_t offset) noexcept {
+  return {parent.begin + offset, parent.begin + offset};
+}
+
+/// Walks to a near element, and for a far one makes the index that suits the list.
+ONNXMAP_NOINLINE ListCursor seek_without_offsets(const ListSite& site, std::size_t index) noexcept {
+  if (const std::optional<Bytes> run = single_fixed_run(site)) {
+    const std::size_t offset = index * wire::fixed_size(site.spec().wire_type());
+    return {run->data() + std::min(offset, run->size()), run->data() + run->size()};
+  }
+
+  ListCursor from = start_of(site);
+  if (!is_small(site.parent)) {
+    const bool suits_offsets = (site.slot.size & irregular) == 0;
+    const Memo& memo = site.parent.source->memo();
+    const auto* marks = memo.find<Checkpoints>({site.parent, Topic::checkpoints, site.field});
+    if (marks == nullptr) {
+      if (const auto near = skip_elements(site, from, index, walking_budget)) return *near;
+      const Offsets* offsets = suits_offsets ? offsets_of(site) : nullptr;
+      if (offsets != nullptr && index < offsets->size()) {
+        return cursor_at(site.parent, (*offsets)[index]);
+      }
+      marks = checkpoints_of(site);
+    }
+    if (marks != nullptr && index >> marks->shift < marks->places.size()) {
+      from = marks->places[index >> marks->shift];
+      index &= marks->stride() - 1;
+    }
+  }
+  return skip_elements(site, from, index, unlimited).value_or(from);
+}
+
 }  // namespace
 
 ListStep read_element(const Extent& parent, std::size_t field, ListCursor cursor) noexcept {
@@ -270,26 +337,11 @@ std::size_t count_elements(const Extent& parent, std::size_t field, Slot list,
 
 ListCursor seek_element(const Extent& parent, std::size_t field, Slot list,
                         std::size_t index) noexcept {
-  const ListSite site{parent, field, list};
-  if (const std::optional<Bytes> run = single_fixed_run(site)) {
-    const std::size_t offset = index * wire::fixed_size(site.spec().wire_type());
-    return {run->data() + std::min(offset, run->size()), run->data() + run->size()};
+  const auto* offsets = parent.source->memo().find<Offsets>({parent, Topic::offsets, field});
+  if (offsets == nullptr || index >= offsets->size()) {
+    return seek_without_offsets({parent, field, list}, index);
   }
-
-  ListCursor from = start_of(site);
-  if (!is_small(parent)) {
-    const auto* marks =
-        parent.source->memo().find<Checkpoints>({parent, Topic::checkpoints, field});
-    if (marks == nullptr) {
-      if (const auto near = skip_elements(site, from, index, walking_budget)) return *near;
-      marks = checkpoints_of(site);
-    }
-    if (marks != nullptr && index >> marks->shift < marks->places.size()) {
-      from = marks->places[index >> marks->shift];
-      index &= marks->stride() - 1;
-    }
-  }
-  return skip_elements(site, from, index, unlimited).value_or(from);
+  return cursor_at(parent, (*offsets)[index]);
 }
 
 std::optional<ListElement> last_element_from(const ListSite& list, const std::byte* at) noexcept {

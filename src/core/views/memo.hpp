@@ -13,6 +13,7 @@ enum class Topic : std::uint8_t {
   slots,
   pieces,
   element_count,
+  offsets,
   checkpoints,
   names,
   producers,

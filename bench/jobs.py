@@ -8,6 +8,7 @@ flushes its files too. The exit code is 1 if a target is missed. It needs 45 GB 
 
 import argparse
 import os
+import re
 import statistics
 import subprocess
 import sys
@@ -94,6 +95,8 @@ def measure(job: str, source: Path, weights: Path) -> Measure:
         given = [folder / "external.onnx_data", folder / "renamed"]
         for link in given:
             os.link(source.with_name("external.onnx_data"), link)
+        os.sync()  # Or else the job would wait for the disk to delete the last one's output.
+        time.sleep(0.1)  # A file that has only just changed is not trusted, but compared.
         ours = run(line_for(job, source, folder / "out.onnx", weights))
         written = sorted(set(folder.iterdir()) - set(given))
         size = sum(file.stat().st_size for file in written)
@@ -110,6 +113,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="where make_workloads.py wrote the models")
     parser.add_argument("--workload", action="append", choices=["embedded", "external"])
+    parser.add_argument("--job", default="", help="only jobs whose name matches this pattern")
     options = parser.parse_args()
     print("\n| Job | Workload | Writes, MB | Seconds | x copying | Peak, MB |")
     print("|---|---|--:|--:|--:|--:|")
@@ -117,7 +121,7 @@ def main() -> int:
     for workload in options.workload or ["embedded", "external"]:
         source = options.folder.resolve() / f"{workload}.onnx"
         for job in (*COMMANDS, *PROGRAMS):
-            if job == "`--relocate`" and workload == "embedded":
+            if not re.search(options.job, job) or (job, workload) == ("`--relocate`", "embedded"):
                 continue
             weights = source.with_name("jobs.safetensors")
             if "{weights}" in COMMANDS.get(job, ""):

@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from python_load import touch_and_free
 from support.servers import ScriptedServer, nginx
 
 import onnxmap
@@ -93,6 +94,7 @@ def load_times(folder: Path, scratch: Path) -> list[float]:
         ]
         rounds = []
         for _ in range(6):
+            touch_and_free((folder / "embedded.onnx").stat().st_size)
             rounds.append([seconds(contender) for contender in contenders])
             copy.unlink()
     return [statistics.median(times[1:]) for times in zip(*rounds, strict=True)]

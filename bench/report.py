@@ -67,11 +67,10 @@ def print_loads(results: Results) -> None:
             return figure(results.milliseconds(f"{cache}/load/{workload}/{name}"))
 
         direct = "" if cache == "warm" else time("direct")
-        copying = time("direct_and_copy") if cache == "cold" else ""
-        return [workload, cache, time("onnxmap"), direct, copying, time("pread")]
+        return [workload, cache, time("onnxmap"), direct, time("pread")]
 
     rows = [cells(c, name) for name in ("embedded", "split", "shards") for c in ("cold", "warm")]
-    heading = ["Loading, in ms", "Cache", "`load`", "Direct reads", "With a copy", "`pread`"]
+    heading = ["Loading, in ms", "Cache", "`load`", "Direct reads", "`pread`"]
     print_table(heading, [*rows, cells("half", "embedded")])
 
 

@@ -105,22 +105,8 @@ bool read_straight(int descriptor, std::size_t at, std::span<std::byte> out) {
   return std::cmp_equal(got, out.size());
 }
 
-/// The least that a direct read must do for a destination that is not on a page boundary.
-bool read_and_copy(int descriptor, std::size_t at, std::span<std::byte> out) {
-  constexpr std::size_t step = block / 4;
-  constexpr auto unmap = [](std::byte* start) { ::munmap(start, block); };
-  thread_local const std::unique_ptr<std::byte, decltype(unmap)> buffer(
-      map_and_touch(block).data());
-  for (std::size_t done = 0; done < out.size(); done += step) {
-    const std::size_t size = std::min(step, out.size() - done);
-    if (!read_straight(descriptor, at + done, {buffer.get(), size})) return false;
-    std::copy_n(buffer.get(), size, out.data() + done);
-  }
-  return true;
-}
-
 /// Each file goes to a page boundary, so a direct read needs no copy.
-Digest read_on_threads(int flags, decltype(&read_straight) read = read_straight) {
+Digest read_on_threads(int flags) {
   std::vector<std::pair<const Weights::File*, std::size_t>> blocks;
   for (const Weights::File& file : weights->files) {
     for (std::size_t at = 0; at < file.size; at += block) blocks.emplace_back(&file, at);
@@ -137,7 +123,7 @@ Digest read_on_threads(int flags, decltype(&read_straight) read = read_straight)
             std::exchange(descriptor, ::open(file->name.c_str(), O_RDONLY | O_CLOEXEC | flags)));
       }
       const std::size_t size = std::min(block, file->size - at);
-      if (!read(descriptor, at, {weights->memory + file->place + at, size})) failed = true;
+      if (!read_straight(descriptor, at, {weights->memory + file->place + at, size})) failed = true;
     }
     ::close(descriptor);
   };
@@ -177,14 +163,12 @@ void cache_share(const path& workload, double share) {
 const Contests load_contests([] {
   const Contender ours{"onnxmap", open_and_load};
   const Contender direct{"direct", [](const path&) { return read_on_threads(O_DIRECT); }};
-  const Contender copying{"direct_and_copy",
-                          [](const path&) { return read_on_threads(O_DIRECT, read_and_copy); }};
   const Contender pread{"pread", [](const path&) { return read_on_threads(0); }};
   const auto cached = [](double share) {
     return [share](const path& file) { cache_share(file, share); };
   };
   for (const char* workload : {"embedded", "split", "shards"}) {
-    prepared_contest("cold/load", workload, {ours, direct, copying, pread}, cached(0));
+    prepared_contest("cold/load", workload, {ours, direct, pread}, cached(0));
     prepared_contest("warm/load", workload, {ours, pread}, cached(1));
   }
   prepared_contest("half/load", "embedded", {ours, direct, pread}, cached(0.5));

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 import operator
 import weakref
@@ -97,13 +98,34 @@ class LazyWeight:
         return map(raw_bytes, [self.numpy()] if is_packed else self._pieces())
 
 
+@functools.lru_cache(maxsize=8)
+def _table_of_casts(source: np.dtype[Any], target: np.dtype[Any]) -> Array:
+    with np.errstate(all="ignore"):
+        return (
+            np.arange(256**source.itemsize, dtype=f"u{source.itemsize}").view(source).astype(target)
+        )
+
+
+def _cast(array: Array, dtype: np.dtype[Any]) -> Array:
+    """ml_dtypes casts element by element, which is several times slower than looking each up."""
+    involves_ml_dtypes = "ml_dtypes" in (array.dtype.type.__module__, dtype.type.__module__)
+    if not involves_ml_dtypes or array.itemsize > 2 or array.size < 2**16 or dtype.itemsize > 2:
+        return array.astype(dtype)
+    bits = array.reshape(-1).view(f"u{array.itemsize}")
+    table, cast = _table_of_casts(array.dtype, dtype), np.empty(array.size, dtype)
+    step = 2**16  # `take` widens its indices, which should stay in the processor's cache.
+    for at in range(0, array.size, step):
+        table.take(bits[at : at + step], out=cast[at : at + step], mode="wrap")
+    return cast.reshape(array.shape)
+
+
 class _Cast(LazyWeight):
     def __init__(self, weight: LazyWeight, dtype: DTypeLike) -> None:
         super().__init__(lambda: weight.numpy().astype(dtype), dtype, weight.shape)
         self._weight = weight
 
     def _pieces(self) -> Iterator[Array]:
-        return (piece.astype(self.dtype) for piece in self._weight._pieces())
+        return (_cast(piece, self.dtype) for piece in self._weight._pieces())
 
 
 class StoredWeight(LazyWeight):

@@ -220,3 +220,17 @@ def test_a_corpus(command):
             compared += 1
     assert compared
     print(compared, "tensors")
+
+
+def test_many_tensors_give_what_each_gives_alone(command, save, make_model):
+    """They are enough to be shared among threads in batches, which hashing turns off."""
+    random = np.random.default_rng(5)
+    arrays = [random.standard_normal(300_000 + 1000 * i, np.float32) + i for i in range(70)]
+    tensors = [numpy_helper.from_array(array, f"w{i}") for i, array in enumerate(arrays)]
+    tensors.insert(30, helper.make_tensor("words", TensorProto.STRING, [1], [b"a"]))
+    path = save(make_model(initializer=tensors))
+    batched = [row["stats"] for row in command.json("tensors", path, "--stats")]
+    assert batched == [row["stats"] for row in command.json("tensors", path, "--stats", "--hash")]
+    assert batched.pop(30) is None
+    means = [array.mean(dtype=np.float64) for array in arrays]
+    assert [stats["mean"] for stats in batched] == pytest.approx(means, rel=1e-9)

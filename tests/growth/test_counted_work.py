@@ -27,4 +27,4 @@ def instructions(case, size):
 
 @pytest.mark.parametrize("case", CASES)
 def test_ten_times_the_file_is_about_ten_times_the_work(case):
-    assert instructions(case, 4000) < 13 * instructions(case, 400)
+    assert instructions(case, 2500) < 13 * instructions(case, 250)

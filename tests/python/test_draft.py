@@ -324,3 +324,13 @@ def test_a_missing_extra_says_how_to_install_it(save, call, missing, extra):
     line = [sys.executable, "-c", program, save(layers())]
     done = subprocess.run(line, capture_output=True, text=True, check=False)
     assert f"pip install 'onnxmap[{extra}]'" in done.stderr
+
+
+def test_a_large_cast_gives_numpys_bits(save, make_model, tmp_path):
+    halves = np.tile(np.arange(2**16, dtype=np.uint16), 3)[5:].view(np.float16)
+    draft = onnxmap.edit(save(make_model(initializer=[numpy_helper.from_array(halves, "w")])))
+    draft.weights["w"] = draft.weights["w"].astype(ml_dtypes.bfloat16)
+    draft.save(tmp_path / "out.onnx")
+    with np.errstate(invalid="ignore"):
+        expected = halves.astype(ml_dtypes.bfloat16).tobytes()
+    assert onnx.load(tmp_path / "out.onnx").graph.initializer[0].raw_data == expected

@@ -56,7 +56,6 @@ Result<void> add_all_statistics(std::span<TensorRow> rows, std::span<const View>
   detail::Sha256 hasher;
   Result<void> hashed;
   const auto hash = [&](const WeightChunk& chunk) {
-    if (!options.hash) return;
     if (chunk.offset == 0) hasher = detail::Sha256();
     hasher.update(chunk.bytes);
     if (!chunk.last) return;
@@ -65,7 +64,8 @@ Result<void> add_all_statistics(std::span<TensorRow> rows, std::span<const View>
     if (!digest) hashed = digest.error();
   };
   std::vector<Result<Statistics>> found =
-      measuring::measure(tensors, {.progress = options.progress}, hash);
+      measuring::measure(tensors, {.progress = options.progress},
+                         options.hash ? std::function<void(const WeightChunk&)>(hash) : nullptr);
   for (std::size_t i = 0; i < rows.size(); ++i) {
     const bool lacks_hash = options.hash && !found[i] && rows[i].type != DataType::string;
     if (lacks_hash) rows[i].unreadable = found[i].error();

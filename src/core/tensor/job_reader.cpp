@@ -101,10 +101,11 @@ Result<void> JobReader::read_in_steps(const Job& job, const platform::File& file
   // A direct read goes through the buffer even where it need not. Straight into memory that was
   // never touched, it waits for each page to be made, and the disk stands idle meanwhile.
   const bool straight = !direct && !out.empty();
+  const std::uint64_t step = direct ? load_block_size : buffered_step;
 
   for (std::uint64_t at = begin; at < end;) {
     const std::span<std::byte> into =
-        straight ? out : buffer(static_cast<std::size_t>(std::min(end - at, buffered_step)));
+        straight ? out : buffer(static_cast<std::size_t>(std::min(end - at, step)));
     ONNXMAP_TRY_SET(const std::size_t got, direct ? platform::read_directly(file, at, into)
                                                   : platform::read_at(file.descriptor(), at, into));
     if (at + got < std::min(at + into.size(), job.end)) {
@@ -112,6 +113,9 @@ Result<void> JobReader::read_in_steps(const Job& job, const platform::File& file
       return io::changed_error("the file");
     }
     if (!straight) share_out(job, into.first(got), at);
+    // The disk's next write to a line that this core still holds must first take it away. Under a
+    // hypervisor, that can halve the speed of reading.
+    if (direct) platform::evict_blocks(into);
     at += into.size();
   }
   return {};

@@ -25,7 +25,7 @@ struct Place {
 };
 
 /// Checks the size as far as that needs no decoding, and opens the data file if there is one.
-Result<Place> place_of(const TensorView& tensor);
+ONNXMAP_API Result<Place> place_of(const TensorView& tensor);
 /// The same, but fails with `not_in_place` unless the elements are.
 Result<Place> require_in_place(const TensorView& tensor);
 Error not_in_place_error(const TensorView& tensor, const Place& place);

@@ -39,7 +39,9 @@ std::vector<std::string> aliases_of(const fs::path& path) {
 /// A file of the same name and size may well hold other weights.
 bool has_the_bytes_of(const io::ConfinedFile& there, const detail::DataFile& here) {
   if (here.file && there.path == here.path) return require_unchanged(here).has_value();
-  return io::holds(there.file, here.content);
+  const bool is_hard_link =
+      here.file && there.status.hard_links > 1 && here.file->is_untouched(there.status);
+  return is_hard_link || io::holds(there.file, here.content);
 }
 
 }  // namespace

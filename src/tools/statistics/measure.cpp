@@ -1,42 +1,73 @@
 #include "statistics/measure.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <cstdint>
+#include <new>
 
 #include "base/try.hpp"
 #include "io/crew.hpp"
 #include "statistics/tally.hpp"
+#include "tensor/place.hpp"
+#include "views/access.hpp"
+#include "views/fetching.hpp"
 
 namespace onnxmap::measuring {
 
 namespace {
 
-/// A stream's chunks are an eighth of its window, so these are a whole number of pieces.
-constexpr std::size_t pieces_per_chunk = 32;
-constexpr WeightOptions chunks_of_whole_pieces{.window = 8 * pieces_per_chunk * piece_size};
+using Found = std::span<Result<Statistics>>;
+using Also = std::function<void(const WeightChunk&)>;
 
-/// Goes through a stream one tensor at a time, and shares the pieces of each chunk among threads.
-class Pass {
+/// A stream's chunks are an eighth of its window, so these are a whole number of pieces.
+constexpr WeightOptions chunks_of(std::size_t pieces) {
+  return {.window = 8 * pieces * piece_size};
+}
+
+/// Adds up the bytes that are done, and tells the caller now and then.
+class Meter {
  public:
-  Pass(std::span<const View> tensors, const StatisticsOptions& options,
-       const std::function<void(const WeightChunk&)>& also)
-      : options_(options),
-        also_(also),
-        weights_(tensors, chunks_of_whole_pieces),
-        chunks_(weights_.begin()),
-        crew_(options.threads) {
-    if (!options.progress) return;
-    for (const View& tensor : tensors) {
-      total_ += tensor.as<TensorView>().value_or(TensorView()).byte_size().value_or(0);
-    }
+  Meter(std::span<const View> tensors, const Progress& progress) : progress_(progress) {
+    if (!progress) return;
+    for (const View& tensor : tensors) total_ += size_of(tensor);
   }
 
-  void run(std::span<Result<Statistics>> found) {
+  static std::uint64_t size_of(const View& tensor) {
+    return tensor.as<TensorView>().value_or(TensorView()).byte_size().value_or(0);
+  }
+
+  void add(std::uint64_t bytes) {
+    done_ += bytes;
+    if (progress_ && done_ - reported_ >= piece_size * 8 && done_ < total_) {
+      progress_(reported_ = done_, total_);
+    }
+  }
+  void finish() const {
+    if (progress_) progress_(total_, total_);
+  }
+
+ private:
+  const Progress& progress_;
+  std::uint64_t total_ = 0;
+  std::uint64_t done_ = 0;
+  std::uint64_t reported_ = 0;
+};
+
+/// Goes through a stream one tensor at a time, and shares the pieces of each chunk among a crew.
+class Pass {
+ public:
+  Pass(std::span<const View> tensors, bool with_histogram, io::Crew& crew, const Also& also)
+      : with_histogram_(with_histogram),
+        crew_(crew),
+        also_(also),
+        weights_(tensors, chunks_of(crew.has_helpers() ? 32 : 4)),
+        chunks_(weights_.begin()) {}
+
+  void run(Found found) {
     for (; chunks_ != WeightStream::end(); ++chunks_) {
       Result<Statistics>& result = found[weights_.position()];
       result = read_tensor();
     }
-    if (options_.progress) options_.progress(total_, total_);
   }
 
  private:
@@ -45,7 +76,7 @@ class Pass {
     const Result<WeightChunk>& chunk = *chunks_;
     ONNXMAP_TRY(chunk);
     ONNXMAP_TRY_SET(const detail::Layout layout, detail::layout_of(chunk->tensor));
-    Tally tally(*layout.spec, options_.histogram);
+    Tally tally(*layout.spec, with_histogram_);
     for (; chunk; ++chunks_) {
       add_chunk(*chunk, *layout.spec, layout.count, tally);
       if (chunk->last) return tally.statistics();
@@ -59,37 +90,97 @@ class Pass {
     crew_.run(pieces_.size(), [&](std::size_t index) {
       const Bytes rest = chunk.bytes.subspan(index * piece_size);
       const std::uint64_t before = (chunk.offset + index * piece_size) * 8 / spec.bits;
-      pieces_[index] = Tally::of(spec, options_.histogram,
+      pieces_[index] = Tally::of(spec, with_histogram_,
                                  rest.first(std::min(piece_size, rest.size())), count - before);
     });
     for (const Tally& piece : pieces_) tally.merge(piece);
     if (also_) also_(chunk);
-    done_ += chunk.bytes.size();
-    if (options_.progress && done_ - reported_ >= piece_size * 8 && done_ < total_) {
-      options_.progress(reported_ = done_, total_);
-    }
   }
 
-  const StatisticsOptions& options_;
-  const std::function<void(const WeightChunk&)>& also_;
+  bool with_histogram_;
+  io::Crew& crew_;
+  const Also& also_;
   WeightStream weights_;
   WeightStream::iterator chunks_;
   std::vector<Tally> pieces_;
-  io::Crew crew_;
-  std::uint64_t total_ = 0;
-  std::uint64_t done_ = 0;
-  std::uint64_t reported_ = 0;
 };
+
+/// Most tensors are too small to keep several threads busy. So each thread takes a batch of
+/// neighbours, and also does the mapping and releasing of their pages.
+struct Batch {
+  std::size_t first = 0;
+  std::size_t count = 0;
+  std::uint64_t bytes = 0;
+};
+
+/// None unless any thread may read all the tensors, and none is so large that it would leave the
+/// others waiting. Opens their data files, so that a resolver is called on the caller's thread.
+std::vector<Batch> batches_of(std::span<const View> tensors) {
+  constexpr std::uint64_t batch_size = std::uint64_t{8} << 20U;
+  std::vector<Batch> batches;
+  std::uint64_t total = 0;
+  std::uint64_t largest = 0;
+  for (std::size_t i = 0; i < tensors.size(); ++i) {
+    const TensorView tensor = tensors[i].as<TensorView>().value_or(TensorView());
+    if (!tensor.exists()) return {};
+    detail::note_place(tensor);
+    const Result<detail::Place> place = detail::place_of(tensor);
+    const bool is_elsewhere =
+        tensor.storage() == Storage::external && !(place && place->content->is_in_memory());
+    if (is_elsewhere || detail::is_read_by_ranges(tensor)) return {};
+    if (batches.empty() || batches.back().bytes >= batch_size) batches.push_back({i});
+    ++batches.back().count;
+    batches.back().bytes += Meter::size_of(tensor);
+    total += Meter::size_of(tensor);
+    largest = std::max(largest, batches.back().bytes);
+  }
+  return largest <= std::min(total / 8, 8 * batch_size) ? batches : std::vector<Batch>();
+}
+
+void run_batches(std::span<const Batch> batches, std::span<const View> tensors, Found found,
+                 bool with_histogram, io::Crew& crew, Meter& meter) {
+  constexpr std::size_t between_reports = 64;
+  while (!batches.empty()) {
+    const std::span<const Batch> round = batches.first(std::min(batches.size(), between_reports));
+    batches = batches.subspan(round.size());
+    std::atomic<bool> starved = false;
+    crew.run(round.size(), [&](std::size_t index) {
+      const auto [first, count, bytes] = round[index];
+      try {
+        io::Crew alone(1);
+        const Also nothing;
+        Pass(tensors.subspan(first, count), with_histogram, alone, nothing)
+            .run(found.subspan(first, count));
+      } catch (const std::bad_alloc&) {
+        starved = true;
+      }
+    });
+    if (starved) throw std::bad_alloc();
+    for (const Batch& batch : round) meter.add(batch.bytes);
+  }
+}
 
 }  // namespace
 
 std::vector<Result<Statistics>> measure(std::span<const View> tensors,
-                                        const StatisticsOptions& options,
-                                        const std::function<void(const WeightChunk&)>& also) {
+                                        const StatisticsOptions& options, const Also& also) {
   // The stream gives every other tensor a chunk or an error.
   std::vector<Result<Statistics>> found(
       tensors.size(), Error(ErrorCode::type_mismatch, "strings have no statistics"));
-  Pass(tensors, options, also).run(found);
+  Meter meter(tensors, options.progress);
+  io::Crew crew(options.threads);
+  const std::vector<Batch> batches =
+      also || !crew.has_helpers() ? std::vector<Batch>() : batches_of(tensors);
+  if (batches.empty()) {
+    const Also count = [&](const WeightChunk& chunk) {
+      if (also) also(chunk);
+      meter.add(chunk.bytes.size());
+    };
+    Pass(tensors, options.histogram, crew, count).run(found);
+  } else {
+    run_batches(batches, tensors, found, options.histogram, crew, meter);
+  }
+  meter.finish();
   return found;
 }
 

@@ -2,9 +2,11 @@
 
 #ifdef ONNXMAP_X86_64_KERNELS
 
+#include <cpuid.h>
 #include <immintrin.h>
 
 #include <array>
+#include <atomic>
 #include <bit>
 #include <cstdint>
 #include <cstring>
@@ -171,6 +173,26 @@ constexpr std::uint64_t running_parity(std::uint64_t bits) noexcept {
   return done;
 }
 
+[[gnu::target("clflushopt")]] void evict_lines(Bytes lines) noexcept {
+  for (std::size_t done = 0; lines.size() - done >= 64; done += 64) {
+    _mm_clflushopt(const_cast<std::byte*>(lines.data() + done));
+  }
+}
+
+/// Asking is slow in a virtual machine. A local static's guard could stay locked in a forked child.
+bool has_clflushopt() noexcept {
+  enum class Answer : std::uint8_t { unknown, no, yes };
+  static constinit std::atomic<Answer> answer = Answer::unknown;
+  if (answer == Answer::unknown) {
+    unsigned features = 0;
+    unsigned other = 0;
+    const bool has = __get_cpuid_count(7, 0, &other, &features, &other, &other) != 0 &&
+                     (features & bit_CLFLUSHOPT) != 0;
+    answer = has ? Answer::yes : Answer::no;
+  }
+  return answer == Answer::yes;
+}
+
 /// Every such processor has F16C too, which older compilers cannot ask about.
 bool has_avx2() noexcept { return __builtin_cpu_supports("avx2"); }
 
@@ -194,6 +216,10 @@ std::size_t stream_blocks(Bytes in, std::byte* out) noexcept {
   if (in.size() <= head || !has_avx2()) return 0;
   std::memcpy(out, in.data(), head);
   return head + stream_lines(in.subspan(head), out + head);
+}
+
+void evict_blocks(Bytes lines) noexcept {
+  if (has_clflushopt()) evict_lines(lines);
 }
 
 }  // namespace onnxmap::platform

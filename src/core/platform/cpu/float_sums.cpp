@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <cstring>
 #include <limits>
@@ -36,7 +37,7 @@ template <class Lane, class Vector>
 }
 
 /// Tells floats apart by their bits, which for float16 does twice as many at a time.
-template <class Bits>
+template <class Bits, bool TakesAllForFinite>
 struct Sieve {
   static constexpr bool is_half = sizeof(Bits) == 2;
   static constexpr Bits no_sign = std::numeric_limits<Bits>::max();
@@ -61,6 +62,7 @@ struct Sieve {
     const __m256i bits = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(at));
     const __m256i sizes = _mm256_and_si256(bits, all(no_sign));
     count_above(sizes, 0, not_zero);
+    if constexpr (TakesAllForFinite) return bits;
     count_above(sizes, infinity, nan);
     return _mm256_blendv_epi8(bits, first, count_above(sizes, infinity - 1, not_finite));
   }
@@ -87,12 +89,12 @@ struct Sieve {
 };
 
 /// `count` is a multiple of 16.
-template <class Bits>
+template <class Bits, bool TakesAllForFinite>
 [[gnu::target("avx2,fma,f16c")]] FloatSums sum_by_sixteens(const std::byte* in,
                                                            std::size_t count) noexcept {
   // The processor does not read ahead across pages by itself.
-  constexpr std::uintptr_t ahead = 2048;
-  Sieve<Bits> sieve{};
+  constexpr std::uintptr_t ahead = 4096;
+  Sieve<Bits, TakesAllForFinite> sieve{};
   const __m256i first_bits = sieve.all(sieve.first_finite(in, count));
   __m256 low = sieve.is_half ? _mm256_cvtph_ps(_mm256_castsi256_si128(first_bits))
                              : _mm256_castsi256_ps(first_bits);
@@ -134,7 +136,12 @@ template <class Bits>
 FloatSums sum_blocks(const std::byte* in, std::size_t count) noexcept {
   // Every such processor has F16C too, which older compilers cannot ask about.
   if (count < 16 || !__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma")) return {};
-  return sum_by_sixteens<Bits>(in, count / 16 * 16);
+  if constexpr (sizeof(Bits) == sizeof(float)) {
+    // Finite floats cannot overflow a double, so the sum tells whether the rare care was needed.
+    const FloatSums sums = sum_by_sixteens<Bits, true>(in, count / 16 * 16);
+    if (std::isfinite(sums.squared_distances)) return sums;
+  }
+  return sum_by_sixteens<Bits, false>(in, count / 16 * 16);
 }
 
 }  // namespace

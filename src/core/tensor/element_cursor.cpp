@@ -70,16 +70,16 @@ Result<ElementCursor::Block> ElementCursor::block_at(std::uint64_t element) {
   }
   if (!typed_ && element >= block_.first + block_.count) ONNXMAP_TRY(read_block_at(element));
   if (typed_ && element > block_.first + block_.count) ONNXMAP_TRY(skip_toward(element));
-  while (typed_ && element >= block_.first + block_.count) ONNXMAP_TRY(decode_block());
+  while (typed_ && element >= block_.first + block_.count) ONNXMAP_TRY(decode_block(*typed_));
   return block_;
 }
 
-Result<void> ElementCursor::decode_block() {
+Result<void> ElementCursor::decode_block(TypedReader& typed) {
   const unsigned bits = place_.layout.spec->bits;
   const std::uint64_t first = decoded_ / cursor_block_size * (cursor_block_size * 8 / bits);
   buffer_.resize(
       held_size(std::min<std::uint64_t>(cursor_block_size, place_.layout.size - decoded_)));
-  ONNXMAP_TRY(typed_->read(buffer_));
+  ONNXMAP_TRY(typed.read(buffer_));
   decoded_ += buffer_.size();
   const std::uint64_t held = buffer_.size() * 8 / bits;
   block_ = {buffer_.data(), first, std::min(held, place_.layout.count - first)};
@@ -91,7 +91,7 @@ Result<void> ElementCursor::skip_toward(std::uint64_t element) {
   const std::uint64_t wanted = element / (cursor_block_size * 8 / place_.layout.spec->bits);
   const std::uint64_t next = decoded_ / cursor_block_size;
   // A decoder that reads by ranges holds a megabyte of the file.
-  if (wanted <= next || !place_.content->is_in_memory()) return {};
+  if (!typed_ || wanted <= next || !place_.content->is_in_memory()) return {};
   const Extent& tensor = Access::extent(tensor_);
   const auto* bookmarks = tensor.source->memo().find_or_build<Bookmarks>(
       {tensor, Topic::bookmarks}, [] { return Bookmarks(); });
@@ -106,9 +106,10 @@ Result<void> ElementCursor::skip_toward(std::uint64_t element) {
     typed_.emplace(*bookmarks->find<TypedReader>(bookmark(at)));
     decoded_ = at * cursor_block_size;
   }
+  TypedReader& typed = *typed_;
   while (at < wanted) {
-    ONNXMAP_TRY(decode_block());
-    bookmarks->find_or_build<TypedReader>(bookmark(++at), [&] { return *typed_; });
+    ONNXMAP_TRY(decode_block(typed));
+    bookmarks->find_or_build<TypedReader>(bookmark(++at), [&] { return typed; });
   }
   return {};
 }

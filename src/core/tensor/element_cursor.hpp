@@ -35,7 +35,7 @@ class ElementCursor {
   Result<void> read_block_at(std::uint64_t element);
   /// Leaves the decoder at the start of the block that holds the element, or of an earlier one.
   Result<void> skip_toward(std::uint64_t element);
-  Result<void> decode_block();
+  Result<void> decode_block(TypedReader& typed);
 
   TensorView tensor_;
   Place place_;

@@ -79,7 +79,8 @@ int main() {
   }
   const Memory large =
       test::in_memory(test::model_around(test::bytes_field(7, test::long_node_list(true))));
-  if (Model::open(large, {.threads = 4}).value().graph().node_size() != test::nodes_for_threads) {
+  const Model verified = Model::open(large, {.threads = 4}).value();
+  if (verified.graph().node_size() != test::nodes_for_threads) {
     std::cerr << "threads that verify a model miscounted its nodes\n";
     return 1;
   }

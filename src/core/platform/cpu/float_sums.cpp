@@ -13,6 +13,8 @@
 #include <cstring>
 #include <limits>
 
+#include "platform/cpu/x86_features.hpp"
+
 namespace onnxmap::platform {
 
 namespace {
@@ -134,8 +136,7 @@ template <class Bits, bool TakesAllForFinite>
 
 template <class Bits>
 FloatSums sum_blocks(const std::byte* in, std::size_t count) noexcept {
-  // Every such processor has F16C too, which older compilers cannot ask about.
-  if (count < 16 || !__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma")) return {};
+  if (count < 16 || !x86::has(x86::avx2)) return {};
   if constexpr (sizeof(Bits) == sizeof(float)) {
     // Finite floats cannot overflow a double, so the sum tells whether the rare care was needed.
     const FloatSums sums = sum_by_sixteens<Bits, true>(in, count / 16 * 16);

@@ -2,14 +2,14 @@
 
 #ifdef ONNXMAP_X86_64_KERNELS
 
-#include <cpuid.h>
 #include <immintrin.h>
 
 #include <array>
-#include <atomic>
 #include <bit>
 #include <cstdint>
 #include <cstring>
+
+#include "platform/cpu/x86_features.hpp"
 
 namespace onnxmap::platform {
 
@@ -179,47 +179,30 @@ constexpr std::uint64_t running_parity(std::uint64_t bits) noexcept {
   }
 }
 
-/// Asking is slow in a virtual machine. A local static's guard could stay locked in a forked child.
-bool has_clflushopt() noexcept {
-  enum class Answer : std::uint8_t { unknown, no, yes };
-  static constinit std::atomic<Answer> answer = Answer::unknown;
-  if (answer == Answer::unknown) {
-    unsigned features = 0;
-    unsigned other = 0;
-    const bool has = __get_cpuid_count(7, 0, &other, &features, &other, &other) != 0 &&
-                     (features & bit_CLFLUSHOPT) != 0;
-    answer = has ? Answer::yes : Answer::no;
-  }
-  return answer == Answer::yes;
-}
-
-/// Every such processor has F16C too, which older compilers cannot ask about.
-bool has_avx2() noexcept { return __builtin_cpu_supports("avx2"); }
-
 }  // namespace
 
 Decoded decode_varint_blocks(Bytes in, std::span<std::byte> out, std::size_t width) noexcept {
-  if (width > 2 || !has_avx2()) return {};
+  if (width > 2 || !x86::has(x86::avx2)) return {};
   return width == 1 ? decode_by_blocks<1>(in, out) : decode_by_blocks<2>(in, out);
 }
 
 Decoded count_tagged_varints(Bytes in, unsigned tag) noexcept {
-  return has_avx2() ? count_by_blocks(in, tag) : Decoded{};
+  return x86::has(x86::avx2) ? count_by_blocks(in, tag) : Decoded{};
 }
 
 std::size_t widen_float16_blocks(const std::byte* in, std::span<float> out) noexcept {
-  return has_avx2() ? widen_float16_by_eights(in, out) : 0;
+  return x86::has(x86::avx2) ? widen_float16_by_eights(in, out) : 0;
 }
 
 std::size_t stream_blocks(Bytes in, std::byte* out) noexcept {
   const std::size_t head = (64 - reinterpret_cast<std::uintptr_t>(out) % 64) % 64;
-  if (in.size() <= head || !has_avx2()) return 0;
+  if (in.size() <= head || !x86::has(x86::avx2)) return 0;
   std::memcpy(out, in.data(), head);
   return head + stream_lines(in.subspan(head), out + head);
 }
 
 void evict_blocks(Bytes lines) noexcept {
-  if (has_clflushopt()) evict_lines(lines);
+  if (x86::has(x86::clflushopt)) evict_lines(lines);
 }
 
 }  // namespace onnxmap::platform

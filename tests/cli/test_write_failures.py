@@ -186,6 +186,7 @@ def test_a_folder_that_cannot_be_flushed(stage):
 @every_job
 @pytest.mark.usefixtures("tracing")
 def test_a_source_that_is_cut_short_is_blamed(stage):
-    done, _ = stage.traced("write:error=EFAULT:when=1")
+    first = next(number for call, number in stage.steps() if call == "write")
+    done, _ = stage.traced(f"write:error=EFAULT:when={first}")
     assert (done.returncode, stage.files()) == (1, stage.old)
     assert done.stderr.startswith(b"onnxmap: the source, or one of its data files, was cut short")

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <deque>
 #include <optional>
 #include <string>
 #include <variant>
@@ -57,7 +58,8 @@ class Outline {
   };
   class Placer;
 
-  std::vector<std::variant<Copy, std::string, TensorData, Padding, Open, Close>> steps_;
+  /// No vector, which would need three times the memory while it grows.
+  std::deque<std::variant<Copy, std::string, TensorData, Padding, Open, Close>> steps_;
   std::vector<Level> levels_;  ///< The open records, each with the counts below as it began.
   std::uint64_t most_size_ = 0;
   std::size_t paddings_ = 0;

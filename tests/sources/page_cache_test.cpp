@@ -74,7 +74,7 @@ TEST_F(PageCache, ALoadLeavesItAsItWasUnlessToldToFillIt) {
   EXPECT_EQ(cached_share(), 1);
   evict(size / 2);
   EXPECT_TRUE(loads(DirectIo::automatic));
-  EXPECT_EQ(cached_share(), 0.5);
+  EXPECT_NEAR(cached_share(), 0.5, 0.2);  // Evicting is only advice, and can leave a folio.
 }
 
 TEST_F(PageCache, OneStreamsEndLeavesAnothersAdvice) {

@@ -2,8 +2,10 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <type_traits>
+#include <vector>
 
 #include "onnxmap/detail/api.hpp"
 #include "onnxmap/detail/typed_view.hpp"
@@ -113,7 +115,8 @@ class AttributeView : public detail::TypedView<MessageType::attribute> {
   ONNXMAP_API AttributeType value_type() const noexcept;
 
   /// The value, if `T` is what the accessor for its type returns: `float`, `List<std::int64_t>`...
-  /// A reference to a function's attribute has none.
+  /// `std::string`, `std::vector<std::int64_t>` and `std::vector<float>` give copies. A reference
+  /// to a function's attribute has no value.
   template <class T>
   Result<T> value() const;
 
@@ -124,6 +127,12 @@ class AttributeView : public detail::TypedView<MessageType::attribute> {
   Result<T> checked(AttributeType wanted, T value) const {
     if (Result<void> matches = expect(wanted); !matches) return matches.error();
     return value;
+  }
+
+  template <class T, class Range>
+  Result<T> copied(AttributeType wanted, const Range& range) const {
+    if (Result<void> matches = expect(wanted); !matches) return matches.error();
+    return T(range.begin(), range.end());
   }
 };
 
@@ -146,7 +155,10 @@ Result<T> AttributeView::value() const {
   else if constexpr (is_same_v<T, List<GraphView>>) return checked(graphs, this->graphs());
   else if constexpr (is_same_v<T, List<SparseTensorView>>) return checked(sparse_tensors, this->sparse_tensors());
   else if constexpr (is_same_v<T, List<TypeView>>) return checked(type_protos, this->type_protos());
-  else static_assert(sizeof(T) == 0, "no attribute has this type; integers are std::int64_t");
+  else if constexpr (is_same_v<T, std::string>) return copied<T>(string, s());
+  else if constexpr (is_same_v<T, std::vector<float>>) return copied<T>(floats, this->floats());
+  else if constexpr (is_same_v<T, std::vector<std::int64_t>>) return copied<T>(ints, this->ints());
+  else static_assert(sizeof(T) == 0, "no attribute has this type; integers are std::int64_t, and reals float");
   // clang-format on
 }
 

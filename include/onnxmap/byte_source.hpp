@@ -40,8 +40,8 @@ class ONNXMAP_API ByteSource {
 
   /// What errors and reports call it.
   virtual std::string name() const { return {}; }
-  /// Any text that differs once the content does, such as an ETag. It is asked on opening and after
-  /// each read, and a difference fails that read with `changed`.
+  /// Any text that differs once the content does, such as an ETag. It is asked on opening, after
+  /// each read, and after opening a data file. A difference fails that call with `changed`.
   virtual std::string identity() const { return {}; }
   /// Whether calls may overlap, and come from the library's own threads. If not, one model's calls
   /// come one at a time, from the threads that call into the library.

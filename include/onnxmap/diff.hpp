@@ -54,10 +54,10 @@ struct Difference {
 };
 
 /// As in `numpy.isclose` with `equal_nan`: two elements count as equal where
-/// `|before - after| <= absolute + relative * |after|`. So -0 then equals 0.
+/// `|before - after| <= atol + rtol * |after|`. So -0 then equals 0.
 struct Tolerance {
-  double absolute = 0;
-  double relative = 0;
+  double atol = 0;
+  double rtol = 0;
 };
 
 struct DiffOptions {

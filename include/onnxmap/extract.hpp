@@ -40,6 +40,9 @@ struct ExtractOptions {
   /// If there are any, a tensor must also fit one of these: a glob for that name, or its exact
   /// field path.
   std::vector<std::string> match{};
+  /// When all tensors are asked for: told of each Constant that holds a long list of numbers, which
+  /// is no tensor and so is left out. Text from the model is already escaped.
+  std::function<void(std::string_view warning)> on_warning{};
 };
 
 /// Replaces the file whole, or leaves it as it was. Choosing no tensor is an error. A sparse tensor

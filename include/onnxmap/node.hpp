@@ -77,6 +77,8 @@ class NodeView : public detail::TypedView<MessageType::node> {
   ONNXMAP_API std::vector<GraphView> subgraphs() const;
 
   /// An attribute's `value<T>()`, or `fallback` if the node has none of that name.
+  ///
+  ///     auto pads = node.attribute_or<std::vector<std::int64_t>>("pads", {0, 0, 0, 0});
   template <class T>
   Result<T> attribute_or(std::string_view name, std::type_identity_t<T> fallback) const {
     const std::optional<AttributeView> found = find_attribute(name);

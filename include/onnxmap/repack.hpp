@@ -47,8 +47,8 @@ struct RepackOptions {
   /// Replaces a file even if another model keeps data in it, or it is plainly no data file.
   bool overwrite = false;
   /// Spreads the data over files of at most this size: NAME, NAME_1, NAME_2 and so on. A larger
-  /// tensor gets one of its own. With `keep`, it means `external`, into the output's name +
-  /// "_data".
+  /// tensor gets one of its own. It turns `keep` into `external`, and an empty `data_file` into the
+  /// output's name + "_data".
   std::optional<std::uint64_t> max_data_size{};
   /// Stores tensors of equal type, shape and bytes once. In a new data file they share a place.
   /// With any other layout, the main graph's nodes read the first of equal initializers.

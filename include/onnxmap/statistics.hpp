@@ -32,7 +32,7 @@ struct Statistics {
   std::optional<double> min{};
   std::optional<double> max{};
   std::optional<double> mean{};
-  std::optional<double> deviation{};  ///< The population's standard deviation.
+  std::optional<double> std{};  ///< The population's standard deviation.
 
   std::uint64_t zeros = 0;  ///< Of either sign.
   std::uint64_t nan = 0;
@@ -62,6 +62,12 @@ ONNXMAP_API Result<Statistics> statistics(const TensorView& tensor,
 
 /// The same for each of many tensors, which it reads in the order of their files. One that cannot
 /// be read gives its error, and the rest are still read.
+///
+///     const std::vector<TensorView> all(graph.initializer().begin(), graph.initializer().end());
+///     std::vector<Result<Statistics>> found = statistics(all);
+ONNXMAP_API std::vector<Result<Statistics>> statistics(std::span<const TensorView> tensors,
+                                                       const StatisticsOptions& options = {});
+/// The same for tensors that are kept as bare views, which take less memory.
 ONNXMAP_API std::vector<Result<Statistics>> statistics(std::span<const View> tensors,
                                                        const StatisticsOptions& options = {});
 

@@ -11,6 +11,7 @@ from ._draft import edit as edit
 from ._draft import infer_shapes as infer_shapes
 from ._errors import Error as Error
 from ._extract import extract as extract
+from ._inspect import dump as dump
 from ._inspect import find_nodes as find_nodes
 from ._inspect import save_html as save_html
 from ._inspect import to_dot as to_dot

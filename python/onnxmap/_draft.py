@@ -83,9 +83,13 @@ def infer_shapes(
     check_type: bool = False,
     strict_mode: bool = False,
     data_prop: bool = False,
+    **options: Unpack[OpenOptions],
 ) -> Draft:
-    """A draft of the model after `onnx.shape_inference.infer_shapes`, which has these options."""
-    draft = edit(model)
+    """A draft of the model after `onnx.shape_inference.infer_shapes`.
+
+    The named options are that call's, and the rest are those of `edit`.
+    """
+    draft = edit(model, **options)
     infer = import_onnx().shape_inference.infer_shapes
     draft.proto = infer(draft.proto, check_type, strict_mode, data_prop)
     return draft

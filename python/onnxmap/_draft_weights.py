@@ -86,9 +86,18 @@ class DraftWeights(MutableMapping[str, LazyWeight]):
         return isinstance(name, str) and self._find(name) is not None
 
     def __setitem__(self, name: str, value: NewWeight) -> None:
+        self._put(name, value, may_exist=True)
+
+    def update(self, weights: Any = (), /, **more: Any) -> None:
+        """Looks through the proto once, where assigning does for each new name."""
+        known = set(self)
+        for name, value in dict(weights, **more).items():
+            self._put(name, value, may_exist=name in known)
+
+    def _put(self, name: str, value: NewWeight, *, may_exist: bool) -> None:
         if not isinstance(name, str) or not name:
             raise TypeError(f"a weight's name must be a str that is not empty, not {name!r}")
-        site = self._find(name)
+        site = self._find(name) if may_exist else None
         if isinstance(value, import_onnx().TensorProto):
             value = self._left_out.weight_of(value)
         weight = _as_weight(value, None if site is None else site.tensor)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 
 from . import _core
 from ._errors import Error
+from ._inspect import globs_from
 from ._message import Message
 from ._opening import StrPath, opened
 from ._writing import Progress
@@ -28,8 +29,7 @@ def extract(
     select: Callable[[str], object] | None = match if callable(match) else None
     globs: list[bytes] = []
     if match is not None and not callable(match):
-        texts = [match] if isinstance(match, str) else match
-        globs = [text.encode(errors="surrogateescape") for text in texts]
+        globs = globs_from(match)
         if not globs:
             select = frozenset().__contains__  # An empty list of globs takes nothing.
     _core.extract(opened(model), output, globs, select, on_skip, progress)

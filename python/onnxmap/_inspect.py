@@ -1,15 +1,17 @@
-"""Finding a model's nodes, and showing it as a graph or as a page."""
+"""Finding a model's nodes, and showing it as text, as a graph or as a page."""
 
 from collections.abc import Callable, Iterable
+from typing import Literal
 
 from . import _core
 from ._errors import Error
+from ._message import Message
 from ._messages import ModelProto, NodeProto
 from ._opening import StrPath, opened
 from ._writing import Progress
 
 
-def _globs(given: str | Iterable[str]) -> list[bytes]:
+def globs_from(given: str | Iterable[str]) -> list[bytes]:
     texts = [given] if isinstance(given, str) else given
     return [text.encode(errors="surrogateescape") for text in texts]
 
@@ -23,14 +25,32 @@ def find_nodes(
         op: A glob, or several, for the operator, as "Gelu" or "com.microsoft::Gelu".
         match: The same for the node's name, or for its first output if it has no name.
     """
-    return _core.find_nodes(opened(model), _globs(op), _globs(match))
+    return _core.find_nodes(opened(model), globs_from(op), globs_from(match))
+
+
+def dump(
+    message: Message | StrPath,
+    *,
+    format: Literal["text", "json"] = "text",
+    data: bool = False,
+    max_attribute_bytes: int | None = None,
+) -> str:
+    """Every field of a model, or of any message in one, in protobuf's text or JSON form.
+
+    Args:
+        data: Includes the tensor data that lies in the model. External data stays a reference.
+        max_attribute_bytes: Leaves out the text or list of a larger attribute.
+    """
+    if format not in ("text", "json"):
+        raise ValueError(f"format must be 'text' or 'json', not {format!r}")
+    return _core.dump(opened(message), format == "json", data, max_attribute_bytes)
 
 
 def to_dot(
     model: ModelProto | StrPath, *, op: str | Iterable[str] = (), match: str | Iterable[str] = ()
 ) -> str:
     """The graph in Graphviz's language. `op` and `match` choose nodes as for `find_nodes`."""
-    return _core.dot(opened(model), _globs(op), _globs(match))
+    return _core.dot(opened(model), globs_from(op), globs_from(match))
 
 
 def save_html(

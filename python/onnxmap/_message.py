@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import importlib
 import operator
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, overload
 
 from . import _core
+from ._extras import import_onnx
 from ._reprs import describe_list, describe_message
 from ._schema import Descriptor, FieldDescriptor
 
@@ -94,7 +94,7 @@ class Message(_core.Message):
 
     def to_proto(self) -> Any:
         """A copy as the real `onnx` message, which needs that package. External data stays out."""
-        proto = operator.attrgetter(type(self).__qualname__)(importlib.import_module("onnx"))()
+        proto = operator.attrgetter(type(self).__qualname__)(import_onnx())()
         for piece in _core.serialized(self):
             proto.MergeFromString(piece)
         return proto

@@ -46,7 +46,7 @@ class ModelMethods(Message):
 
     def load_weights(
         self,
-        names: Iterable[str] | None = None,
+        names: str | Iterable[str] | None = None,
         *,
         threads: int | None = None,
         direct_io: DirectIo = "automatic",
@@ -57,13 +57,14 @@ class ModelMethods(Message):
         The arrays are writable, start on 64-byte boundaries, and need nothing of the model.
 
         Args:
-            names: By default, all of `weights`. An unknown one raises `KeyError` before any read.
+            names: One or several. By default, all of `weights`. An unknown one raises `KeyError`
+                before any read.
             threads: How many reads may be under way. By default, 8 to 16.
             direct_io: When to read past the page cache. "automatic" does for what is not cached.
             progress: Called now and then with the bytes done and their total. It may raise to stop.
         """
         if isinstance(names, str | bytes):
-            raise TypeError("names is a list of names, not one name")
+            names = [names]
         weights = self.weights
         tensors = {name: weights[name] for name in (weights if names is None else names)}
         return load_arrays(tensors, threads, direct_io, progress)

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypedDict, TypeVar
 
 from . import _core
+from ._errors import Error, make_error
 from ._file_object import FileObjectSource, SeekableFile
 from ._file_system import find_file_system, in_file_system
 from ._message import Message
@@ -53,13 +54,25 @@ class OpenOptions(TypedDict, total=False):
     retries: int | None
 
 
+class Safetensors:
+    """In place of a message's class: the input is a safetensors file. Pickles name it."""
+
+    KIND = "safetensors"
+
+
+class AnyWeights(Safetensors):
+    """The same, but it may be a model too."""
+
+    KIND = "weights"
+
+
 class Origin(NamedTuple):
     """What a pickle holds in place of the content. Its paths are all absolute.
 
     It cannot gain a field: pickle protocols 0 and 1 restore the stored tuple without defaults.
     """
 
-    root: type[Message]
+    root: type[Message | Safetensors]
     place: str | ByteSource | Url | None
     options: OpenOptions
 
@@ -86,15 +99,26 @@ class Origin(NamedTuple):
         return "in memory" if self.place is None else repr(str(self.path))
 
     def reopen(self, field_path: str, fingerprint: Fingerprint | None = None) -> Any:
-        assert self.place is not None
         state = self._state_of_files(fingerprint)
         document = _REOPENED.get(state)
         if document is None:
-            root = _checked(_open(self.root, self.place, self.options), fingerprint)
+            root = _checked(self._open_again(), fingerprint)
             document = _core.document(root)
             if state is not None:
                 _REOPENED[state] = document
         return descend(_core.root(document), field_path)
+
+    def _open_again(self) -> Any:
+        assert self.place is not None
+        try:
+            return _open(self.root, self.place, self.options)
+        except Error as refusal:
+            if refusal.code != "permission_denied" or not isinstance(self.place, Url):
+                raise
+            cure = "; a pickle holds no headers or query, so open the URL in this process first"
+            raise make_error(
+                refusal.code, refusal.message + cure, refusal.reason + cure, refusal.file
+            ) from None
 
     def _state_of_files(self, fingerprint: Fingerprint | None) -> str | None:
         """It stays equal for as long as opening them again would give the same. None if unknown."""
@@ -183,6 +207,8 @@ def _anchor_folders(options: OpenOptions) -> None:
     if unknown := options.keys() - OpenOptions.__optional_keys__:
         raise TypeError(f"no such option: {', '.join(sorted(unknown))}")
     if (folder := options.get("base_folder")) is not None:
+        if re.match("https?:/", os.fsdecode(folder)):
+            raise ValueError("base_folder must be a local folder, not a URL")
         options["base_folder"] = _anchored(folder)
     if (roots := options.get("allowed_roots")) is not None:
         if isinstance(roots, str | os.PathLike):
@@ -246,26 +272,42 @@ def open_as(message: type[Root], source: Openable, **options: Unpack[OpenOptions
     """Opens a file of another message, such as the `TensorProto` in a `.pb` file. See `open`."""
     if not (isinstance(message, type) and issubclass(message, Message)):
         raise TypeError("open_as takes a class such as onnxmap.TensorProto, and then the source")
-    return _open(message, _place_of(source, options), options)
+    root: Root = open_kind(message, source, options)
+    return root
+
+
+def open_kind(kind: type[Message | Safetensors], source: Openable, options: OpenOptions) -> Any:
+    return _open(kind, _place_of(source, options), options)
+
+
+def _the_one_file(content: Buffer, _location: str) -> Buffer:
+    """Pickles name it."""
+    return content
 
 
 def _open(
-    message: type[Root], source: StrPath | Buffer | ByteSource | Url, options: OpenOptions
-) -> Root:
-    name = message.DESCRIPTOR.full_name.removeprefix("onnx.")
+    message: type[Message | Safetensors],
+    source: StrPath | Buffer | ByteSource | Url,
+    options: OpenOptions,
+) -> Any:
+    name = (
+        message.KIND
+        if issubclass(message, Safetensors)
+        else message.DESCRIPTOR.full_name.removeprefix("onnx.")
+    )
     settings = _settings_for(options) if options else _DEFAULTS
     if isinstance(source, str | os.PathLike):
         origin = Origin(message, _anchored(source), options)
-        root: Root = _core.open_path(source, name, settings, origin)
-        return root
-    origin = Origin(message, source if isinstance(source, ByteSource | Url) else None, options)
+        return _core.open_path(source, name, settings, origin)
     if isinstance(source, ByteSource):
-        root = _core.open_source(CheckedSource(source), name, settings, origin)
-    elif isinstance(source, Url):
-        root = _core.open_url(*source.request(), name, settings, origin)
-    else:
-        root = _core.open_buffer(source, name, settings, origin)
-    return root
+        return _core.open_source(
+            CheckedSource(source), name, settings, Origin(message, source, options)
+        )
+    if isinstance(source, Url):
+        return _core.open_url(*source.request(), name, settings, Origin(message, source, options))
+    if message is Safetensors:  # It pickles as a description, whose data file is the buffer.
+        options = {**options, "resolver": functools.partial(_the_one_file, source)}
+    return _core.open_buffer(source, name, settings, Origin(message, None, options))
 
 
 def open(source: Openable, **options: Unpack[OpenOptions]) -> ModelProto:
@@ -277,6 +319,7 @@ def open(source: Openable, **options: Unpack[OpenOptions]) -> ModelProto:
     Args:
         verify: False skips the check of the encoding. Damage then reads as absence.
         map: False reads private copies of the files, which nothing can truncate under you.
+            It does nothing for what is read by ranges.
         by_ranges: Maps nothing, and reads the files as a `ByteSource` is read.
         release_pages: Gives back the pages that opening and whole passes leave behind them.
         threads: How many may verify a large structure. Zero chooses, and one starts none.

@@ -43,18 +43,18 @@ def repack(model: ModelProto | StrPath, output: StrPath, **options: Unpack[Writi
     _core.repack(opened(model), output, settings)
 
 
-def _names(option: str, given: Iterable[str]) -> list[str]:
-    names = list(given)
-    if isinstance(given, str) or not all(isinstance(name, str) for name in names):
-        raise TypeError(f"{option} must be a list of names")
+def _names(option: str, given: str | Iterable[str]) -> list[str]:
+    names = [given] if isinstance(given, str) else list(given)
+    if not all(isinstance(name, str) for name in names):
+        raise TypeError(f"{option} must be a name, or a list of names")
     return names
 
 
 def cut(
     model: ModelProto | StrPath,
     output: StrPath,
-    inputs: Iterable[str] = (),
-    outputs: Iterable[str] = (),
+    inputs: str | Iterable[str] = (),
+    outputs: str | Iterable[str] = (),
     *,
     types: Mapping[str, str] | None = None,
     **options: Unpack[WritingOptions],
@@ -95,7 +95,7 @@ class Skeleton:
     bytes: bytes
     folder: Path
     """What its locations are relative to."""
-    _fingerprint: Fingerprint | None = field(default=None, compare=False, kw_only=True)
+    _fingerprint: Fingerprint | None = field(default=None, init=False, compare=False)
 
     def session_options(self, options: Any = None, *, prepacking: bool | None = None) -> Any:
         """Sets up these, or new, `onnxruntime.SessionOptions` to use the weights where they lie.
@@ -109,8 +109,9 @@ class Skeleton:
         """
         onnxruntime = importlib.import_module("onnxruntime")
         _require_folder_option(onnxruntime.__version__)
-        if self._fingerprint is not None:
-            _core.require_fingerprint(_open_skeleton(self.bytes, self.folder), self._fingerprint)
+        # A pickle of release 1.0 leaves it unset.
+        if (fingerprint := getattr(self, "_fingerprint", None)) is not None:
+            _core.require_fingerprint(_open_skeleton(self.bytes, self.folder), fingerprint)
         if options is None:
             options = onnxruntime.SessionOptions()
         folder_key = "session.model_external_initializers_file_folder_path"
@@ -132,4 +133,6 @@ def make_skeleton(model: ModelProto | StrPath) -> Skeleton:
     """The model without its weights, in memory. It and its data must lie in files."""
     content, folder = _core.skeleton(opened(model))
     fingerprint = _core.fingerprint(_open_skeleton(content, folder), sampled=True)
-    return Skeleton(content, folder, _fingerprint=fingerprint)
+    skeleton = Skeleton(content, folder)
+    object.__setattr__(skeleton, "_fingerprint", fingerprint)
+    return skeleton

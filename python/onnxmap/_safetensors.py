@@ -1,29 +1,33 @@
 """Safetensors files, as models that hold only weights."""
 
-import os
+from __future__ import annotations
 
-from . import _core
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
 from ._message import Message
 from ._messages import ModelProto
-from ._opening import Origin, StrPath, _anchored, _is_url, opened
+from ._opening import AnyWeights, Openable, OpenOptions, Safetensors, StrPath, open_kind
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 
-def _open_weights(path: StrPath, or_a_model: bool, options: _core.Options) -> ModelProto:
-    # A pickle holds the description, whose tensors are external data in that folder.
-    origin = Origin(ModelProto, None, {"base_folder": os.path.dirname(_anchored(path))})
-    return _core.open_weights(path, or_a_model, options, origin)
-
-
-def open_safetensors(path: StrPath, *, map: bool = True, by_ranges: bool = False) -> ModelProto:
+def open_safetensors(source: Openable, **options: Unpack[OpenOptions]) -> ModelProto:
     """A model without nodes, whose `weights` are the file's tensors. None of them is copied.
 
-    The file's `__metadata__` becomes `metadata_props`. The options are those of `open`.
+    The file's `__metadata__` becomes `metadata_props`. It takes what `open` takes, but has no use
+    for the options about data files.
     """
-    return _open_weights(path, False, _core.options(map=map, by_ranges=by_ranges))
+    model: ModelProto = open_kind(Safetensors, source, options)
+    return model
 
 
 def opened_weights(model: Message | StrPath) -> Message:
-    """As `opened`, but a path may also name a safetensors file."""
-    if not isinstance(model, str | os.PathLike) or _is_url(model):
-        return opened(model)
-    return _open_weights(model, True, _core.options(release_pages=True))
+    """As `opened`, but it takes a safetensors file too."""
+    if isinstance(model, Message):
+        return model
+    if isinstance(model, Mapping):
+        raise TypeError("expected a model or a file; to give arrays, assign to edit(model).weights")
+    weights: Message = open_kind(AnyWeights, model, {"release_pages": True})
+    return weights

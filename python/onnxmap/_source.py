@@ -9,7 +9,8 @@ import traceback
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from ._errors import make_error
+from . import _core
+from ._errors import Error, as_cause, make_error
 
 if TYPE_CHECKING:
     from typing_extensions import Buffer
@@ -43,7 +44,8 @@ class ByteSource(abc.ABC):
     def identity(self) -> str | bytes:
         """Any text that differs once the content does, such as an ETag.
 
-        It is asked on opening and after each read, and a difference fails that read with "changed".
+        It is asked on opening, after each read, and after opening a data file. A difference fails
+        that call with "changed".
         """
         return ""
 
@@ -76,6 +78,13 @@ class ByteSource(abc.ABC):
         )
 
 
+def _error_for(cause: Exception, name: str) -> Error:
+    code, words = as_cause(cause)
+    reason = cause.reason if isinstance(cause, Error) else _core.escape(words.decode())
+    message = f"{_core.escape(name)}: {reason}" if name else reason
+    return make_error(code, message, reason, name)
+
+
 class CheckedSource:
     """A source as the binding calls it. What cannot change is asked here, once."""
 
@@ -83,10 +92,14 @@ class CheckedSource:
         if not isinstance(source, ByteSource):
             raise TypeError(f"expected an onnxmap.ByteSource, not {type(source).__name__}")
         self._source = source
-        self.size = operator.index(source.size())
+        self.name = str(source.name()).encode(errors="surrogateescape")
+        try:
+            size = source.size()
+        except Exception as cause:
+            raise _error_for(cause, self.name.decode(errors="backslashreplace")) from cause
+        self.size = operator.index(size)
         if not 0 <= self.size < 1 << 63:
             raise ValueError(f"a source cannot have a size of {self.size}")
-        self.name = str(source.name()).encode(errors="surrogateescape")
         self.thread_safe = bool(source.is_thread_safe())
         self.distant = bool(source.is_distant())
         self.has_identity = self._overrides("identity")

@@ -66,8 +66,8 @@ def statistics(
     """
     if not isinstance(tensors, Mapping):
         raise TypeError("statistics takes a mapping from name to tensor, such as model.weights")
-    if threads is not None and threads < 1:
-        raise ValueError("threads must be at least 1")
+    if threads is not None and threads < 0:
+        raise ValueError(f"there cannot be {threads} threads")
     rows = _core.statistics(list(tensors.values()), histogram, threads or 0, progress)
     found: dict[str, Statistics | None] = {}
     for name, row in zip(tensors, rows, strict=True):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import binascii
 from collections.abc import Mapping
 
 from . import _core
@@ -25,7 +26,9 @@ class Url:
             raise TypeError("headers must be a mapping from str to str")
         lines = [f"{name}: {value}" for name, value in headers.items()]
         self._name = _core.without_secrets(url)
-        self._access = Secret((url, lines), (self._name, []), self._name)
+        # A query may choose the model. 16 bits tell queries apart, and are too few to recover one.
+        variant = binascii.crc_hqx(url.partition("?")[2].encode(errors="surrogatepass"), 0)
+        self._access = Secret((url, lines), (self._name, []), f"{self._name}?{variant}", self._name)
         self._patience = (timeout, retries)
 
     def name(self) -> str:

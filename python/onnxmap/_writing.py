@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import operator
+import os
 from collections.abc import Callable, Mapping
 from typing import TypeAlias, TypedDict
 
@@ -49,17 +50,32 @@ def _layout(options: WritingOptions) -> _core.DataLayout:
     return _core.DataLayout[asked[0] if asked else "keep"]
 
 
+def _integer(option: str, given: int) -> int:
+    try:
+        return operator.index(given)
+    except TypeError:
+        raise TypeError(f"{option} takes a whole number, not {given!r}") from None
+
+
+def _data_file(given: StrPath | None) -> StrPath:
+    if given is not None and not isinstance(given, str | bytes | os.PathLike):
+        raise TypeError(f"external takes the name of a data file, not {given!r}")
+    return given or ""
+
+
 def _size(given: int | str | None) -> int | None:
     if given is None:
         return None
-    size = _core.parse_size(given if isinstance(given, str) else str(operator.index(given)))
+    size = _core.parse_size(
+        given if isinstance(given, str) else str(_integer("max_data_size", given))
+    )
     if size is None:
         raise ValueError(f"{given!r} is not a number of bytes, or a size such as '2GB'")
     return size
 
 
 def _dims(given: Mapping[str, int] | None) -> dict[str, int]:
-    dims = {name: operator.index(size) for name, size in (given or {}).items()}
+    dims = {name: _integer("dims", size) for name, size in (given or {}).items()}
     if not all(isinstance(name, str) and abs(size) < 1 << 63 for name, size in dims.items()):
         raise ValueError("dims must give, for each name, a size that fits int64")
     return dims
@@ -68,11 +84,11 @@ def _dims(given: Mapping[str, int] | None) -> dict[str, int]:
 def settings_from(options: WritingOptions) -> _core.WritingOptions:
     if unknown := options.keys() - WritingOptions.__optional_keys__:
         raise TypeError(f"no such option: {', '.join(sorted(unknown))}")
-    weights = options.get("weights")
+    align, weights = options.get("align"), options.get("weights")
     return _core.writing_options(
         layout=_layout(options),
-        data_file=options.get("external") or "",
-        align=options.get("align"),
+        data_file=_data_file(options.get("external")),
+        align=None if align is None else _integer("align", align),
         metadata=list(texts_by_name("metadata", options.get("metadata")).items()),
         force=options.get("force", False),
         overwrite=options.get("overwrite", False),

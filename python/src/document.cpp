@@ -11,6 +11,7 @@
 
 #include "message.hpp"
 #include "onnxmap/remote.hpp"
+#include "safetensors/either_format.hpp"
 #include "schema.hpp"
 #include "source.hpp"
 
@@ -44,13 +45,29 @@ OpenOptions make_options(bool verify, bool map, bool release_pages, std::optiona
       .threads = threads};
 }
 
+/// `From` is a path or a source.
 template <class From>
-nb::object open_root(const From& input, std::unique_ptr<Pinned> lent, std::string_view type_name,
+Result<Model> open_weights(const From& input, std::string_view kind, const OpenOptions& options) {
+  return kind == "safetensors" ? open_safetensors(input, options)
+                               : safetensors::open_either_format(input, options);
+}
+
+Result<Model> open_weights(const Memory& memory, std::string_view kind,
+                           const OpenOptions& options) {
+  return open_weights(memory_source(memory), kind, options);
+}
+
+/// `kind` is a message's name, "safetensors", or "weights" for that or a model.
+template <class From>
+nb::object open_root(const From& input, std::unique_ptr<Pinned> lent, std::string_view kind,
                      const OpenOptions& options, nb::object origin) {
-  const MessageType type = message_type_named(type_name);
+  const bool holds_weights = kind == "safetensors" || kind == "weights";
+  const MessageType type = holds_weights ? MessageType::model : message_type_named(kind);
   std::optional<Model> model;
   if (type == MessageType::model) {
-    model = take(without_gil([&] { return Model::open(input, options); }));
+    model = take(without_gil([&] {
+      return holds_weights ? open_weights(input, kind, options) : Model::open(input, options);
+    }));
   }
   Document document = model
                           ? static_cast<const Document&>(*model)
@@ -60,27 +77,27 @@ nb::object open_root(const From& input, std::unique_ptr<Pinned> lent, std::strin
       nb::cast(OpenDocument{std::move(lent), std::move(document), model, std::move(origin)}), root);
 }
 
-nb::object open_path(const Path& path, std::string_view type, const OpenOptions& options,
+nb::object open_path(const Path& path, std::string_view kind, const OpenOptions& options,
                      nb::object origin) {
-  return open_root(Input(path), nullptr, type, options, std::move(origin));
+  return open_root(path, nullptr, kind, options, std::move(origin));
 }
 
-nb::object open_buffer(nb::handle buffer, std::string_view type, const OpenOptions& options,
+nb::object open_buffer(nb::handle buffer, std::string_view kind, const OpenOptions& options,
                        nb::object origin) {
   auto lent = std::make_unique<Pinned>(buffer, Pinned::Access::read);
   const Memory memory{lent->bytes()};
-  return open_root(Input(memory), std::move(lent), type, options, std::move(origin));
+  return open_root(memory, std::move(lent), kind, options, std::move(origin));
 }
 
-nb::object open_source(nb::handle source, std::string_view type, const OpenOptions& options,
+nb::object open_source(nb::handle source, std::string_view kind, const OpenOptions& options,
                        nb::object origin) {
-  return open_root(source_from(source), nullptr, type, options, std::move(origin));
+  return open_root(source_from(source), nullptr, kind, options, std::move(origin));
 }
 
-nb::object open_url(std::string_view url, const UrlOptions& asking, std::string_view type,
+nb::object open_url(std::string_view url, const UrlOptions& asking, std::string_view kind,
                     const OpenOptions& options, nb::object origin) {
   const auto source = take(without_gil([&] { return url_source(url, asking); }));
-  return open_root(source, nullptr, type, options, std::move(origin));
+  return open_root(source, nullptr, kind, options, std::move(origin));
 }
 
 nb::object origin_of(nb::handle message) { return opened(hold(message).document).origin; }
@@ -115,6 +132,13 @@ Held<Document> hold_root(nb::handle message) {
         nb::inst_name(message).c_str());
   }
   return {held.document, document};
+}
+
+Held<Model> hold_model(nb::handle message) {
+  const Held<Document> held = hold_root(message);
+  const std::optional<Model>& model = opened(held.document).model;
+  if (!model) raise_wrong_message(message, MessageType::model);
+  return {held.document, *model};
 }
 
 void bind_document(nb::module_& module) {

@@ -26,5 +26,7 @@ inline const OpenDocument& opened(nb::handle document) {
 
 /// For a call on a whole document. Raises `TypeError` if the message is only a part of one.
 Held<Document> hold_root(nb::handle message);
+/// The same, for a call on a model.
+Held<Model> hold_model(nb::handle message);
 
 }  // namespace onnxmap::python

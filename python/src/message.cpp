@@ -62,9 +62,8 @@ struct Getter {
 /// An accessor would read the payload with the GIL held, and give nothing if that failed. False
 /// if an exception is set.
 bool fetch_payload_of(const View& view, Field field) noexcept {
-  const detail::Source* const source = detail::Access::extent(view).source;
-  const bool is_whole = source == nullptr || source->abridgement() == nullptr;  // Spares two calls.
-  if (is_whole || detail::left_out_size(view, field.number()) == 0) return true;
+  if (!detail::is_read_by_ranges(view) || detail::left_out_size(view, field.number()) == 0)
+    return true;
   try {
     take(without_gil([&] { return detail::fetch_field(view, field.number()); }));
     return true;

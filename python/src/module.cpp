@@ -11,10 +11,10 @@ NB_MODULE(_core, module) {
   module.attr("version") = onnxmap::version();
   module.attr("newest_ir_version") = onnxmap::newest_ir_version;
   for (const auto bind :
-       {bind_buffer,      bind_document,   bind_schema, bind_message, bind_list, bind_lookups,
-        bind_tensor,      bind_array,      bind_dlpack, bind_weights, bind_load, bind_remote,
-        bind_check,       bind_repack,     bind_draft,  bind_extract, bind_diff, bind_fingerprint,
-        bind_safetensors, bind_statistics, bind_inspect}) {
+       {bind_buffer,  bind_document, bind_schema,      bind_message,    bind_list,
+        bind_lookups, bind_tensor,   bind_array,       bind_dlpack,     bind_weights,
+        bind_load,    bind_remote,   bind_check,       bind_repack,     bind_draft,
+        bind_extract, bind_diff,     bind_fingerprint, bind_statistics, bind_inspect}) {
     bind(module);
   }
 }

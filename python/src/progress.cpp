@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <string>
 
 namespace onnxmap::python {
 
@@ -22,6 +23,12 @@ std::function<void(const Error&)> skips_to(nb::handle callback) {
     const nb::gil_scoped_acquire acquired;
     callback(exception_for(reason));
   };
+}
+
+void warn_the_caller(std::string_view warning) {
+  const nb::gil_scoped_acquire acquired;
+  if (PyErr_WarnEx(PyExc_UserWarning, std::string(warning).c_str(), 2) != 0)
+    throw nb::python_error();
 }
 
 }  // namespace onnxmap::python

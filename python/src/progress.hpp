@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <string_view>
 
 #include "onnxmap/progress.hpp"
 #include "support.hpp"
@@ -13,5 +14,8 @@ Progress progress_to(nb::handle callback);
 
 /// Calls `callback` with each error as an exception object. Empty if it is None.
 std::function<void(const Error&)> skips_to(nb::handle callback);
+
+/// As a `UserWarning`.
+void warn_the_caller(std::string_view warning);
 
 }  // namespace onnxmap::python

@@ -22,20 +22,7 @@
 
 namespace onnxmap::python {
 
-Held<Model> hold_model(nb::handle message) {
-  const Held<Document> held = hold_root(message);
-  const std::optional<Model>& model = opened(held.document).model;
-  if (!model) raise_wrong_message(message, MessageType::model);
-  return {held.document, *model};
-}
-
 namespace {
-
-void warn_the_caller(std::string_view warning) {
-  const nb::gil_scoped_acquire acquired;
-  if (PyErr_WarnEx(PyExc_UserWarning, std::string(warning).c_str(), 2) != 0)
-    throw nb::python_error();
-}
 
 WritingOptions make_writing_options(DataLayout layout, const std::filesystem::path& data_file,
                                     std::optional<std::uint64_t> align,

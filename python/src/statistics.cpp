@@ -17,8 +17,8 @@ nb::object statistics_row(const TensorView& tensor, const Result<Statistics>& fo
   if (!has_statistics(tensor.data_type())) return nb::none();
   if (!found) return exception_for(found.error());
   const Histogram& bins = found->histogram;
-  return nb::make_tuple(found->min, found->max, found->mean, found->deviation, found->zeros,
-                        found->nan, found->inf, bins.start, bins.width, bins.counts);
+  return nb::make_tuple(found->min, found->max, found->mean, found->std, found->zeros, found->nan,
+                        found->inf, bins.start, bins.width, bins.counts);
 }
 
 nb::list statistics_of(const nb::list& tensors, bool histogram, unsigned threads,

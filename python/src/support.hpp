@@ -95,7 +95,6 @@ void bind_draft(nb::module_& module);
 void bind_extract(nb::module_& module);
 void bind_fingerprint(nb::module_& module);
 void bind_diff(nb::module_& module);
-void bind_safetensors(nb::module_& module);
 void bind_statistics(nb::module_& module);
 void bind_inspect(nb::module_& module);
 

@@ -73,6 +73,13 @@ report::Format report_format(const Arguments& arguments) {
   return arguments.has(json_option) ? report::Format::json : report::Format::text;
 }
 
+Result<std::string> format_name(const Arguments& arguments, const Parameter& format_option) {
+  std::string name = arguments.text(format_option);
+  if (!arguments.has(json_option)) return name;
+  if (name.empty() || name == "json") return std::string("json");
+  return Error(ErrorCode::invalid_argument, "--json and --format ask for different things");
+}
+
 MessageType message_type(const Arguments& arguments) {
   return find_message_type(arguments.text(type_option)).value_or(MessageType::model);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "cli/verb.hpp"
@@ -15,6 +16,8 @@ extern const Parameter file_operand;
 
 extern const Parameter json_option;
 report::Format report_format(const Arguments& arguments);
+/// For a verb that also has `--format`: its value, for which `--json` is short. Empty with neither.
+Result<std::string> format_name(const Arguments& arguments, const Parameter& format_option);
 
 extern const Parameter max_attribute_option;
 extern const Parameter type_option;

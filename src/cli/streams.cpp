@@ -76,9 +76,6 @@ Result<void> require_plain_files(const Verb& verb, const Arguments& arguments) {
     const std::string operand = arguments.text(parameter);
     if (!parameter.is_operand() || parameter.kind != ValueKind::file) continue;
     if (parameter.repeatable) continue;  // The verb answers for each of them.
-    if (parameter.name == "OUT" && is_url(operand)) {
-      return Error(ErrorCode::invalid_argument, "OUT must be a file, not a URL");
-    }
     // Opening a URL will say what is wrong with it.
     if (parameter.name == "OUT" || is_url(operand)) continue;
     if (!Operand(arguments, parameter).can_only_be_streamed()) continue;

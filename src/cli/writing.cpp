@@ -1,13 +1,12 @@
 #include "cli/writing.hpp"
 
 #include <cstdint>
-#include <iostream>
 #include <limits>
-#include <string_view>
 #include <utility>
 
 #include "base/text.hpp"
 #include "base/try.hpp"
+#include "cli/notices.hpp"
 #include "cli/operand.hpp"
 #include "cli/progress.hpp"
 #include "cli/shared_options.hpp"
@@ -37,7 +36,7 @@ const Parameter max_data_size_option{"--max-data-size",
                                      "Spread large tensors over numbered files of this size",
                                      ValueKind::size, "SIZE"};
 const Parameter deduplicate_option{"--deduplicate", "Store equal tensors once"};
-const Parameter weights_option{"--weights", "Swap in the tensors of this safetensors file, by name",
+const Parameter weights_option{"--weights", "Swap in the tensors of a safetensors file or a model",
                                ValueKind::file, "FILE"};
 const Parameter set_dim_option{.name = "--set-dim",
                                .help = "Fix a symbolic dimension everywhere (repeatable)",
@@ -77,9 +76,7 @@ Result<RepackOptions> repack_options(const Arguments& arguments) {
     }
     options.dims[name] = static_cast<std::int64_t>(*size);
   }
-  options.on_warning = [](std::string_view warning) {
-    std::cerr << "onnxmap: warning: " << warning << '\n';
-  };
+  options.on_warning = print_warning;
   return options;
 }
 

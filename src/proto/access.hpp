@@ -39,10 +39,6 @@ struct Access {
 
   /// Takes over one share.
   static void share(RawData& bytes, SharedRun* counted);
-  /// Null if the bytes are the tensor's own.
-  static SharedRun* shared_run(const RawData& bytes) noexcept {
-    return bytes.is_shared_ ? &SharedRun::of(bytes.share_.payload) : nullptr;
-  }
   static void align_for_its_type(TensorProto& tensor) noexcept {
     tensor.raw_data_.align_for(tensor.data_type());
   }

@@ -3,6 +3,7 @@
 #include <new>
 #include <string_view>
 
+#include "base/out_of_memory.hpp"
 #include "onnxmap/error.hpp"
 #include "onnxmap/result.hpp"
 
@@ -28,7 +29,7 @@ auto within_memory(Work work) -> decltype(work()) {
   } catch (const std::bad_array_new_length&) {
     return Error(ErrorCode::limit_exceeded, "a list has more elements than an int can count");
   } catch (const std::bad_alloc&) {
-    return Error(ErrorCode::out_of_memory, "memory ran out");
+    return onnxmap::detail::no_memory_left();
   }
 }
 

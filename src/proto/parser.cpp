@@ -1,6 +1,5 @@
 #include "proto/parser.hpp"
 
-#include <algorithm>
 #include <bit>
 #include <cstddef>
 #include <limits>

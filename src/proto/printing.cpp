@@ -10,6 +10,7 @@
 
 #include "onnxmap/proto.hpp"
 #include "proto/values.hpp"
+#include "views/source.hpp"
 
 // The text of `DebugString`, to the letter.
 namespace onnxmap::proto {
@@ -196,7 +197,7 @@ class TextPrinter {
   }
 
   /// No parse nests groups deeper.
-  static constexpr int any_depth = 1000;
+  static constexpr int any_depth = onnxmap::detail::highest_nesting_limit;
 
   Style style_;
   std::string out_;

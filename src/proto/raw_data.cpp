@@ -1,6 +1,5 @@
 #include "onnxmap/proto/raw_data.hpp"
 
-#include <algorithm>
 #include <memory>
 #include <ostream>
 #include <string_view>

@@ -102,6 +102,13 @@ Result<void> merge_view(MessageLite& message, const View& view) {
   return {};
 }
 
+/// A path that is opened twice may lead to two files.
+bool is_file_of(const platform::File& file, const Block& block) {
+  const auto& mapped = onnxmap::detail::Access::source(*block.document()).origin().file;
+  const Result<platform::FileStatus> status = platform::regular_file_status(file.descriptor());
+  return mapped && status && status->id == mapped->status().id;
+}
+
 /// Whether a message's own records stop at a zero tag or at the end of a group. A coded stream
 /// takes either for the end of the message.
 bool stops_at_end_mark(Bytes message, Damage damage, std::int32_t depth_left) noexcept {
@@ -152,7 +159,8 @@ Result<std::uint64_t> Access::merge(MessageLite& message, io::CodedInputStream& 
                         " bytes that were given to SetTotalBytesLimit"));
   }
 
-  const std::int32_t depth = std::clamp(in.recursion_limit_, 0, 1000);
+  const std::int32_t depth =
+      std::clamp<std::int32_t>(in.recursion_limit_, 0, onnxmap::detail::highest_nesting_limit);
   const Damage damage = merge_block(message, block, depth);
   in.ended_cleanly_ = !damage;
   if (!damage) return size;
@@ -174,7 +182,9 @@ Result<void> parse(const Input& input, MessageLite& message, const OpenOptions& 
     ONNXMAP_TRY(block);
     const auto* const path = std::get_if<std::filesystem::path>(&input);
     const Result<File> file = path != nullptr ? File::open_for_reading(*path) : File(-1);
-    if (path != nullptr && file) block->descriptor = file->descriptor();
+    if (path != nullptr && file && detail::is_file_of(*file, *block)) {
+      block->descriptor = file->descriptor();
+    }
     return detail::merge_whole(message, *std::move(block), options.limits);
   });
 }
@@ -203,6 +213,10 @@ bool MessageLite::ParseFromFileDescriptor(int descriptor) {
 }
 
 bool MessageLite::ParseFromIstream(std::istream* in) {
+  if (in->fail() && !in->eof()) {
+    Clear();
+    return detail::fail({ErrorCode::io_error, "the stream is not open, or has already failed"});
+  }
   io::IstreamInputStream stream(in);
   return ParseFromZeroCopyStream(&stream);
 }

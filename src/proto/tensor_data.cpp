@@ -2,20 +2,20 @@
 
 #include <bit>
 #include <cstdint>
-#include <cstring>
 #include <limits>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <utility>
 
-#include "base/text.hpp"
 #include "base/try.hpp"
 #include "onnxmap/proto/bridge.hpp"
 #include "proto/access.hpp"
 #include "proto/failure.hpp"
 #include "tensor/data_files.hpp"
+#include "tensor/place.hpp"
 #include "views/access.hpp"
 
 // A tensor's data, by the core's rules: the tensor is serialized, without its weights if they need
@@ -39,13 +39,31 @@ Result<const DataFile*> data_file_of(const Document& model, std::string_view loc
   return onnxmap::detail::data_file(onnxmap::detail::Access::source(model), location);
 }
 
-/// Finds data files as the model does, and shares their mappings.
-ExternalOptions data_files_of(const Document* model) {
-  if (model == nullptr) return {};
-  return {.resolver = [model = *model](std::string_view location) -> Result<Memory> {
-    const Result<const DataFile*> file = data_file_of(model, location);
-    ONNXMAP_TRY(file);
-    return Memory{(*file)->content.region().bytes(), (*file)->shared_from_this()};
+using SharedFile = std::shared_ptr<const DataFile>;
+
+/// An earlier mapping of the same file, if that is still in use and the file is untouched. Without
+/// this, each tensor that is given a folder would keep a mapping of its whole data file.
+SharedFile earliest_mapping(const SharedFile& fresh) {
+  thread_local std::map<std::string, std::weak_ptr<const DataFile>> by_path;
+  if (!fresh->file) return fresh;
+  const auto [entry, is_new] = by_path.try_emplace(fresh->path);
+  SharedFile earlier = entry->second.lock();
+  if (earlier && earlier->file && earlier->file->is_untouched(fresh->file->status()))
+    return earlier;
+  entry->second = fresh;
+  if (is_new && std::has_single_bit(by_path.size())) {
+    std::erase_if(by_path, [](const auto& each) { return each.second.expired(); });
+  }
+  return fresh;
+}
+
+/// Finds data files as `opener` does, and shares their mappings.
+ExternalOptions data_files_of(const Document& opener, bool serves_one_tensor) {
+  return {.resolver = [opener, serves_one_tensor](std::string_view location) -> Result<Memory> {
+    ONNXMAP_TRY_SET(const DataFile* found, data_file_of(opener, location));
+    SharedFile file = found->shared_from_this();
+    if (serves_one_tensor) file = earliest_mapping(file);
+    return Memory{file->content.region().bytes(), file};
   }};
 }
 
@@ -114,13 +132,7 @@ std::optional<Result<Memory>> read_by_range(const TensorView& tensor, const Docu
   const onnxmap::io::Content& content = (*file)->content;
   // Where the length is wrong, the usual way says so before it looks at the file.
   if (tensor.byte_size().value_or(0) != place->length) return std::nullopt;
-  if (place->offset + place->length > content.size()) {
-    using onnxmap::detail::quote;
-    return Error(ErrorCode::truncated,
-                 onnxmap::detail::concat("tensor ", quote(tensor.name()), ": data file ",
-                                         quote(place->location), " has only ", content.size(),
-                                         " bytes; download or copy it again"));
-  }
+  ONNXMAP_TRY(onnxmap::detail::require_held(tensor, *place, facts_of(**file)));
   return filled_memory(tensor,
                        [&](std::span<std::byte> out) { return content.read(place->offset, out); });
 }
@@ -141,13 +153,17 @@ Result<Memory> data_in(const TensorView& tensor) {
 
 Result<Memory> find_data(const TensorProto& tensor,
                          const std::optional<ExternalOptions>& external) {
-  const Document* const model = external ? nullptr : model_of(tensor);
+  const TensorProto description = description_of(tensor);
   const Result<TensorDocument> described =
-      open_serialized(description_of(tensor), external ? *external : data_files_of(model));
+      open_serialized(description, external.value_or(ExternalOptions()));
   ONNXMAP_TRY(described);
   if (described->view().storage() == Storage::external) {
-    const auto read = model != nullptr ? read_by_range(described->view(), *model) : std::nullopt;
-    return read ? *read : data_in(described->view());
+    const Document* const model = external ? nullptr : model_of(tensor);
+    const Document& opener = model != nullptr ? *model : *described;
+    if (auto read = read_by_range(described->view(), opener)) return *std::move(read);
+    const Result<TensorDocument> sharing =
+        open_serialized(description, data_files_of(opener, model == nullptr));
+    return sharing ? data_in(sharing->view()) : sharing.error();
   }
 
   const Result<std::uint64_t> size = described->view().byte_size();

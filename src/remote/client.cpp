@@ -12,7 +12,6 @@
 #include "base/text.hpp"
 #include "base/try.hpp"
 #include "onnxmap/version.hpp"
-#include "platform/process.hpp"
 #include "remote/ascii.hpp"
 
 namespace onnxmap::remote {
@@ -77,8 +76,7 @@ Client::Client(const Url& url, const UrlOptions& options)
     : options_(options),
       origin_(url.origin),
       login_(url.login),
-      ca_file_(variable("CURL_CA_BUNDLE")),
-      process_(platform::process_id()) {
+      ca_file_(variable("CURL_CA_BUNDLE")) {
   // Without it, a server may choose any encoding.
   for (HeaderList* list : {&own_headers_, &all_headers_})
     append(*list, "Accept-Encoding: identity");
@@ -88,8 +86,6 @@ Client::Client(const Url& url, const UrlOptions& options)
   ca_folder_ = variable("SSL_CERT_DIR");
   if (ca_file_.empty()) ca_file_ = system_ca_file();
 }
-
-Client::~Client() { leave_inherited_connections(); }
 
 void Client::append(HeaderList& list, const std::string& line) {
   curl_slist* const longer = curl_slist_append(list.get(), line.c_str());
@@ -118,10 +114,9 @@ void Client::prepare(CURL* request, const Url& url) const {
 Connections Client::borrow() {
   {
     const std::scoped_lock lock(mutex_);
-    leave_inherited_connections();
-    if (!idle_.empty()) {
-      Connections last = std::move(idle_.back());
-      idle_.pop_back();
+    if (std::vector<Connections>& idle = idle_.get(); !idle.empty()) {
+      Connections last = std::move(idle.back());
+      idle.pop_back();
       return last;
     }
   }
@@ -134,16 +129,7 @@ Connections Client::borrow() {
 
 void Client::give_back(Connections connections) {
   const std::scoped_lock lock(mutex_);
-  idle_.push_back(std::move(connections));
-}
-
-/// After a fork they are the parent's. Using one would mix up its replies, and even closing one
-/// would end its TLS session.
-void Client::leave_inherited_connections() noexcept {
-  if (std::exchange(process_, platform::process_id()) == platform::process_id()) return;
-  for (Connections& each : idle_) [[maybe_unused]]
-    const CURLM* const left = each.release();
-  idle_.clear();
+  idle_.get().push_back(std::move(connections));
 }
 
 Result<void> Client::report() const {

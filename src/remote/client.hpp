@@ -11,6 +11,7 @@
 #include "io/fork_safe_mutex.hpp"
 #include "onnxmap/remote.hpp"
 #include "onnxmap/result.hpp"
+#include "remote/per_process.hpp"
 #include "remote/url.hpp"
 
 namespace onnxmap::remote {
@@ -26,7 +27,6 @@ class Client {
   Client(const Url& url, const UrlOptions& options);
   Client(const Client&) = delete;
   Client& operator=(const Client&) = delete;
-  ~Client();
 
   const UrlOptions& options() const noexcept { return options_; }
   /// Sets up a request for `url`. The client must outlive it.
@@ -44,7 +44,6 @@ class Client {
   using HeaderList = std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)>;
 
   static void append(HeaderList& list, const std::string& line);
-  void leave_inherited_connections() noexcept;
 
   UrlOptions options_;
   std::string origin_;
@@ -56,8 +55,8 @@ class Client {
   std::atomic<std::uint64_t> received_ = 0;
 
   io::ForkSafeMutex mutex_;
-  int process_;
-  std::vector<Connections> idle_;
+  /// Using a parent's would mix up its replies, and even closing one would end its TLS session.
+  PerProcess<std::vector<Connections>> idle_;
 };
 
 }  // namespace onnxmap::remote

@@ -3,7 +3,6 @@
 #include <utility>
 #include <vector>
 
-#include "base/text.hpp"
 #include "base/try.hpp"
 #include "onnxmap/remote.hpp"
 #include "remote/data_file_url.hpp"

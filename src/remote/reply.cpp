@@ -3,10 +3,9 @@
 #include <curl/curl.h>
 
 #include <algorithm>
-#include <charconv>
 #include <ctime>
-#include <limits>
 
+#include "base/decimal.hpp"
 #include "base/text.hpp"
 #include "remote/ascii.hpp"
 
@@ -16,15 +15,7 @@ namespace {
 
 constexpr std::size_t longest_head = std::size_t{256} << 10U;
 
-/// Digits alone, and no more than a file can be long.
-std::optional<std::uint64_t> decimal(std::string_view text) noexcept {
-  std::uint64_t number = 0;
-  const char* const end = text.data() + text.size();
-  const auto [stop, failure] = std::from_chars(text.data(), end, number);
-  constexpr std::uint64_t most = std::numeric_limits<std::int64_t>::max();
-  if (failure != std::errc() || stop != end || number > most) return std::nullopt;
-  return number;
-}
+using detail::decimal;
 
 /// Takes what comes before the separator, and the separator, off `text`.
 std::string_view take_until(std::string_view& text, char separator) noexcept {

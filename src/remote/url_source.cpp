@@ -5,12 +5,12 @@
 #include <mutex>
 #include <utility>
 
-#include "base/text.hpp"
 #include "base/try.hpp"
 #include "io/content.hpp"
 #include "onnxmap/remote.hpp"
 #include "remote/data_file_url.hpp"
 #include "remote/exchange.hpp"
+#include "remote/per_process.hpp"
 #include "remote/resource.hpp"
 
 namespace onnxmap::remote {
@@ -73,16 +73,19 @@ class UrlSource final : public ByteSource {
 
   Result<std::shared_ptr<ByteSource>> open_data_file(std::string_view location) override {
     const std::scoped_lock lock(opening_);
-    const auto failed = failures_.find(location);
-    if (failed != failures_.end() && Clock::now() < failed->second.expiry) {
+    auto& failures = failures_.get();
+    const auto failed = failures.find(location);
+    if (failed != failures.end() && Clock::now() < failed->second.expiry) {
       return failed->second.error;
     }
     auto file = with_data_file_url(resource_.url(), location, [&](const Url& url) {
       return open(resource_.client(), url, data_file_opening_read);
     });
+    if (const Result<void> same = file ? require_same_version() : Result<void>(); !same)
+      file = same.error();
     if (!file && file.error().code() != ErrorCode::cancelled) {
-      failures_.insert_or_assign(std::string(location),
-                                 Failure{file.error(), Clock::now() + failure_lifetime});
+      failures.insert_or_assign(std::string(location),
+                                Failure{file.error(), Clock::now() + failure_lifetime});
     }
     return file;
   }
@@ -93,12 +96,20 @@ class UrlSource final : public ByteSource {
     Clock::time_point expiry;
   };
 
+  /// A data file that is opened after its model was replaced may be the new model's.
+  Result<void> require_same_version() {
+    if (size() == 0) return {};
+    std::byte first{};
+    RangeReceiver again(version_, {0, {&first, 1}});
+    return resource_.fetch(again);
+  }
+
   Resource resource_;
   Version version_;
   /// The first bytes, which came with the size.
   std::vector<std::byte> start_;
   io::ForkSafeMutex opening_;
-  std::map<std::string, Failure, std::less<>> failures_;
+  PerProcess<std::map<std::string, Failure, std::less<>>> failures_;
 };
 
 Result<std::shared_ptr<ByteSource>> open_url(std::string_view text, const UrlOptions& options) {

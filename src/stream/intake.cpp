@@ -4,6 +4,7 @@
 #include <new>
 #include <utility>
 
+#include "base/out_of_memory.hpp"
 #include "base/text.hpp"
 #include "base/try.hpp"
 #include "onnxmap/document.hpp"
@@ -47,7 +48,7 @@ Result<void> Intake::guarded(Work work) {
     return outcome;
   } catch (const std::bad_alloc&) {
     plain_.reset();
-    failure_ = named({ErrorCode::out_of_memory, "memory ran out"});
+    failure_ = named(detail::no_memory_left());
     return *failure_;
   }
 }

@@ -47,8 +47,7 @@ Result<Payload> Payloads::judge(const TensorView& tensor) const {
 Result<Payload> Payloads::judge_strings(const TensorView& tensor) const {
   ONNXMAP_TRY_SET(const std::uint64_t count, tensor.element_count());
   if (tally_of(tensor, PayloadField::raw_data).size != 0) {
-    return detail::tensor_error(tensor, ErrorCode::type_mismatch,
-                                "strings can only be in string_data, not raw_data or a data file");
+    return detail::misplaced_strings_error(tensor);
   }
   const std::uint64_t found = tally_of(tensor, PayloadField::string_data).entries;
   if (found != count) return detail::size_error(tensor, "string_data", found, count, "entries");

@@ -5,7 +5,6 @@
 #include <map>
 #include <utility>
 
-#include "onnxmap/detail/schema.hpp"
 #include "onnxmap/stream.hpp"
 
 namespace onnxmap::stream {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "base/text.hpp"
 #include "views/errors.hpp"
 #include "views/identify.hpp"
 
@@ -17,10 +18,6 @@ bool fill_up(std::vector<std::byte>& bytes, std::size_t size, Bytes in) {
   const Bytes part = in.first(std::min(in.size(), size - bytes.size()));
   bytes.insert(bytes.end(), part.begin(), part.end());
   return bytes.size() == size;
-}
-
-bool only_zeros(Bytes bytes) noexcept {
-  return std::ranges::all_of(bytes, [](std::byte each) { return each == std::byte{0}; });
 }
 
 }  // namespace
@@ -39,7 +36,7 @@ Result<void> PlainReader::push(Bytes in) {
     in = in.subspan(parser_.offset() - before);
   }
   const bool knows_sequel = parser_.refusal() != Refusal::zeros ||
-                            fill_up(sequel_, telling_zeros, in) || !only_zeros(sequel_);
+                            fill_up(sequel_, telling_zeros, in) || !detail::is_all_zeros(sequel_);
   return knows_start && knows_sequel ? diagnose(*refusal_) : Result<void>();
 }
 
@@ -55,7 +52,7 @@ Result<void> PlainReader::check_end() {
 
 Error PlainReader::diagnose(const Error& refusal) const {
   if (const std::optional<Error> other = detail::identify(start_, type_, name_)) return *other;
-  if (parser_.refusal() != Refusal::zeros || !only_zeros(sequel_)) return refusal;
+  if (parser_.refusal() != Refusal::zeros || !detail::is_all_zeros(sequel_)) return refusal;
   return {ErrorCode::zero_padded,
           detail::explain_zero_padding(refusal.offset().value_or(0)),
           {name_, refusal.field_path(), refusal.offset()}};

@@ -151,6 +151,78 @@ def test_weights_that_do_not_fit(command, save, out, tuned, arrays, cause):
     assert not out.exists()
 
 
+def with_every_kind_of_weight(seed, label=b"cat"):
+    model = layers()
+    constant = helper.make_node("Constant", [], ["c"], value=numpy_helper.from_array(matrix(seed)))
+    model.functions.add(domain="local", name="F", output=["c"], node=[constant])
+    values = numpy_helper.from_array(np.float32([seed]), "few")
+    indices = numpy_helper.from_array(np.int64([seed]))
+    model.graph.sparse_initializer.append(helper.make_sparse_tensor(values, indices, [32]))
+    model.graph.initializer.append(helper.make_tensor("labels", TensorProto.STRING, [1], [label]))
+    return model
+
+
+def test_another_models_weights_of_every_kind(command, save, out):
+    old, new = save(with_every_kind_of_weight(4)), with_every_kind_of_weight(5)
+    command("repack", old, out, "--weights", save(new, "new.onnx"))
+    assert onnx.load(out) == new
+    command("repack", old, out, "--without-weights")
+    command("repack", out, out, "--weights", old)
+    assert onnx.load(out) == onnx.load(old)
+    relabelled = save(with_every_kind_of_weight(4, b"dog"), "new.onnx")
+    assert "'labels' holds other strings" in command.error(
+        "repack", old, out, "--weights", relabelled
+    )
+
+
+def test_a_sparse_weight_is_not_replaced_by_a_dense_one(command, save, out, tuned):
+    source = save(with_every_kind_of_weight(4))
+    done = command.run("repack", source, out, tuned(c=matrix(5), few=np.ones(32, np.float32)))
+    assert (done.returncode, b"'few' is sparse on one side" in done.stderr) == (0, True)
+    assert onnx.load(out).functions == with_every_kind_of_weight(5).functions
+
+
+def test_segments_are_paired_by_their_places(command, save, make_model, out):
+    def in_segments(*starts, plus=0):
+        chunks = [
+            TensorProto(
+                name="w",
+                data_type=1,
+                dims=[4],
+                raw_data=np.float32([at + plus] * 2).tobytes(),
+                segment={"begin": at, "end": at + 2},
+            )
+            for at in starts
+        ]
+        return make_model(initializer=chunks)
+
+    source = save(in_segments(0, 2))
+    command("repack", source, out, "--weights", save(in_segments(2, 0, plus=1), "new.onnx"))
+    assert onnx.load(out).graph == in_segments(0, 2, plus=1).graph
+    shifted = save(in_segments(0, 1), "new.onnx")
+    assert "same segments" in command.error("repack", source, out, "--weights", shifted)
+
+
+def test_the_files_of_the_new_weights_are_spared(command, save, tmp_path, tuned):
+    source, flag = save(layers()), tuned(w1=matrix(7))
+    (tmp_path / "sub").mkdir()
+    command("repack", source, tmp_path / "new.onnx", "--external=sub/d")
+    files = tmp_path / "tuned.safetensors", tmp_path / "sub/d"
+    before = [each.read_bytes() for each in files]
+    assert "new weights are read" in command.error("repack", source, files[0], flag)
+    elsewhere = [tmp_path / "sub/out.onnx", "--external=d", "--weights", tmp_path / "new.onnx"]
+    assert "new weights are read" in command.error("repack", source, *elsewhere)
+    assert [each.read_bytes() for each in files] == before
+
+
+def test_a_model_loses_its_own_weights_only_on_request(command, save):
+    source = save(layers())
+    assert "--overwrite" in command.error("repack", source, source, "--without-weights")
+    assert onnx.load(source) == layers()
+    command("repack", source, source, "--without-weights", "--overwrite")
+    assert source.stat().st_size < MATRIX
+
+
 def test_a_dimension_is_fixed_everywhere(command, save, out):
     def model_with(batch):
         model = layers()

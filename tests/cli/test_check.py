@@ -328,3 +328,20 @@ def test_the_manual_lists_every_code():
     listed = re.findall(r"^\| `(\w+)` \|", table, re.MULTILINE)
     assert codes
     assert listed == codes
+
+
+@pytest.mark.parametrize("way", [[], ["--by-ranges"]])
+def test_shared_sparse_indices_are_not_read_without_end(
+    command, save, make_model, make_external, way
+):
+    save(np.arange(1000, dtype=np.int64).tobytes(), "data")
+    indices = make_external("", 1000, "data")
+    indices.data_type = TensorProto.INT64
+    sparse = [
+        helper.make_sparse_tensor(make_external(f"s{i}", 1000, "data"), indices, [1000])
+        for i in range(18)
+    ]
+    assert (
+        command("check", save(make_model(sparse_initializer=sparse)), *way).count("were not read")
+        == 2
+    )

@@ -127,6 +127,16 @@ def test_sparse_weights_and_annotations_follow_their_values(command, save, tmp_p
     assert [each.tensor_name for each in graph.quantization_annotation] == ["h0"]
 
 
+def test_an_output_that_nothing_reads_keeps_its_scale(command, save, tmp_path):
+    model = layers()
+    model.graph.node[1].output.append("spare")
+    model.graph.initializer.append(numpy_helper.from_array(np.float32(2), "scale"))
+    entries = model.graph.quantization_annotation.add(tensor_name="spare")
+    entries.quant_parameter_tensor_names.add(key="SCALE_TENSOR", value="scale")
+    command("cut", save(model), tmp_path / "out.onnx", "--output", "h1")
+    assert "scale" in names(onnx.load(tmp_path / "out.onnx").graph.initializer)
+
+
 @pytest.mark.parametrize(
     ("text", "element", "shape"),
     [
@@ -134,6 +144,7 @@ def test_sparse_weights_and_annotations_follow_their_values(command, save, tmp_p
         ("float32[ ?,a + 1 ]", TensorProto.FLOAT, [None, "a + 1"]),
         ("int4[]", TensorProto.INT4, []),
         ("Double", TensorProto.DOUBLE, None),
+        ("FLOAT[...]", TensorProto.FLOAT, None),
     ],
 )
 def test_a_type_from_the_option(command, save, tmp_path, text, element, shape):

@@ -71,3 +71,12 @@ def test_only_a_large_structure_starts_a_thread(
     path = save(make_model([helper.make_node("Relu", ["x"], ["y"], doc_string="d" * 3000)] * nodes))
     _, log = traced(command, tmp_path, ["--trace=clone,clone3"], "info", path)
     assert ("clone" in log) == starts_one
+
+
+@pytest.mark.usefixtures("tracing")
+def test_check_looks_for_a_data_file_once(command, save, make_model, make_external, tmp_path):
+    data = save(bytes(5000), "m.data")
+    tensors = [make_external(f"w{i}", 50, "m.data", offset=50 * i) for i in range(100)]
+    path = save(make_model(initializer=tensors))
+    _, log = traced(command, tmp_path, ["--trace=openat"], "check", path)
+    assert 1 <= log.count(data.name) < 5

@@ -28,6 +28,17 @@ TEST(Errors, SurviveBeingMovedFrom) {
 }
 // NOLINTEND(bugprone-use-after-move, clang-analyzer-cplusplus.Move)
 
+TEST(Errors, SayWhatWasGivenForAPath) {
+  for (const char* url : {"https://me:s3cr3t@host/m.onnx?s3cr3t", "https:/me:s3cr3t@host/m.onnx"}) {
+    const Error error = Model::open(url).error();
+    EXPECT_EQ(error.file(), "https://host/m.onnx");
+    EXPECT_THAT(error.reason(), HasSubstr("url_source"));
+  }
+  const std::string message = Model::open(std::string(5000, 'x')).error().message();
+  EXPECT_THAT(message, HasSubstr("open it as memory"));
+  EXPECT_LT(message.size(), 300U);
+}
+
 TEST(Errors, GiveTheCodeTheRecordAndTheField) {
   struct Case {
     std::string graph;  ///< Ends with the bad record.

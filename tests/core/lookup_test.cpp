@@ -80,6 +80,9 @@ TEST_P(Lookup, AttributesAndTheirDefaults) {
   EXPECT_EQ(doc_of(node.find_attribute("axis")), "which");
   EXPECT_EQ(node.attribute_or<std::int64_t>("axis", 5).value(), -1);
   EXPECT_EQ(node.attribute_or<std::int64_t>("axes", 5).value(), 5);
+  using Ints = std::vector<std::int64_t>;
+  EXPECT_EQ(node.attribute_or<Ints>("pads", {1, 2}).value(), (Ints{1, 2}));
+  EXPECT_EQ(node.attribute_or<Ints>("axis", {}).error().code(), ErrorCode::type_mismatch);
   const Error wrong = node.attribute_or<float>("axis", 5).error();
   EXPECT_EQ(wrong.code(), ErrorCode::type_mismatch);
   EXPECT_THAT(wrong.reason(), testing::HasSubstr("is INT, not FLOAT"));

@@ -68,6 +68,7 @@ TEST(ProtoFailures, IncludeThoseOfStreams) {
             ErrorCode::truncated);
   std::ifstream unopened(TempFolder().path() / "none");
   EXPECT_EQ(refusal(model.ParseFromIstream(&unopened)).code(), ErrorCode::io_error);
+  EXPECT_THAT(proto::last_error_message(), HasSubstr("not open"));
   EXPECT_EQ(refusal(model.ParseFromFileDescriptor(-1)).code(), ErrorCode::io_error);
 
   proto::io::FileInputStream closed(-1);

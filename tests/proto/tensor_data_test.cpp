@@ -1,8 +1,11 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <chrono>
 #include <cstdint>
+#include <filesystem>
 #include <string>
+#include <thread>
 
 #include "onnxmap/model.hpp"
 #include "onnxmap/proto/bridge.hpp"
@@ -83,6 +86,27 @@ TEST(ResolveData, FindsDataFilesBesideTheModel) {
 
   EXPECT_EQ(resolved(external_pair("data", 0)), "not_found");
   EXPECT_EQ(resolved(external_pair("data", 0), folder.path() / "model"), "0123");
+}
+
+TEST(ResolveData, TensorsThatAreGivenAFolderShareAMappingUntilItsFileChanges) {
+  const TempFolder folder;
+  folder.write("data", "01234567");
+  const auto data_at = [&](int offset) {
+    return proto::data_of(external_pair("data", offset),
+                          ExternalOptions{.base_folder = folder.path()})
+        .value();
+  };
+  // A file that was written a moment ago could change again unseen, so it is not shared yet.
+  Memory first = data_at(0);
+  for (int tries = 0; tries < 100 && data_at(4).bytes.data() != first.bytes.data() + 4; ++tries) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    first = data_at(0);
+  }
+  EXPECT_EQ(data_at(4).bytes.data(), first.bytes.data() + 4);
+  std::filesystem::rename(folder.path() / "data", folder.path() / "old");
+  folder.write("data", "abcdefgh");
+  EXPECT_EQ(as_text(data_at(4).bytes), "efgh");
+  EXPECT_EQ(as_text(first.bytes), "0123");
 }
 
 TEST(ResolveData, WorksFromAModelThatIsReadByRanges) {

@@ -47,7 +47,7 @@ def test_cut(save, tmp_path):
 @pytest.mark.parametrize(
     ("options", "kind"),
     [
-        ({"outputs": "h1"}, TypeError),
+        ({"outputs": [1]}, TypeError),
         ({"outputs": ["nowhere"]}, ValueError),
         ({"max_data_size": "2 gigs"}, ValueError),
         ({"max_data_size": -1}, ValueError),
@@ -77,3 +77,8 @@ def test_order_types_and_subgraphs(opened, nested_model):
     assert graph.find_type("h0") is None
     branches = opened(nested_model).graph.node[0].subgraphs()
     assert [len(branch.node) for branch in branches] == [1, 2]
+
+
+def test_cut_takes_one_name_as_a_str(save, tmp_path):
+    onnxmap.cut(save(layers()), tmp_path / "out.onnx", outputs="h1")
+    assert [each.name for each in onnx.load(tmp_path / "out.onnx").graph.output] == ["h1"]

@@ -64,6 +64,7 @@ def test_options(large, threads, direct_io):
         ["w2", "w0", "w2"], threads=threads, direct_io=direct_io, progress=lambda *x: told.append(x)
     )
     assert list(arrays) == ["w2", "w0"]
+    assert list(model.load_weights("w0")) == ["w0"]
     for name, array in arrays.items():
         assert np.array_equal(array, wanted[name])
         assert array.ctypes.data % mmap.PAGESIZE == 0
@@ -93,8 +94,6 @@ def test_bad_requests(large):
     model = large[0]
     with pytest.raises(KeyError, match="nowhere"):
         model.load_weights(["w0", "nowhere"], progress=pytest.fail)
-    with pytest.raises(TypeError, match="not one name"):
-        model.load_weights("w0")
     with pytest.raises(ValueError, match="direct_io"):
         model.load_weights(direct_io=True)
     with pytest.raises(ValueError, match="threads"):

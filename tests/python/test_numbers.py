@@ -51,6 +51,12 @@ def test_histograms(weights):
         assert 32 < len(bins.counts) <= 64 or name in ("constant", "flags")
 
 
+def test_a_histogram_that_starts_at_the_lowest_double(opened, make_model):
+    lowest = np.finfo(np.float64).min
+    mask = opened(make_model(initializer=[numpy_helper.from_array(np.array([lowest, 0]), "m")]))
+    assert onnxmap.statistics(mask.weights, histogram=True)["m"].histogram.start == lowest
+
+
 def test_what_has_no_statistics_or_cannot_be_read(opened, make_model, make_external):
     tensors = [
         helper.make_tensor("words", TensorProto.STRING, [1], [b"a"]),

@@ -11,6 +11,7 @@ import numpy as np
 import onnx
 import onnxruntime
 import pytest
+from google.protobuf import json_format, text_format
 from onnx import TensorProto, helper, numpy_helper
 from safetensors.numpy import load_file
 
@@ -199,3 +200,42 @@ def test_an_argument_of_the_wrong_kind_is_explained(save, matmul, tmp_path):
     tensor = onnxmap.open(save(matmul)).graph.initializer[0]
     with pytest.raises(TypeError, match=r"whole models.*numpy\(\)"):
         onnxmap.diff(tensor, tensor)
+
+
+def test_dump(save, matmul):
+    model = onnxmap.open(path := save(matmul))
+    assert text_format.Parse(onnxmap.dump(path, data=True), onnx.ModelProto()) == matmul
+    node = json_format.Parse(onnxmap.dump(model.graph.node[0], format="json"), onnx.NodeProto())
+    assert node == matmul.graph.node[0]
+    assert "raw_data" not in onnxmap.dump(model)
+    with pytest.raises(ValueError, match="format"):
+        onnxmap.dump(model, format="yaml")
+
+
+def test_extract_warns_of_a_constants_list(save, matmul, tmp_path):
+    matmul.graph.node.append(helper.make_node("Constant", [], ["k"], value_floats=[0.5] * 300))
+    with pytest.warns(UserWarning, match="'k' holds a list"):
+        onnxmap.extract(save(matmul), tmp_path / "w.safetensors")
+
+
+@pytest.mark.parametrize(
+    "option", [{"external": True}, {"align": "64"}, {"max_data_size": 2e9}, {"dims": {"n": "1"}}]
+)
+def test_an_option_of_the_wrong_type_is_named(save, matmul, tmp_path, option):
+    with pytest.raises(TypeError, match=f"^{next(iter(option))} takes"):
+        onnxmap.repack(save(matmul), tmp_path / "out.onnx", **option)
+
+
+def test_a_draft_takes_many_new_weights_in_one_look(save, matmul, matrix, tmp_path, monkeypatch):
+    draft = onnxmap.edit(save(matmul))
+    looks = []
+    serialize = onnx.ModelProto.SerializeToString
+    monkeypatch.setattr(
+        onnx.ModelProto, "SerializeToString", lambda each: looks.append(1) or serialize(each)
+    )
+    new = {"w": matrix * 2} | {f"n{i}": np.float32([i]) for i in range(50)}
+    draft.weights.update(new)
+    assert len(looks) == 1
+    draft.save(tmp_path / "out.onnx")
+    saved = onnx.load(tmp_path / "out.onnx").graph.initializer
+    np.testing.assert_equal({each.name: numpy_helper.to_array(each) for each in saved}, new)

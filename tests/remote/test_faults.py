@@ -240,7 +240,8 @@ def test_locations_stay_in_the_folder(
     ]:
         save(b"ok", f"sub/{os.path.normpath(location)}")
         command(*HASH, model_with(location))
-        assert (server.log[-1].path, server.log[-1].query) == (f"/sub/{path}", "")
+        data, model_again = ((each.path, each.query) for each in server.log[-2:])
+        assert (data, model_again) == ((f"/sub/{path}", ""), ("/sub/m.onnx", ""))
 
 
 @pytest.mark.parametrize("needed", ["token=t", ""])

@@ -7,11 +7,13 @@ import signal
 import subprocess
 import sys
 import zipfile
+from pathlib import Path
 
 import fsspec
 import numpy as np
 import onnx
 import pytest
+import safetensors.numpy
 from onnx import numpy_helper
 
 import onnxmap
@@ -83,7 +85,7 @@ def test_a_pickle_is_a_reference_without_secrets(server, model, url, weights):
 
     worker = f"""
 try: pickle.loads(data)
-except PermissionError: print("refused")
+except PermissionError as error: print("refused" * ("a pickle holds no" in str(error)))
 onnxmap.open("{url}?{SECRET}", headers={{"Key": "{SECRET}"}})
 print(pickle.loads(data).name)"""
     assert in_a_new_process(worker, pickled).split() == ["refused", "w1"]
@@ -91,6 +93,53 @@ print(pickle.loads(data).name)"""
     os.utime(model, (1, 1))
     with pytest.raises(onnxmap.Error, match="has changed"):
         pickle.loads(pickled)
+
+
+def test_a_pickle_finds_the_query_that_chose_its_model(server, url, model, weights):
+    other = model.read_bytes().replace(weights["w1"].tobytes(), bytes(weights["w1"].nbytes))
+    (twin := model.with_name("twin")).write_bytes(other)
+    os.utime(twin, ns=(0, model.stat().st_mtime_ns))
+    server.script = lambda each: each.query == "v=2" and each.serve(twin, True)
+    pickled = pickle.dumps(onnxmap.open(f"{url}?v=1").weights["w1"])
+    worker = f"""
+onnxmap.open("{url}?v=1"), onnxmap.open("{url}?v=2")
+print(pickle.loads(data).numpy().any())"""
+    assert in_a_new_process(worker, pickled).split() == ["True"]
+
+
+def test_a_model_that_is_published_again_does_not_lend_its_data(server, model):
+    opened = onnxmap.open(f"{server.url}/sub/split.onnx")
+    onnxmap.repack(model, model.parent / "sub/split.onnx", external="a b.bin", align=65536)
+    with pytest.raises(onnxmap.Error) as raised:
+        opened.load_weights()
+    assert raised.value.code == "changed"
+
+
+def test_safetensors_from_anywhere(server, model, weights, tmp_path):
+    content = safetensors.numpy.save(weights)
+    (path := tmp_path / "w.safetensors").write_bytes(content)
+    address = f"{server.url}/{path.name}"
+    for source in (address, path, content):
+        opened = onnxmap.open_safetensors(source)
+        assert_holds(opened, weights)
+        assert_holds(pickle.loads(pickle.dumps(opened)), weights)
+    with path.open("rb") as file:
+        assert_holds(onnxmap.open_safetensors(file), weights)
+    assert onnxmap.diff(model, address) == []
+
+
+def test_a_url_in_place_of_a_path_keeps_its_secrets(url, model):
+    address = f"{url}?{SECRET}"
+    for mistake in (
+        lambda: onnxmap.repack(model, address),
+        lambda: onnxmap.extract(model, address),
+        lambda: onnxmap.save_html(model, address),
+        lambda: onnxmap.open(model, base_folder=address),
+        lambda: onnxmap.open(Path(address)),
+    ):
+        with pytest.raises((ValueError, OSError), match="URL") as raised:
+            mistake()
+        assert SECRET not in str(raised.value)
 
 
 def test_a_forked_child_makes_its_own_connections(server, url, weights):
@@ -204,8 +253,9 @@ def test_a_file_system(model, weights, make_model, make_external):
     store.pipe("/sub/a b.bin", store.cat("/sub/a b.bin")[::-1])
     with pytest.raises(onnxmap.Error, match="has changed"):
         opened.load_weights()
-    with pytest.raises(FileNotFoundError):
+    with pytest.raises(FileNotFoundError) as raised:
         onnxmap.open("/absent.onnx", filesystem=store)
+    assert raised.value.code == "not_found"
 
     prying = make_model(initializer=[make_external("t", 2, "../sub/a b.bin")])
     store.pipe("/other/m.onnx", prying.SerializeToString())

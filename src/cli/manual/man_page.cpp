@@ -57,6 +57,7 @@ void write_man_page(const cli::Program& program, std::ostream& out) {
 .SH DESCRIPTION
 Results go to standard output, and messages to standard error.
 Text from a model is escaped before it is printed.
+A SIZE is a number of bytes, or has a unit, as in 2GB or 512MiB.
 .SH VERBS
 )";
   for (const cli::Verb& verb : program.verbs) write_verb_section(program, verb, out);
@@ -66,10 +67,17 @@ Text from a model is escaped before it is printed.
 Success.
 .TP
 1
-The input is bad, or the answer is no.
+The input is bad, the answer is no, or the output could not be written.
 .TP
 2
 Wrong usage.
+.SH ENVIRONMENT
+.TP
+.BR CURL_CA_BUNDLE ", " SSL_CERT_FILE ", " SSL_CERT_DIR
+The certificates to trust for HTTPS, as for
+.BR curl (1).
+.SH SEE ALSO
+The manual, which starts at share/doc/onnxmap/README.md under the prefix of the installation.
 )";
 }
 

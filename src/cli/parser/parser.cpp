@@ -88,7 +88,9 @@ Exit refuse(const CLI::App& app, const CLI::ParseError& error,
             std::span<const char* const> arguments) {
   std::string command = app.get_name();
   std::string reason = error.what();
-  if (!app.get_subcommands().empty()) {
+  if (!arguments.empty() && arguments.front() == std::string_view("help")) {
+    reason = "'help' is not a verb; put --help after one";
+  } else if (!app.get_subcommands().empty()) {
     command += " " + app.get_subcommands().front()->get_name();
   } else if (!app.remaining().empty()) {
     reason = "'" + app.remaining().front() + "' is not a verb";
@@ -98,7 +100,9 @@ Exit refuse(const CLI::App& app, const CLI::ParseError& error,
   if (miscounted && reason.ends_with("missing")) {
     reason = reason.substr(0, reason.find(':')) + " needs a value after it";
   }
-  const auto is_header = [](std::string_view each) { return each.starts_with("--header"); };
+  const auto is_header = [](std::string_view each) {
+    return each == "--header" || each.starts_with("--header=");
+  };
   const bool too_many = error.get_exit_code() == static_cast<int>(CLI::ExitCodes::ExtrasError);
   if (too_many && std::ranges::any_of(arguments, is_header)) {
     reason = "there are too many arguments; put each header in quotes, as 'NAME: VALUE'";

@@ -21,7 +21,7 @@ constexpr std::array<StatisticOrder, 7> statistic_orders{{
     {"min", [](const Statistics& found) { return found.min ? Rank(-*found.min) : Rank(); }},
     {"max", [](const Statistics& found) { return found.max; }},
     {"mean", [](const Statistics& found) { return found.mean; }},
-    {"std", [](const Statistics& found) { return found.deviation; }},
+    {"std", [](const Statistics& found) { return found.std; }},
     {"zeros", [](const Statistics& found) { return Rank(static_cast<double>(found.zeros)); }},
     {"nan", [](const Statistics& found) { return Rank(static_cast<double>(found.nan)); }},
     {"inf", [](const Statistics& found) { return Rank(static_cast<double>(found.inf)); }},

@@ -61,7 +61,7 @@ void write_statistics_members(Json<CompactWriter>& json, const TensorRow& row) {
   json.member("min", found.min);
   json.member("max", found.max);
   json.member("mean", found.mean);
-  json.member("std", found.deviation);
+  json.member("std", found.std);
   json.member("zeros", found.zeros);
   json.member("nan", found.nan);
   json.member("inf", found.inf);
@@ -90,8 +90,8 @@ std::string statistic_text(std::optional<double> value) {
 TensorCells statistics_cells(const TensorRow& row) {
   if (!row.statistics) return TensorCells(7, row.unreadable ? "?" : "-");
   const Statistics& found = *row.statistics;
-  return {statistic_text(found.min),       statistic_text(found.max),   statistic_text(found.mean),
-          statistic_text(found.deviation), fmt::to_string(found.zeros), fmt::to_string(found.nan),
+  return {statistic_text(found.min), statistic_text(found.max),   statistic_text(found.mean),
+          statistic_text(found.std), fmt::to_string(found.zeros), fmt::to_string(found.nan),
           fmt::to_string(found.inf)};
 }
 

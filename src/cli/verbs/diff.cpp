@@ -6,10 +6,10 @@
 #include <vector>
 
 #include "base/try.hpp"
+#include "cli/notices.hpp"
 #include "cli/operand.hpp"
 #include "cli/progress.hpp"
 #include "cli/shared_options.hpp"
-#include "cli/skipped.hpp"
 #include "cli/verb.hpp"
 #include "onnxmap/escape.hpp"
 #include "tensor/data_files.hpp"

@@ -1,6 +1,7 @@
 #include "onnxmap/dump.hpp"
 
 #include <iostream>
+#include <string>
 
 #include "base/try.hpp"
 #include "cli/operand.hpp"
@@ -19,11 +20,8 @@ const Parameter part_option{"--part", "Print only the message at this field path
                             "PATH"};
 
 Result<Exit> run_dump(const Arguments& arguments) {
-  const bool as_json = arguments.text(format_option) == "json" || arguments.has(json_option);
-  if (as_json && arguments.text(format_option) == "text") {
-    return Error(ErrorCode::invalid_argument, "--json and --format ask for different things");
-  }
-  DumpOptions form{.format = as_json ? DumpFormat::json : DumpFormat::text,
+  ONNXMAP_TRY_SET(const std::string format, format_name(arguments, format_option));
+  DumpOptions form{.format = format == "json" ? DumpFormat::json : DumpFormat::text,
                    .data = arguments.has(data_option),
                    .max_attribute_bytes = arguments.number(max_attribute_option)};
   OpenOptions options = open_options(arguments);

@@ -2,14 +2,12 @@
 
 #include <iostream>
 
-#include "base/text.hpp"
 #include "base/try.hpp"
+#include "cli/notices.hpp"
 #include "cli/operand.hpp"
 #include "cli/progress.hpp"
 #include "cli/shared_options.hpp"
 #include "cli/verb.hpp"
-#include "overview/node_walk.hpp"
-#include "views/outside_tensors.hpp"
 
 namespace onnxmap::cli {
 
@@ -22,18 +20,6 @@ const Parameter max_dense_bytes_option{"--max-dense-bytes",
                                        "Refuse sparse tensors that are larger when dense (4 GiB)",
                                        ValueKind::size, "SIZE"};
 
-/// Names each Constant whose list is long enough to be a weight.
-class ListWarner final : public overview::NodeSink {
- public:
-  void add_node(const NodeView& node, std::string_view /*path*/) override {
-    constexpr std::uint64_t like_a_weight = 256;
-    if (detail::constant_list_size(node) < like_a_weight) return;
-    std::cerr << "onnxmap: warning: the Constant " << detail::quote(node.output(0))
-              << " holds a list, not a tensor, and is left out\n";
-  }
-  void add_function(const FunctionView& /*function*/, std::string_view /*path*/) override {}
-};
-
 Result<Exit> run_extract(const Arguments& arguments) {
   OpenOptions opening = open_options(arguments);
   opening.release_pages = true;
@@ -45,18 +31,15 @@ Result<Exit> run_extract(const Arguments& arguments) {
 
   ProgressBar bar("writing");
   const auto patterns = arguments.all(match_option);
-  ExtractOptions options{.progress = bar.callback(), .match = {patterns.begin(), patterns.end()}};
+  ExtractOptions options{.progress = bar.callback(),
+                         .match = {patterns.begin(), patterns.end()},
+                         .on_warning = print_warning};
   if (arguments.has(skip_option)) {
     options.on_skip = [](const Error& reason) {
       std::cerr << "onnxmap: skipped: " << reason.message() << '\n';
     };
   }
-  ONNXMAP_TRY(extract(document, arguments.path(export_operand), options));
-  if (const auto model = document.view().as<ModelView>(); model && patterns.empty()) {
-    ListWarner warner;
-    overview::walk_nodes(*model, warner);
-  }
-  return Exit::success;
+  return exit_for(extract(document, arguments.path(export_operand), options));
 }
 
 }  // namespace

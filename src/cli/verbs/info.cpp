@@ -3,10 +3,10 @@
 #include <string>
 
 #include "base/try.hpp"
+#include "cli/notices.hpp"
 #include "cli/operand.hpp"
 #include "cli/progress.hpp"
 #include "cli/shared_options.hpp"
-#include "cli/skipped.hpp"
 #include "cli/streams.hpp"
 #include "cli/verb.hpp"
 #include "onnxmap/html.hpp"

@@ -33,17 +33,14 @@ const Parameter node_name_option{.name = "--match",
                                  .repeatable = true};
 
 Result<Exit> run_nodes(const Arguments& arguments) {
-  const std::string format = arguments.text(nodes_format_option);
-  if (arguments.has(json_option) && !format.empty() && format != "json") {
-    return Error(ErrorCode::invalid_argument, "--json and --format ask for different things");
-  }
+  ONNXMAP_TRY_SET(const std::string format, format_name(arguments, nodes_format_option));
   const auto operators = arguments.all(op_option);
   const auto names = arguments.all(node_name_option);
   const report::NodeOptions wanted{
-      .format = format == "json" ? report::Format::json : report_format(arguments),
+      .format = format == "json" ? report::Format::json : report::Format::text,
       .filter = {{operators.begin(), operators.end()}, {names.begin(), names.end()}},
       // Scripts read the lines of the plain listing, so only these get more.
-      .values = !format.empty() || !operators.empty() || !names.empty(),
+      .values = arguments.has(nodes_format_option) || !operators.empty() || !names.empty(),
       .max_attribute_bytes = arguments.number(max_attribute_option)};
   const Operand file(arguments, stream_operand);
   if (std::optional<report::Stream> stream = stream_of(file, arguments)) {

@@ -14,6 +14,10 @@ inline std::string_view as_text(Bytes bytes) noexcept {
   return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
 }
 
+inline bool is_all_zeros(Bytes bytes) noexcept {
+  return as_text(bytes).find_first_not_of('\0') == std::string_view::npos;
+}
+
 /// Of ASCII's letters alone, whatever the locale.
 inline std::string lower_case(std::string_view text) {
   std::string lower(text);

@@ -1,6 +1,5 @@
 #include "onnxmap/attribute.hpp"
 
-#include <string>
 #include <utility>
 
 #include "check/rules.hpp"

@@ -45,7 +45,10 @@ void for_each_finding(const Document& document, const std::function<void(const F
   check_root(context, document.view());
   check_text(context, document.view());
   const std::optional<Error> damage = document.damage();
-  if (damage && !context.report.saw_damage()) context.report.damage(*damage);
+  if (!damage || context.report.saw_damage()) return;
+  if (detail::Access::source(document).damage()) return context.report.damage(*damage);
+  context.report.passes(
+      Result<void>(*damage));  // A read failed, which is no fault of the encoding.
 }
 
 std::vector<Finding> check(const Document& document, const CheckOptions& options) {

@@ -18,14 +18,23 @@ bool is_known_key(std::string_view key) noexcept {
          key.starts_with("prepacked_");
 }
 
-/// By its text alone, whatever the links on the way and whichever folders the caller allows.
+/// Whether the file was found under rules that the caller has widened.
+bool is_vouched_for(const Context& context, const TensorView& tensor) {
+  const ExternalOptions& rules = detail::Access::extent(tensor).source->options().external;
+  return context.options.data_files && (rules.resolver || !rules.allowed_roots.empty());
+}
+
+/// By its text alone, whatever the links on the way.
 void check_spelling(Context& context, const TensorView& tensor, std::string_view location) {
   const Result<std::string> path = io::path_below_folder(location);
   const auto report = [&](Severity severity, std::string_view fault) {
     context.report.add(severity, FindingCode::forbidden_location, {tensor},
                        concat("data file ", quote(location), ": ", fault));
   };
-  if (!path) return report(Severity::error, path.error().reason());
+  if (!path) {
+    return report(is_vouched_for(context, tensor) ? Severity::warning : Severity::error,
+                  path.error().reason());
+  }
   if (location.ends_with('/') || location.ends_with("/.")) {
     return report(Severity::error, "the location names a folder");
   }
@@ -35,16 +44,17 @@ void check_spelling(Context& context, const TensorView& tensor, std::string_view
 }
 
 /// It maps nothing, so no limit on mappings is taken for a fault of the model.
-bool check_file_holds(Context& context, const TensorView& tensor) {
-  const Result<FileRange> range = detail::external_range(tensor);
-  const bool is_in_memory = !range && range.error().code() == ErrorCode::unsupported;
-  return is_in_memory ? context.report.passes(detail::place_of(tensor))
-                      : context.report.passes(range);
+const Result<detail::DataFileFacts>& look_for(Context& context, const View& user,
+                                              std::string_view location) {
+  const auto known = context.data_files.find(location);
+  if (known != context.data_files.end()) return known->second;
+  const detail::Source& source = *detail::Access::extent(user).source;
+  return context.data_files.emplace(location, find_data_file(source, location)).first->second;
 }
 
 void check_file_opens(Context& context, const View& user, std::string_view what,
                       std::string_view location) {
-  const auto file = find_data_file(*detail::Access::extent(user).source, location);
+  const Result<detail::DataFileFacts>& file = look_for(context, user, location);
   if (file) return;
   const std::string reason = concat(what, " file ", quote(location), ": ", file.error().reason());
   context.report.passes(Result<void>(detail::error_at(user, file.error().code(), reason)));
@@ -86,7 +96,10 @@ bool check_external_data(Context& context, const TensorView& tensor) {
     return context.report.passes(
         Result<void>(detail::size_error(tensor, "the external length", stated, *size, "bytes")));
   }
-  if (context.options.data_files && !check_file_holds(context, tensor)) return false;
+  if (context.options.data_files) {
+    const Result<detail::DataFileFacts>& file = look_for(context, tensor, data->location);
+    if (!context.report.passes(detail::require_held(tensor, *data, file))) return false;
+  }
   check_spelling(context, tensor, data->location);
   return context.options.data_files;
 }

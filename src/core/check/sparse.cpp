@@ -15,8 +15,8 @@ namespace {
 /// Any number of tensors can share one range of a data file, and reading it for each is quadratic.
 bool may_read_again(Context& context, const detail::Place& place) {
   constexpr std::uint64_t most_passes = 16;
-  const Bytes file = place.region->bytes();
-  return (context.index_bytes_read[file.data()] += place.bytes.size()) <= most_passes * file.size();
+  return (context.index_bytes_read[place.content] += place.layout.size) <=
+         most_passes * place.content->size();
 }
 
 /// Compares rows of coordinates instead of positions, so the dense shape may be of any size.

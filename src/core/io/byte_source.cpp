@@ -35,8 +35,9 @@ class MemorySource final : public ByteSource {
 ByteSource::~ByteSource() = default;
 
 Result<std::shared_ptr<ByteSource>> ByteSource::open_data_file(std::string_view /*location*/) {
-  return Error(ErrorCode::not_found,
-               "the model was not opened by path, so it needs a base folder for its data files");
+  return Error(
+      ErrorCode::not_found,
+      "the model's source opens no data files; give it open_data_file, or give a base folder");
 }
 
 std::shared_ptr<ByteSource> memory_source(Memory memory) {

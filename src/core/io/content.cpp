@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/out_of_memory.hpp"
 #include "base/text.hpp"
 #include "base/try.hpp"
 #include "io/fork_safe_mutex.hpp"
@@ -23,7 +24,7 @@ class Content::GuardedSource {
   explicit GuardedSource(std::shared_ptr<ByteSource> source) noexcept
       : source_(std::move(source)) {}
 
-  /// It may be on one of the library's threads, or inside an accessor, so nothing is let out.
+  /// It may be on one of the library's threads, or inside an accessor, so its exceptions stop here.
   template <class Work>
   auto call(Work work) -> decltype(work(std::declval<ByteSource&>())) {
     try {
@@ -31,7 +32,7 @@ class Content::GuardedSource {
       if (!thread_safe) lock.lock();
       return work(*source_);
     } catch (const std::bad_alloc&) {
-      return Error(ErrorCode::out_of_memory, "memory ran out");
+      return detail::no_memory_left();
     } catch (const std::exception& thrown) {
       return Error(ErrorCode::io_error, escape(thrown.what()));
     }
@@ -94,8 +95,9 @@ Result<void> Content::read(std::span<const ReadRequest> requests) const {
     if (source.identity() != guarded_->identity) return changed_error("the source");
     if (!got) return Error(got.error().code(), got.error().reason());
     if (*got == wanted) return {};
-    return Error(ErrorCode::truncated, detail::concat("the source gave ", *got, " of the ", wanted,
-                                                      " bytes that were asked for"));
+    return Error(
+        *got < wanted ? ErrorCode::truncated : ErrorCode::io_error,
+        detail::concat("the source gave ", *got, " of the ", wanted, " bytes that were asked for"));
   });
 }
 
@@ -105,7 +107,7 @@ Result<void> Content::read(std::uint64_t offset, std::span<std::byte> into) cons
   try {
     return guarded_->read_ahead->read(request, [this](auto batch) { return read(batch); });
   } catch (const std::bad_alloc&) {
-    return Error(ErrorCode::out_of_memory, "memory ran out");
+    return detail::no_memory_left();
   }
 }
 
@@ -151,6 +153,9 @@ Result<Content> Content::open_data_file(std::string_view location) const {
   return guarded_->call([&](ByteSource& source) -> Result<Content> {
     ONNXMAP_TRY_SET(std::shared_ptr<ByteSource> opened, source.open_data_file(location));
     Result<Content> file = of(std::move(opened));
+    // If the model has been replaced, the file may be the new one's.
+    if (!in_memory_ && source.identity() != guarded_->identity)
+      return changed_error("the model's source");
     if (file) file->guarded_->mutex = guarded_->mutex;
     return file;
   });

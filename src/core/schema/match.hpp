@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <string_view>
 
 #include "onnxmap/detail/schema.hpp"
 #include "wire/record.hpp"
@@ -30,6 +31,11 @@ inline const FieldSpec* field_numbered(MessageType type, std::uint32_t number) n
   if (number >= number_limit) return nullptr;
   const std::uint8_t position = positions[static_cast<std::size_t>(type)][number];
   return position == 0 ? nullptr : &detail::spec_of(type).fields[position - 1U];
+}
+
+/// A field that is known to exist.
+constexpr const FieldSpec& field_named(MessageType type, std::string_view name) noexcept {
+  return detail::spec_of(type).fields[detail::index_of(type, name)];
 }
 
 inline std::size_t position_of(MessageType type, const FieldSpec& field) noexcept {

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "onnxmap/data_type.hpp"
-#include "onnxmap/detail/schema.hpp"
+#include "schema/match.hpp"
 #include "wire/encode.hpp"
 
 namespace onnxmap::schema {
@@ -19,15 +19,12 @@ using Dimension = std::variant<std::int64_t, std::string_view>;
 /// A serialized `TypeProto`. Without a shape, its rank is not known.
 inline std::string encode_tensor_type(DataType element,
                                       const std::optional<std::vector<Dimension>>& shape) {
-  const auto number = [](MessageType type, std::string_view field) {
-    return detail::spec_of(type).fields[detail::index_of(type, field)].number;
-  };
   const auto integer = [&](MessageType type, std::string_view field, auto value) {
-    return wire::encode_number(number(type, field), wire::WireType::varint,
+    return wire::encode_number(field_named(type, field).number, wire::WireType::varint,
                                static_cast<std::uint64_t>(value));
   };
   const auto nested = [&](MessageType type, std::string_view field, std::string_view content) {
-    return wire::encode_delimited(number(type, field), content);
+    return wire::encode_delimited(field_named(type, field).number, content);
   };
 
   std::string tensor = integer(MessageType::tensor_type, "elem_type", element);

@@ -70,8 +70,7 @@ Result<List<std::string_view>> TensorView::strings() const {
   if (data_type() != DataType::string) return wrong_type(*this, DataType::string);
   ONNXMAP_TRY_SET(const std::uint64_t count, element_count());
   if (storage() == Storage::external || detail::raw_data_range(*this).length != 0) {
-    return detail::tensor_error(*this, ErrorCode::type_mismatch,
-                                "strings can only be in string_data, not raw_data or a data file");
+    return detail::misplaced_strings_error(*this);
   }
   if (detail::is_from_a_stream(*this)) return detail::streamed_error(*this);
   if (string_data_size() != count) {

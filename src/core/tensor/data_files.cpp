@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/out_of_memory.hpp"
 #include "base/try.hpp"
 #include "io/confined.hpp"
 #include "io/file_content.hpp"
@@ -40,8 +41,6 @@ enum class Attachment : std::uint8_t { store, confinement, stood_in_for };
 MemoKey key_for(const Source& source, Attachment which) noexcept {
   return {source.root(), Topic::attachment, static_cast<std::size_t>(which)};
 }
-
-Error no_memory_left() { return {ErrorCode::out_of_memory, "memory ran out"}; }
 
 /// A data file is opened later than its model, and the pair may have been replaced in between. It
 /// is the right one if the model is still in place, or else if it was there first. Ask after
@@ -91,9 +90,6 @@ Result<io::ConfinedFile> open_location(const Source& source, std::string_view lo
   if (opened) source.memo().find_or_build<io::Confinement>(key, [&] { return std::move(made); });
   return opened;
 }
-
-/// No Git LFS pointer is larger. A file that may be one is always brought into memory.
-constexpr std::size_t largest_pointer = 1024;
 
 Result<SharedFile> shared_file(io::Content content, std::shared_ptr<DataFile> file) {
   if (!content.is_in_memory() && content.size() <= largest_pointer) {

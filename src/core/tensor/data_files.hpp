@@ -14,6 +14,9 @@
 
 namespace onnxmap::detail {
 
+/// No Git LFS pointer is larger. A file that may be one is always brought into memory.
+inline constexpr std::size_t largest_pointer = 1024;
+
 struct DataFile : std::enable_shared_from_this<DataFile> {
   io::MappingTicket ticket;
   io::Content content;

@@ -90,7 +90,7 @@ Result<void> ElementCursor::decode_block(TypedReader& typed) {
 Result<void> ElementCursor::skip_toward(std::uint64_t element) {
   const std::uint64_t wanted = element / (cursor_block_size * 8 / place_.layout.spec->bits);
   const std::uint64_t next = decoded_ / cursor_block_size;
-  // A decoder that reads by ranges holds a megabyte of the file.
+  // A list that is read by ranges gets none, since each would keep a megabyte of the file.
   if (!typed_ || wanted <= next || !place_.content->is_in_memory()) return {};
   const Extent& tensor = Access::extent(tensor_);
   const auto* bookmarks = tensor.source->memo().find_or_build<Bookmarks>(

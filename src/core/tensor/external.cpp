@@ -1,8 +1,7 @@
-#include <charconv>
 #include <optional>
 #include <string_view>
-#include <system_error>
 
+#include "base/decimal.hpp"
 #include "base/text.hpp"
 #include "base/try.hpp"
 #include "onnxmap/tensor.hpp"
@@ -17,10 +16,7 @@ namespace {
 
 Result<std::uint64_t> parse_entry_number(const TensorView& tensor, std::string_view key,
                                          std::string_view text) {
-  std::uint64_t number = 0;
-  const char* const end = text.data() + text.size();
-  const auto [stop, failure] = std::from_chars(text.data(), end, number);
-  if (failure == std::errc() && stop == end && number <= detail::largest_size) return number;
+  if (const std::optional<std::uint64_t> number = detail::decimal(text)) return *number;
   return detail::tensor_error(tensor, ErrorCode::bad_external_data,
                               detail::concat("the external ", key, " ", detail::quote(text),
                                              " is not a plain decimal number below 2^63"));
@@ -39,22 +35,22 @@ Error data_file_error(const TensorView& tensor, const ExternalData& data, const 
                      detail::quote(data.location), ": ", cause.reason()));
 }
 
-Result<void> require_held(const TensorView& tensor, const ExternalData& data,
-                          const detail::DataFileFacts& file) {
-  using detail::concat;
-  if (file.is_lfs_pointer) {
+}  // namespace
+
+Result<void> detail::require_held(const TensorView& tensor, const ExternalData& data,
+                                  const Result<DataFileFacts>& file) {
+  if (!file) return data_file_error(tensor, data, file.error());
+  if (file->is_lfs_pointer) {
     return data_file_error(
         tensor, data,
-        {ErrorCode::lfs_pointer, concat("found a Git LFS pointer of ", file.size,
+        {ErrorCode::lfs_pointer, concat("found a Git LFS pointer of ", file->size,
                                         " bytes in its place; run 'git lfs pull'")});
   }
-  if (data.offset + data.length <= file.size) return {};
+  if (data.offset + data.length <= file->size) return {};
   return data_file_error(tensor, data,
-                         {ErrorCode::truncated, concat("the file has only ", file.size,
+                         {ErrorCode::truncated, concat("the file has only ", file->size,
                                                        " bytes; download or copy it again")});
 }
-
-}  // namespace
 
 Result<ExternalData> TensorView::external() const {
   if (storage() != Storage::external) {
@@ -103,8 +99,7 @@ Result<FileRange> detail::external_range(const TensorView& tensor) {
   ONNXMAP_TRY_SET(const Layout layout, layout_of(tensor));
   ONNXMAP_TRY_SET(const ExternalData data, sized_entries(tensor, layout));
   const Result<DataFileFacts> file = find_data_file(*Access::extent(tensor).source, data.location);
-  if (!file) return data_file_error(tensor, data, file.error());
-  ONNXMAP_TRY(require_held(tensor, data, *file));
+  ONNXMAP_TRY(require_held(tensor, data, file));
   if (file->is_in_callers_memory) return not_in_a_file(tensor);
   return FileRange{file->path, data.offset, data.length};
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 #include <optional>
+#include <unordered_set>
 #include <utility>
 #include <vector>
 
@@ -25,7 +26,8 @@ constexpr std::size_t least_staging_buffer = 256;
 constexpr std::size_t resident_while_checking = std::size_t{16} << 20U;
 
 /// A list that is in memory is counted now, so that one of the wrong length is refused in time.
-Result<LoadItem> checked_item(const Loadable& what, io::ResidentSet& resident) {
+Result<LoadItem> checked_item(const Loadable& what, io::ResidentSet& resident,
+                              std::unordered_set<View>& counted) {
   ONNXMAP_TRY_SET(LoadItem item,
                   std::visit([](const auto& each) { return detail::load_item_of(each); }, what));
   for (const auto& [tensor, place, runs] : item.strands) {
@@ -33,6 +35,7 @@ Result<LoadItem> checked_item(const Loadable& what, io::ResidentSet& resident) {
     resident.touch(detail::Access::extent(tensor).source->region(),
                    place.needs_decoding ? message : message.first(1));
     if (!place.needs_decoding || !place.content->is_in_memory()) continue;
+    if (!counted.insert(tensor).second) continue;
     ONNXMAP_TRY_SET(const std::uint64_t found, detail::count_entries(tensor, *place.layout.spec));
     if (found != entries_needed(place.layout)) return explain_typed_field(tensor, place.layout);
   }
@@ -45,8 +48,9 @@ Result<std::vector<LoadItem>> checked_items(std::span<const Each> all, Projectio
   std::vector<LoadItem> items;
   items.reserve(all.size());
   io::ResidentSet resident(resident_while_checking);
+  std::unordered_set<View> counted;  // Many slices may be of one list.
   for (const Each& each : all) {
-    ONNXMAP_TRY_SET(LoadItem item, checked_item(std::invoke(loadable, each), resident));
+    ONNXMAP_TRY_SET(LoadItem item, checked_item(std::invoke(loadable, each), resident, counted));
     items.push_back(std::move(item));
   }
   return items;

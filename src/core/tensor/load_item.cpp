@@ -1,7 +1,6 @@
 #include "tensor/load_item.hpp"
 
 #include <algorithm>
-#include <utility>
 
 #include "base/try.hpp"
 #include "views/access.hpp"

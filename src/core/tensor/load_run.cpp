@@ -11,6 +11,7 @@
 #include <thread>
 #include <vector>
 
+#include "base/out_of_memory.hpp"
 #include "base/try.hpp"
 #include "tensor/job_reader.hpp"
 
@@ -179,7 +180,7 @@ class LoadRun {
   std::span<const LoadItem> items_;
   Staging staging_;
   const LoadOptions& options_;
-  const Error no_memory_{ErrorCode::out_of_memory, "memory ran out"};
+  const Error no_memory_ = no_memory_left();
   std::uint64_t reported_ = 0;
 
   std::mutex mutex_;

@@ -30,6 +30,9 @@ ONNXMAP_API Result<Place> place_of(const TensorView& tensor);
 Result<Place> require_in_place(const TensorView& tensor);
 Error not_in_place_error(const TensorView& tensor, const Place& place);
 Result<Place> external_place(const TensorView& tensor, const Layout& layout);
+/// Fails unless the data file was found, and has the tensor's range.
+ONNXMAP_API Result<void> require_held(const TensorView& tensor, const ExternalData& data,
+                                      const Result<DataFileFacts>& file);
 /// Brings no data file in.
 Result<FileRange> external_range(const TensorView& tensor);
 Error not_in_a_file(const TensorView& tensor);

@@ -46,6 +46,11 @@ Error size_error(const TensorView& tensor, std::string_view holder, std::uint64_
              shape_text(tensor.dims()), " needs ", needed));
 }
 
+Error misplaced_strings_error(const TensorView& tensor) {
+  return tensor_error(tensor, ErrorCode::type_mismatch,
+                      "strings can only be in string_data, not raw_data or a data file");
+}
+
 Result<void> require_buffer(const TensorView& tensor, std::uint64_t given, std::uint64_t needed,
                             std::string_view unit) {
   if (given == needed) return {};

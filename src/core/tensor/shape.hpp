@@ -23,7 +23,8 @@ inline constexpr std::uint64_t largest_size = std::numeric_limits<std::int64_t>:
 inline constexpr std::size_t whole_elements = 48;
 
 /// Nothing if a dimension is negative or the product overflows.
-inline std::optional<std::uint64_t> product_of(const List<std::int64_t>& dims) noexcept {
+template <class Dims>
+std::optional<std::uint64_t> product_of(const Dims& dims) noexcept {
   std::int64_t product = 1;
   bool overflowed = false;
   bool empty = false;
@@ -72,6 +73,7 @@ std::string explain_bad_shape(const List<std::int64_t>& dims);
 ONNXMAP_COLD ONNXMAP_API Error size_error(const TensorView& tensor, std::string_view holder,
                                           std::uint64_t found, std::uint64_t needed,
                                           std::string_view unit);
+ONNXMAP_COLD ONNXMAP_API Error misplaced_strings_error(const TensorView& tensor);
 /// Fails unless a caller's buffer has the size needed.
 Result<void> require_buffer(const TensorView& tensor, std::uint64_t given, std::uint64_t needed,
                             std::string_view unit = "bytes");

@@ -1,7 +1,7 @@
 #include "onnxmap/slice.hpp"
 
 #include <algorithm>
-#include <optional>
+#include <utility>
 
 #include "base/text.hpp"
 #include "base/try.hpp"

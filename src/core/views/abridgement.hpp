@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "io/content.hpp"
-#include "onnxmap/detail/api.hpp"
 #include "onnxmap/message_type.hpp"
 #include "onnxmap/options.hpp"
 #include "onnxmap/result.hpp"

@@ -5,10 +5,10 @@
 
 #include "onnxmap/node.hpp"
 #include "onnxmap/reflection.hpp"
-#include "schema/domains.hpp"
 #include "schema/match.hpp"
 #include "schema/tensor_holders.hpp"
 #include "views/access.hpp"
+#include "views/outside_tensors.hpp"
 #include "views/records.hpp"
 
 namespace onnxmap {
@@ -17,9 +17,8 @@ namespace {
 
 /// Absent unless the node is a Constant that has an output.
 AttributeView constant_attribute(const NodeView& node, std::string_view name) noexcept {
-  const bool is_constant = node.op_type() == "Constant" &&
-                           schema::custom_domain(node.domain()).empty() && !node.output(0).empty();
-  return is_constant ? node.find_attribute(name).value_or(AttributeView()) : AttributeView();
+  if (!detail::is_constant(node) || node.output(0).empty()) return {};
+  return node.find_attribute(name).value_or(AttributeView());
 }
 
 }  // namespace

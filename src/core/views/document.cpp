@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "base/try.hpp"
 #include "io/file_content.hpp"
+#include "io/stray_url.hpp"
 #include "onnxmap/model_view.hpp"
 #include "onnxmap/reflection.hpp"
 #include "platform/file.hpp"
@@ -23,9 +24,7 @@ namespace onnxmap {
 namespace {
 
 using detail::concat;
-
-/// Walks recurse once a level, and this many take under 1 MiB of stack when optimized.
-constexpr std::uint32_t highest_nesting_limit = 1000;
+using detail::highest_nesting_limit;
 
 OpenOptions with_anchored_folders(OpenOptions options) {
   options.external.base_folder = platform::absolute_path(options.external.base_folder);
@@ -58,12 +57,23 @@ Result<io::Content> load_input(const Descriptor& part, const OpenOptions& option
                       options.loading);
 }
 
-std::string_view cure_for(const Error& error, const std::filesystem::path& path) {
-  if (error.code() == ErrorCode::permission_denied) {
-    return "; check the permissions of the file and of the folders above it";
+/// What was given for a path may be a URL with secrets, or a model's whole content.
+Error error_for_path(const Error& error, const std::filesystem::path& path) {
+  constexpr std::size_t longest_path = 4096;
+  std::string name = platform::path_text(path);
+  std::string_view cure;
+  if (std::optional<std::string> url = io::stray_url(path)) {
+    name = *std::move(url);
+    cure = "; this is a URL, not a path, so open it with url_source, or in Python as a str";
+  } else if (name.size() > longest_path) {
+    name = name.substr(0, 40) + "...";
+    cure = "; if this is a model's content, open it as memory";
+  } else if (error.code() == ErrorCode::permission_denied) {
+    cure = "; check the permissions of the file and of the folders above it";
+  } else if (std::error_code ignored; std::filesystem::is_directory(path, ignored)) {
+    cure = "; name the .onnx file inside it";
   }
-  std::error_code ignored;
-  return std::filesystem::is_directory(path, ignored) ? "; name the .onnx file inside it" : "";
+  return {error.code(), concat(error.reason(), cure), {std::move(name)}};
 }
 
 Result<io::Content> load_input(const std::filesystem::path& path, const OpenOptions& options,
@@ -75,9 +85,7 @@ Result<io::Content> load_input(const std::filesystem::path& path, const OpenOpti
   Result<io::Content> content =
       file ? load_input(Descriptor{file->descriptor()}, options, origin) : file.error();
   if (content) return content;
-  const Error& error = content.error();
-  return Error(error.code(), concat(error.reason(), cure_for(error, path)),
-               {platform::path_text(path)});
+  return error_for_path(content.error(), path);
 }
 
 /// Fails unless the source is worth handing out. What the file is instead, if that can be told,

@@ -1,7 +1,6 @@
 #include "views/fetching.hpp"
 
 #include <optional>
-#include <span>
 
 #include "views/access.hpp"
 #include "views/left_out.hpp"
@@ -15,8 +14,7 @@ template <class See>
 void for_each_piece(const View& view, const See& see) {
   if (!view.exists()) return;
   const Extent& message = Access::extent(view);
-  const Bytes whole(message.begin, message.end);
-  for (const Bytes piece : message.merged ? pieces_of(message) : std::span(&whole, 1)) {
+  for (const Bytes piece : EachPiece(message)) {
     see(*message.source, piece, range_of(*message.source, piece));
   }
 }
@@ -51,10 +49,6 @@ struct Fetcher {
 };
 
 }  // namespace
-
-bool is_read_by_ranges(const View& view) noexcept {
-  return view.exists() && Access::extent(view).source->abridgement() != nullptr;
-}
 
 std::uint64_t left_out_size(const View& view, std::uint32_t number) noexcept {
   std::uint64_t size = 0;

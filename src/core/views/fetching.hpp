@@ -5,11 +5,15 @@
 #include "onnxmap/detail/api.hpp"
 #include "onnxmap/result.hpp"
 #include "onnxmap/view.hpp"
+#include "views/access.hpp"
 
 // For a front end whose accessors can fail, and must know when they may wait for a source.
 namespace onnxmap::detail {
 
-ONNXMAP_API bool is_read_by_ranges(const View& view) noexcept;
+inline bool is_read_by_ranges(const View& view) noexcept {
+  return view.exists() && Access::extent(view).source->abridgement() != nullptr;
+}
+
 /// How many bytes of the field with that number were left in the source. Reads nothing.
 ONNXMAP_API std::uint64_t left_out_size(const View& view, std::uint32_t number) noexcept;
 /// Of all the pieces of `serialized()`. Reads nothing.

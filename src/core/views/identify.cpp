@@ -120,10 +120,7 @@ std::string_view first_words(std::string_view text) noexcept {
 }
 
 std::string_view text_format(std::string_view start) {
-  std::string text(first_words(start));
-  for (char& each : text) {
-    if (each >= 'A' && each <= 'Z') each = static_cast<char>(each - 'A' + 'a');
-  }
+  const std::string text = lower_case(first_words(start));
   const auto holds = [&](std::string_view part) { return text.find(part) != std::string::npos; };
   if (text.starts_with("ir_version:")) {
     return "a model in protobuf's text form; convert it with onnx.load and onnx.save";

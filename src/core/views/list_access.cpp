@@ -25,7 +25,7 @@ constexpr std::uint64_t walking_budget = 64;
 constexpr std::uint64_t unlimited = std::numeric_limits<std::uint64_t>::max();
 
 bool is_small(const Extent& message) noexcept {
-  if (message.merged || message.end - message.begin >= large_message) return false;
+  if (is_large(message)) return false;
   return message.source->abridgement() == nullptr ||
          range_of(*message.source, {message.begin, message.end}).length < large_message;
 }

@@ -26,7 +26,7 @@ void locate(const Extent& message, Slot* slots) noexcept {
   }
 
   const Source& source = *message.source;
-  if (message.merged || message.end - message.begin >= large_message) {
+  if (is_large(message)) {
     if (const auto* known = source.memo().find<AllSlots>({message, Topic::slots})) {
       std::copy_n(known->begin(), field_count, slots);
       return;
@@ -37,8 +37,7 @@ void locate(const Extent& message, Slot* slots) noexcept {
   Pager pager(source, message.begin, 1);
   LookNoDeeper inspector;
   Scan scan(message, slots, pager, inspector);
-  const Bytes whole(message.begin, message.end);
-  for (const Bytes piece : message.merged ? pieces_of(message) : std::span(&whole, 1)) {
+  for (const Bytes piece : EachPiece(message)) {
     if (const Damage damage = scan.add(piece.data(), piece.data() + piece.size())) {
       source.note(damage);
     }

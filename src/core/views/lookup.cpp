@@ -28,8 +28,7 @@ template <class T, class Names>
 const NameIndex* index_for(const List<T>& list, Topic topic, Names names) noexcept {
   constexpr std::size_t few = 16;
   const detail::ListSite site = detail::Access::site(list);
-  const bool small =
-      !site.parent.merged && site.parent.end - site.parent.begin < detail::large_message;
+  const bool small = !detail::is_large(site.parent);
   // A few nodes may still have any number of names between them.
   if (small || list.empty() || (topic == Topic::names && list.size() <= few)) return nullptr;
 

@@ -1,7 +1,5 @@
 #include "views/outside_tensors.hpp"
 
-#include "schema/domains.hpp"
-
 namespace onnxmap::detail {
 
 std::optional<std::string_view> engine_file_of(const NodeView& node) {
@@ -18,7 +16,7 @@ std::optional<std::string_view> engine_file_of(const NodeView& node) {
 }
 
 std::uint64_t constant_list_size(const NodeView& node) noexcept {
-  if (node.op_type() != "Constant" || !schema::custom_domain(node.domain()).empty()) return 0;
+  if (!is_constant(node)) return 0;
   std::uint64_t size = 0;
   for (const AttributeView value : node.attribute())
     size += value.floats_size() + value.ints_size();

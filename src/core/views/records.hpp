@@ -15,6 +15,23 @@ namespace onnxmap::detail {
 /// The pieces of a merged message, in file order.
 ONNXMAP_API std::span<const Bytes> pieces_of(const Extent& merged) noexcept;
 
+/// Those of any message, as a range: just one, unless it was merged.
+class EachPiece {
+ public:
+  explicit EachPiece(const Extent& message) noexcept
+      : whole_(message.begin, message.end),
+        all_(message.merged ? pieces_of(message) : std::span(&whole_, 1)) {}
+  EachPiece(const EachPiece&) = delete;
+  EachPiece& operator=(const EachPiece&) = delete;
+
+  auto begin() const noexcept { return all_.begin(); }
+  auto end() const noexcept { return all_.end(); }
+
+ private:
+  Bytes whole_;
+  std::span<const Bytes> all_;
+};
+
 /// From a message's first byte to its last.
 Bytes stretch_of(const View& view) noexcept;
 

@@ -81,8 +81,7 @@ class Scan {
 
   /// Saves the slots of a whole message in its source, if scanning it again would be slow.
   void remember_if_costly() const noexcept {
-    const bool large = message_.merged || message_.end - message_.begin >= large_message;
-    if (!large || effort_ < long_list) return;
+    if (!is_large(message_) || effort_ < long_list) return;
     (void)message_.source->memo().template find_or_build<AllSlots>({message_, Topic::slots}, [&] {
       AllSlots saved{};
       std::copy_n(slots_, field_count(), saved.begin());

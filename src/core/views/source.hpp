@@ -19,6 +19,14 @@
 
 namespace onnxmap::detail {
 
+/// Whether what is worked out about it may be worth remembering.
+inline bool is_large(const Extent& message) noexcept {
+  return message.merged || message.end - message.begin >= large_message;
+}
+
+/// Walks recurse once a level, and this many take under 1 MiB of stack when optimized.
+inline constexpr std::uint32_t highest_nesting_limit = 1000;
+
 /// A fault, and the record that has it.
 struct Damage {
   explicit operator bool() const noexcept { return fault != wire::Fault::none; }

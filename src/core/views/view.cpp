@@ -18,9 +18,8 @@ std::string View::field_path() const {
 
 std::vector<Bytes> View::serialized() const {
   if (!exists()) return {};
-  const Bytes whole(extent_.begin, extent_.end);
   std::vector<Bytes> pieces;
-  for (const Bytes piece : extent_.merged ? detail::pieces_of(extent_) : std::span(&whole, 1)) {
+  for (const Bytes piece : detail::EachPiece(extent_)) {
     pieces.push_back(detail::fetch_records(*extent_.source, piece));
   }
   return pieces;

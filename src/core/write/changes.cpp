@@ -1,26 +1,17 @@
 #include "write/changes.hpp"
 
-#include <algorithm>
 #include <map>
-#include <optional>
 #include <set>
 #include <string>
 #include <utility>
-#include <vector>
 
 #include "base/text.hpp"
-#include "base/try.hpp"
 #include "io/location.hpp"
 #include "onnxmap/reflection.hpp"
 #include "platform/path.hpp"
-#include "tensor/shape.hpp"
-#include "views/access.hpp"
 #include "views/outside_tensors.hpp"
 #include "views/subgraphs.hpp"
-#include "views/weight_names.hpp"
 #include "write/locations.hpp"
-#include "write/output.hpp"
-#include "write/storage.hpp"
 
 namespace onnxmap::write {
 
@@ -52,30 +43,6 @@ void find_engine_files(const GraphView& graph, std::set<std::string_view>& locat
     detail::for_each_subgraph(node,
                               [&](const GraphView& inner) { find_engine_files(inner, locations); });
   }
-}
-
-/// By the names that `extract` gives them.
-std::map<std::string, View> weights_by_name(const detail::WeightNames& names) {
-  std::map<std::string, View> weights;
-  for (const View& tensor : names.hidden) weights.emplace(tensor.field_path(), tensor);
-  for (const auto& [name, tensor] : names.named) {
-    weights.insert_or_assign(name.empty() ? tensor.field_path() : std::string(name), tensor);
-  }
-  return weights;
-}
-
-Result<void> require_alike(std::string_view name, const TensorView& ours,
-                           const TensorView& theirs) {
-  const bool same_type = ours.data_type() == theirs.data_type();
-  if (same_type && std::ranges::equal(ours.dims(), theirs.dims())) {
-    ONNXMAP_TRY_SET(const std::uint64_t size, theirs.byte_size());
-    if (ours.byte_size().value_or(0) == size) return {};
-    return detail::tensor_error(ours, ErrorCode::unsupported, "a segment cannot be replaced");
-  }
-  return Error(same_type ? ErrorCode::size_mismatch : ErrorCode::type_mismatch,
-               concat(quote(name), " is ", detail::type_and_shape(theirs), " here, but ",
-                      detail::type_and_shape(ours), " in the model"),
-               {detail::Access::extent(theirs).source->origin().given_path});
 }
 
 }  // namespace
@@ -117,49 +84,12 @@ Result<void> set_dims(const Model& model, Edits& edits, const RepackOptions& opt
   return {};
 }
 
-Result<void> swap_weights(const Model& model, Supplies& supplies, const RepackOptions& options) {
-  if (!options.weights) return {};
-  ONNXMAP_TRY(require_sound(*options.weights));
-  const detail::WeightNames names = detail::name_weights(model.graph());
-  const std::map<std::string, View> ours = weights_by_name(names);
-  const std::map<std::string, View> theirs =
-      weights_by_name(detail::name_weights(options.weights->graph()));
-
-  std::vector<std::string_view> unmatched;
-  for (const auto& [name, tensor] : theirs) {
-    const auto found = ours.find(name);
-    if (found == ours.end()) {
-      unmatched.emplace_back(name);
-      continue;
-    }
-    ONNXMAP_TRY(require_alike(name, as_tensor(found->second), as_tensor(tensor)));
-    supplies.insert_or_assign(found->second, tensor);
-  }
-  if (unmatched.size() == theirs.size()) {
-    return Error(
-        ErrorCode::unknown_name,
-        concat("the model has no weight with any of these names: ", detail::quote_some(unmatched)),
-        {detail::Access::source(*options.weights).origin().given_path});
-  }
-  for (const std::string_view name : unmatched) {
-    warn(options, concat(quote(name), " matches no weight of the model, and was not used"));
-  }
-  for (const View& hidden : names.hidden) {
-    const std::string_view name = as_tensor(hidden).name();
-    if (!theirs.contains(std::string(name)) || theirs.contains(hidden.field_path())) continue;
-    warn(options, concat("a second weight named ", quote(name),
-                         " was not replaced; to replace it, name it ", hidden.field_path()));
-  }
-  return {};
-}
-
 void warn_of_engine_files(const Model& model, const std::filesystem::path& output,
                           const RepackOptions& options) {
   if (!options.on_warning || !model.find_opset("com.microsoft")) return;
   std::set<std::string_view> locations;
   find_engine_files(model.graph(), locations);
-  const detail::Source& source = detail::Access::source(model);
-  const std::filesystem::path folder = source.origin().data_folder(source.options().external);
+  const std::filesystem::path folder = data_folder_of(model);
   for (const std::string_view location : locations) {
     const std::filesystem::path path =
         platform::path_from(io::path_below_folder(location).value_or(""));

@@ -7,7 +7,6 @@
 #include "onnxmap/repack.hpp"
 #include "onnxmap/result.hpp"
 #include "write/edits.hpp"
-#include "write/placement.hpp"
 
 // What the options of `repack` change in a model, whatever its layout.
 namespace onnxmap::write {
@@ -15,10 +14,8 @@ namespace onnxmap::write {
 void set_metadata(const Model& model, Edits& edits, const RepackOptions& options);
 /// Fails if a name is that of no dimension.
 Result<void> set_dims(const Model& model, Edits& edits, const RepackOptions& options);
-/// Fails on another type or shape, and if no name matches at all.
-Result<void> swap_weights(const Model& model, Supplies& supplies, const RepackOptions& options);
 
-/// Of each that the output will not find beside it.
+/// Names each compiled engine whose file is not beside the output.
 void warn_of_engine_files(const Model& model, const std::filesystem::path& output,
                           const RepackOptions& options);
 void warn(const RepackOptions& options, std::string_view warning);

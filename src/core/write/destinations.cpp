@@ -46,6 +46,7 @@ std::vector<platform::FileStatus> statuses_of(const Document& source, const Loca
 }  // namespace
 
 Result<Destinations> Destinations::of(const Publication& publication, const Document& source) {
+  ONNXMAP_TRY(require_local(publication.main.path));
   Destinations made(publication, source);
   ONNXMAP_TRY_SET(const fs::path top, real_folder_of(publication.main.path));
   made.folders_.insert(top);
@@ -55,7 +56,7 @@ Result<Destinations> Destinations::of(const Publication& publication, const Docu
       return Error(ErrorCode::invalid_argument, "the model and its data file need different names");
     }
     ONNXMAP_TRY_SET(fs::path folder, real_folder_of(file.path));
-    if (std::ranges::mismatch(top, folder).in1 != top.end()) {
+    if (!lies_under(top, folder)) {
       return Error(ErrorCode::unsupported,
                    "a link takes this outside the output's folder, where readers would refuse it",
                    {platform::path_text(file.path)});
@@ -81,9 +82,11 @@ Result<void> Destinations::require_harmless() const {
   }
   if (publication_->overwrite == Overwrite::yes) return {};
 
-  const auto needed = targets.reached_by(source_locations_, data_folder_of(*source_));
-  if (needed.contains(main) || (!needed.empty() && !replaces_the_source())) {
-    return refusal(*needed.rbegin(), "the source keeps data in this file");
+  ONNXMAP_TRY(
+      require_data_spared(*source_, source_locations_, "the source keeps data in this file"));
+  if (const Document* weights = publication_->weights) {
+    ONNXMAP_TRY(require_data_spared(*weights, locations_in(weights->view()),
+                                    "the new weights are read from this file"));
   }
   if (main == 0 && !platform::status_at(real_main_path_)) return {};
   for (const auto& [position, model] : find_users(targets, folders_, real_main_path_)) {
@@ -109,11 +112,11 @@ bool Destinations::would_break_the_old_model() const {
 
 platform::Permissions Destinations::permissions_for(std::size_t position) const {
   const std::optional<platform::FileStatus> old_main = platform::status_at(real_main_path_);
-  const bool replaces = platform::status_at(files_[position].path).has_value();
+  const bool exists = platform::status_at(files_[position].path).has_value();
   platform::Permissions permissions;
-  if (replaces || old_main) permissions.like = replaces ? files_[position].path : real_main_path_;
+  if (exists || old_main) permissions.like = exists ? files_[position].path : real_main_path_;
   // What a rerun finds was chosen by its owner, whatever the source allows.
-  if (!replaces || !old_main) permissions.ceilings = source_files_;
+  if (!exists || !old_main) permissions.ceilings = source_files_;
   if (old_main) permissions.ceilings.push_back(*old_main);
   return permissions;
 }
@@ -125,8 +128,15 @@ FileSet Destinations::file_set() const {
   return FileSet(paths);
 }
 
-bool Destinations::replaces_the_source() const {
-  const fs::path source = detail::Access::source(*source_).origin().path();
+Result<void> Destinations::require_data_spared(const Document& input, const Locations& locations,
+                                               std::string_view harm) const {
+  const auto needed = file_set().reached_by(locations, data_folder_of(input));
+  if (needed.empty() || (!needed.contains(files_.size() - 1) && replaces(input))) return {};
+  return refusal(*needed.rbegin(), harm);
+}
+
+bool Destinations::replaces(const Document& input) const {
+  const fs::path source = detail::Access::source(input).origin().path();
   std::error_code gone;
   return !source.empty() &&
          (real_folder_of(source).value_or({}) / source.filename() == real_main_path_ ||

@@ -35,7 +35,10 @@ class Destinations {
       : publication_(&publication), source_(&source) {}
 
   FileSet file_set() const;
-  bool replaces_the_source() const;
+  /// An input's data files may only be replaced along with it, and never by the main file.
+  Result<void> require_data_spared(const Document& input, const Locations& locations,
+                                   std::string_view harm) const;
+  bool replaces(const Document& input) const;
   Error refusal(std::size_t position, std::string_view harm) const;
 
   const Publication* publication_;

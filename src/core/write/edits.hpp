@@ -3,7 +3,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
-#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -12,9 +11,9 @@
 #include <vector>
 
 #include "onnxmap/bytes.hpp"
-#include "onnxmap/detail/schema.hpp"
 #include "onnxmap/document.hpp"
 #include "onnxmap/view.hpp"
+#include "schema/match.hpp"
 #include "write/plan.hpp"
 
 namespace onnxmap::write {
@@ -52,10 +51,7 @@ struct MessageEdit {
 /// By where each message's content starts, which no two share.
 using EditMap = std::map<const std::byte*, MessageEdit>;
 
-/// A field that is known to exist.
-constexpr const FieldSpec& field_named(MessageType type, std::string_view name) noexcept {
-  return detail::spec_of(type).fields[detail::index_of(type, name)];
-}
+using schema::field_named;
 
 /// The edits to one document. The caller has checked each.
 class Edits {

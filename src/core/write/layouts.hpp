@@ -5,7 +5,6 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "onnxmap/document.hpp"
 #include "onnxmap/result.hpp"
@@ -28,7 +27,7 @@ Result<KeptFiles> files_to_keep(Placements placements, const Document& source,
 void lay_out_kept(Placements placements, const Document& source, const KeptFiles& files,
                   Edits& edits);
 
-/// The tensors that were left out, by the locations that stand for them. Those hold the tag.
+/// The tensors that were left out, by the locations that stand for them. Each contains `tag`.
 std::map<std::string, View> lay_out_without_weights(Placements placements, Edits& edits,
                                                     std::string_view tag);
 

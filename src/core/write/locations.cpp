@@ -10,6 +10,7 @@
 #include "base/try.hpp"
 #include "io/confined.hpp"
 #include "io/known_file.hpp"
+#include "io/stray_url.hpp"
 #include "onnxmap/all_tensors.hpp"
 #include "platform/path.hpp"
 #include "platform/system_error.hpp"
@@ -75,6 +76,16 @@ Result<fs::path> real_folder_of(const fs::path& file) {
   if (!failure) return folder;
   const Error cause = platform::system_error(failure, "cannot open its folder");
   return Error(cause.code(), cause.reason(), {platform::path_text(file)});
+}
+
+Result<void> require_local(const fs::path& output) {
+  const std::optional<std::string> url = io::stray_url(output);
+  if (!url) return {};
+  return Error(ErrorCode::invalid_argument, "the output must be a file, not a URL", {*url});
+}
+
+bool lies_under(const fs::path& folder, const fs::path& file) {
+  return std::ranges::mismatch(folder, file).in1 == folder.end();
 }
 
 bool is_same_file(const fs::path& a, const fs::path& b) {
@@ -174,9 +185,12 @@ Result<void> require_files_resolve(const Document& source, const KeptFiles& file
     if (obstacle.empty()) continue;
     return Error(
         ErrorCode::bad_external_data,
-        detail::concat("the data file ", detail::quote(kept.location),
-                       " would not resolve from this folder (", obstacle, "); copy it here first",
-                       is_renamed ? "" : ", or repack with the external or inline layout"),
+        detail::concat(
+            "the data file ", detail::quote(kept.location), " would not resolve from this folder (",
+            obstacle, "); copy it here first",
+            is_renamed
+                ? ""
+                : ", or repack with the external or inline layout (--external NAME, --inline)"),
         {platform::path_text(output)});
   }
   return {};

@@ -30,6 +30,11 @@ std::filesystem::path data_folder_of(const Document& document);
 /// The folder that a file is in, or will be: absolute, with no link in it.
 Result<std::filesystem::path> real_folder_of(const std::filesystem::path& file);
 
+/// Fails, and shows no secret, if a URL was given for an output.
+ONNXMAP_API Result<void> require_local(const std::filesystem::path& output);
+
+/// By their names alone. A folder lies under itself.
+bool lies_under(const std::filesystem::path& folder, const std::filesystem::path& file);
 /// Whether both lead to one file, or would once it exists.
 ONNXMAP_API bool is_same_file(const std::filesystem::path& a, const std::filesystem::path& b);
 

@@ -12,6 +12,7 @@
 #include "platform/path.hpp"
 #include "platform/pending_file.hpp"
 #include "views/identify.hpp"
+#include "views/source.hpp"
 
 namespace onnxmap::write {
 
@@ -45,7 +46,7 @@ Glance glance_at(const fs::path& path) {
                   {.verify = Verify::lazy,
                    .loading = status->size <= most_to_read ? Loading::read : Loading::map,
                    .release_pages = true,
-                   .limits = {.max_nesting = 1000}});
+                   .limits = {.max_nesting = detail::highest_nesting_limit}});
   if (model) glance.model = *std::move(model);
   return glance;
 }

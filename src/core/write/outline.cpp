@@ -1,7 +1,6 @@
 #include "write/outline.hpp"
 
 #include <string>
-#include <string_view>
 #include <utility>
 
 #include "onnxmap/repack.hpp"

@@ -1,8 +1,8 @@
 #include "write/padding.hpp"
 
 #include <algorithm>
-#include <span>
 
+#include "base/text.hpp"
 #include "onnxmap/all_tensors.hpp"
 #include "onnxmap/repack.hpp"
 #include "views/access.hpp"
@@ -14,7 +14,7 @@ namespace onnxmap::write {
 bool is_padding(const UnknownField& field) noexcept {
   return field.number == padding_field_number &&
          field.wire_type == static_cast<std::uint8_t>(wire::WireType::delimited) &&
-         std::ranges::all_of(field.payload, [](std::byte byte) { return byte == std::byte{}; });
+         detail::is_all_zeros(field.payload);
 }
 
 bool has_padding(const View& tensor) {

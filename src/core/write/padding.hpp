@@ -5,7 +5,6 @@
 #include <set>
 
 #include "onnxmap/detail/api.hpp"
-#include "onnxmap/tensor.hpp"
 #include "onnxmap/view.hpp"
 
 // Recognises the field that aligns inline payloads.

@@ -48,9 +48,9 @@ class OtherReaders {
     }
   }
 
-  /// They do so for initializers outside functions, and for the values of Constants. They pass over
-  /// sparse tensors, training graphs and a function's defaults, and each operator reads its other
-  /// attributes in its own way.
+  /// Whether `onnx` and ONNX Runtime would read it from a data file. They do for initializers
+  /// outside functions, and for the values of Constants. They pass over sparse tensors, training
+  /// graphs and a function's defaults, and each operator reads its other attributes in its own way.
   bool load_external_data_of(const TensorView& tensor) const { return loaded_.contains(tensor); }
 
   /// Shape inference cannot read external data. Functions, subgraphs and optimizers can bring any
@@ -125,8 +125,8 @@ Result<Placement> find_data(const TensorView& tensor, const Supplies& supplies,
     placement.data.size = holder.byte_size().value_or(0);
     return placement;
   }
-  // Opening a small data file has looked at its start.
-  if (place->file != nullptr && place->region->bytes().size() <= least_external_size) {
+  // A small data file was read on opening, to see whether it is a Git LFS pointer.
+  if (place->file != nullptr && place->region->bytes().size() <= detail::largest_pointer) {
     place->region->release(place->region->bytes());
   }
   placement.data.size = place->layout.size;

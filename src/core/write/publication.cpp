@@ -23,7 +23,7 @@ namespace fs = std::filesystem;
 
 namespace {
 
-/// A number follows.
+/// The name of an interim data file ends in this and a number.
 constexpr std::string_view interim_mark = ".onnxmap-";
 
 /// Writes and flushes each file, but names none. `files` run in step with the destinations' own.

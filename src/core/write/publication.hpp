@@ -33,6 +33,8 @@ struct Publication {
   std::function<Result<void>()> precondition{};
   Overwrite overwrite = Overwrite::not_offered;
   Progress progress{};
+  /// A second input, whose data files are spared as the source's are.
+  const Document* weights = nullptr;
 };
 
 /// Whatever stops it, and whichever other writers run, the main path then leads to the old file

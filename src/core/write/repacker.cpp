@@ -3,7 +3,6 @@
 #include <bit>
 #include <functional>
 #include <list>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -24,6 +23,7 @@
 #include "write/skeleton.hpp"
 #include "write/splice.hpp"
 #include "write/storage.hpp"
+#include "write/swap_weights.hpp"
 
 namespace onnxmap::write {
 
@@ -49,8 +49,11 @@ Result<void> require_sensible(const RepackOptions& options) {
   if (!std::has_single_bit(alignment) || alignment > largest_alignment) {
     return refuse("the alignment must be a power of two, up to 2097152");
   }
-  if (is_external == options.data_file.empty()) {
-    return refuse("the external layout needs the name of a data file, and no other takes one");
+  if (is_external && options.data_file.empty()) {
+    return refuse("the external layout needs the name of a data file");
+  }
+  if (!is_external && !options.data_file.empty()) {
+    return refuse("the name of a data file needs the external layout");
   }
   if (!stays_in_its_folder(options.data_file)) {
     return refuse("the data file's name must be relative to the output's folder, without '..'");
@@ -106,7 +109,8 @@ class Repacker {
         .main_with_suffix = [&](std::string_view suffix) { return structure_with_suffix(suffix); },
         .precondition = require_kept_data_,
         .overwrite = options_.overwrite ? Overwrite::yes : Overwrite::no,
-        .progress = options_.progress};
+        .progress = options_.progress,
+        .weights = options_.weights ? &*options_.weights : nullptr};
     for (const Plan& file : external_.files()) {
       const std::string name = numbered_name(first_data_file(), publication.data_files.size());
       publication.data_files.push_back({output_.parent_path() / platform::path_from(name), &file});
@@ -128,8 +132,20 @@ class Repacker {
         require_kept_data_ = skeleton.require_unchanged;
         break;
       }
-      case DataLayout::without_weights: lay_out_without_weights(placements_, edits_, ""); break;
+      case DataLayout::without_weights: return leave_weights_out();
     }
+    return {};
+  }
+
+  Result<void> leave_weights_out() {
+    const fs::path original = detail::Access::source(source_).origin().path();
+    if (!options_.overwrite && !original.empty() && is_same_file(output_, original)) {
+      return Error(ErrorCode::unsupported,
+                   "this is the source, which would lose its weights; choose another name, or ask "
+                   "to overwrite it (--overwrite)",
+                   {platform::path_text(output_)});
+    }
+    lay_out_without_weights(placements_, edits_, "");
     return {};
   }
 
@@ -193,7 +209,7 @@ class Repacker {
   std::list<Edits> edits_by_suffix_;  ///< Plans borrow from them.
   std::vector<Placement> placements_;
   ExternalLayout external_;
-  /// Fails unless the files that it leaves data in still hold that.
+  /// Fails if a file that the output points into has changed.
   std::function<Result<void>()> require_kept_data_;
 };
 
@@ -201,10 +217,13 @@ class Repacker {
 
 Result<void> write_model(const Model& structure, Supplies supplies, const Document& source,
                          const fs::path& output, RepackOptions options) {
-  if (options.max_data_size && options.layout == DataLayout::keep && options.data_file.empty()) {
-    options.layout = DataLayout::external;
-    options.data_file = output.filename() += platform::path_from("_data");
+  if (options.max_data_size) {
+    if (options.layout == DataLayout::keep) options.layout = DataLayout::external;
+    if (options.layout == DataLayout::external && options.data_file.empty()) {
+      options.data_file = output.filename() += platform::path_from("_data");
+    }
   }
+  ONNXMAP_TRY(require_local(output));
   ONNXMAP_TRY(require_sensible(options));
   for (auto& [before, after] : options.relocate) {
     after = platform::location_text(platform::path_from(after));

@@ -7,7 +7,6 @@
 #include "base/text.hpp"
 #include "base/try.hpp"
 #include "onnxmap/reflection.hpp"
-#include "platform/arithmetic.hpp"
 #include "tensor/shape.hpp"
 #include "views/access.hpp"
 #include "views/errors.hpp"
@@ -99,12 +98,9 @@ Result<std::uint64_t> size_for(const TensorView& tensor, DataType type,
     return detail::tensor_error(tensor, ErrorCode::type_mismatch,
                                 concat("raw_data cannot hold ", detail::type_text(type)));
   }
-  std::uint64_t count = std::ranges::count(dims, 0) == 0 ? 1 : 0;
-  const bool sound = std::ranges::all_of(dims, [&](std::int64_t dim) {
-    return dim >= 0 && !platform::multiply_overflows(count, dim, count);
-  });
-  const std::optional<std::uint64_t> size = detail::packed_size(count, bit_width(type));
-  if (sound && size) return *size;
+  const std::optional<std::uint64_t> count = detail::product_of(dims);
+  if (const auto size = count ? detail::packed_size(*count, bit_width(type)) : std::nullopt)
+    return *size;
   return detail::tensor_error(tensor, ErrorCode::bad_shape,
                               "the new shape has a negative dimension, or overflows");
 }

@@ -29,7 +29,9 @@ using RealPaths = std::map<const detail::DataFile*, fs::path>;
 Result<void> add_real_path(RealPaths& paths, const detail::DataFile* file, std::string_view path) {
   if (paths.contains(file)) return {};
   if (path.empty()) {
-    return Error(ErrorCode::unsupported, "a skeleton needs a model that was opened by its path");
+    return Error(
+        ErrorCode::unsupported,
+        "a skeleton needs a model that was opened by its path; save this one with repack first");
   }
   std::error_code failure;
   paths[file] = platform::real_path(platform::path_from(path), failure);
@@ -43,10 +45,6 @@ Result<void> require_all_unchanged(const Document& source, const RealPaths& path
                                 : require_unchanged(detail::Access::source(source), path));
   }
   return {};
-}
-
-bool lies_under(const fs::path& folder, const fs::path& file) {
-  return std::ranges::mismatch(folder, file).in1 == folder.end();
 }
 
 /// The model's real folder if that holds every file, and else the deepest one that does.

@@ -25,11 +25,9 @@ using detail::Extent;
 /// Whether a message that is this one, or lies inside it, starts at a key of the ordered container.
 template <class Starts>
 bool any_within(const Starts& starts, const Extent& message) {
-  const Bytes whole(message.begin, message.end);
-  return std::ranges::any_of(
-      message.merged ? detail::pieces_of(message) : std::span(&whole, 1), [&](Bytes piece) {
-        return starts.lower_bound(piece.data()) != starts.upper_bound(piece.data() + piece.size());
-      });
+  return std::ranges::any_of(detail::EachPiece(message), [&](Bytes piece) {
+    return starts.lower_bound(piece.data()) != starts.upper_bound(piece.data() + piece.size());
+  });
 }
 
 /// What changes in a message and below it. Once anything moves, all padding has to follow.
@@ -234,8 +232,7 @@ Result<Plan> splice(const Edits& edits, const View& message) {
     const Changes changes{edits.messages(), find_padded_tensors(message)};
     MessageSplicer(outline, changes, root).run();
   } else {
-    const Bytes whole(root.begin, root.end);
-    for (const Bytes piece : root.merged ? detail::pieces_of(root) : std::span(&whole, 1)) {
+    for (const Bytes piece : detail::EachPiece(root)) {
       outline.add_bytes(piece, root.source);
     }
   }

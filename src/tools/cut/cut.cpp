@@ -11,10 +11,10 @@
 #include "cut/part.hpp"
 #include "cut/type_text.hpp"
 #include "onnxmap/rewriter.hpp"
+#include "schema/match.hpp"
 #include "views/access.hpp"
 #include "wire/encode.hpp"
 #include "write/draft.hpp"
-#include "write/edits.hpp"
 
 // The part is cut out of the model's draft, and then saved as any draft is.
 namespace onnxmap {
@@ -87,7 +87,7 @@ class Cutter {
     std::map<std::string_view, View> declared;
     for (const ValueInfoView each : before) declared.emplace(each.name(), each);
     const auto record = [](std::string_view of, std::string_view content) {
-      return wire::encode_delimited(write::field_named(MessageType::value_info, of).number,
+      return wire::encode_delimited(schema::field_named(MessageType::value_info, of).number,
                                     content);
     };
     ONNXMAP_TRY(rewriter_.clear(graph_, field));

@@ -91,10 +91,14 @@ class PartFinder {
     pending_.push_back(name);
   }
 
-  void provide(std::string_view name) {
-    for (auto [each, end] = parameters_.equal_range(name); each != end; ++each) {
+  void need_parameters_of(std::string_view value) {
+    for (auto [each, end] = parameters_.equal_range(value); each != end; ++each) {
       if (is_initializer(each->second)) need(each->second);
     }
+  }
+
+  void provide(std::string_view name) {
+    need_parameters_of(name);
     const bool is_given = given_.contains(name);
     if (is_initializer(name) && (!is_given || own_inputs_.contains(name))) {
       part_.initializers.insert(name);
@@ -102,7 +106,10 @@ class PartFinder {
       return;
     } else if (const std::optional<NodeView> node = graph_.find_producer(name)) {
       if (!part_.nodes.insert(*node).second) return;
-      for (const std::string_view output : node->output()) part_.values.insert(output);
+      for (const std::string_view output : node->output()) {
+        part_.values.insert(output);
+        need_parameters_of(output);
+      }
       detail::for_each_name_read(*node, [&](std::string_view read) { need(read); });
     } else {
       missing_.insert(name);

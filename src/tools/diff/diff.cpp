@@ -78,7 +78,7 @@ Result<std::vector<Difference>> diff(const Document& before, const Document& aft
     return Error(ErrorCode::invalid_argument, "the documents hold different types of message");
   }
   const Tolerance tolerance = options.tolerance.value_or(Tolerance());
-  for (const double bound : {tolerance.absolute, tolerance.relative}) {
+  for (const double bound : {tolerance.atol, tolerance.rtol}) {
     if (std::isfinite(bound) && bound >= 0) continue;
     return Error(ErrorCode::invalid_argument, "a tolerance must be finite, and not negative");
   }

@@ -20,6 +20,7 @@
 #include "schema/domains.hpp"
 #include "schema/tensor_holders.hpp"
 #include "views/access.hpp"
+#include "views/fetching.hpp"
 #include "write/padding.hpp"
 
 namespace onnxmap::diffing {
@@ -70,8 +71,8 @@ bool says_all_that_it_means(const View& message) {
   const std::optional<TensorView> tensor = message.as<TensorView>();
   if (!tensor) return !schema::tensor_holders[static_cast<std::size_t>(extent.type)];
   // A larger one is left to the pass that reports progress, and gives pages back.
-  return extent.end - extent.begin < detail::large_message && tensor->storage() == Storage::raw &&
-         extent.source->abridgement() == nullptr && tensor->bytes();
+  return !detail::is_large(extent) && tensor->storage() == Storage::raw &&
+         !detail::is_read_by_ranges(message) && tensor->bytes();
 }
 
 ONNXMAP_NOINLINE bool are_spelled_alike(const View& before, const View& after) {

@@ -95,7 +95,7 @@ class Comparison {
     if (!tolerance_) return false;
     const double size =
         parts == 1 ? std::abs(after[0].nearest) : std::hypot(after[0].nearest, after[1].nearest);
-    return std::isfinite(size) && distance <= tolerance_->absolute + tolerance_->relative * size;
+    return std::isfinite(size) && distance <= tolerance_->atol + tolerance_->rtol * size;
   }
 
   std::optional<Tolerance> tolerance_;

@@ -1,25 +1,16 @@
 #pragma once
 
-#include <cstdint>
-#include <string>
 #include <vector>
 
-#include "onnxmap/data_type.hpp"
 #include "onnxmap/extract.hpp"
 #include "onnxmap/result.hpp"
 #include "onnxmap/view.hpp"
+#include "views/whole_tensors.hpp"
 #include "write/plan.hpp"
 
 namespace onnxmap::extraction {
 
-/// A tensor as its users see it: one dense array.
-struct WholeTensor {
-  std::string name;
-  DataType type{};
-  std::vector<std::int64_t> dims;
-  /// One tensor, one sparse tensor, or the chunks of a segmented one.
-  std::vector<View> parts;
-};
+using detail::WholeTensor;
 
 /// In file order.
 std::vector<WholeTensor> choose_tensors(const View& root, const ExtractOptions& options);

@@ -1,7 +1,6 @@
 #include "html/modules.hpp"
 
 #include <algorithm>
-#include <functional>
 
 #include "overview/node_walk.hpp"
 
@@ -36,27 +35,15 @@ std::vector<std::string_view> enclosing_names(std::string_view name) {
   return parts;
 }
 
-class EachNode final : public overview::NodeSink {
- public:
-  explicit EachNode(std::function<void(const NodeView&)> visit) : visit_(std::move(visit)) {}
-
-  void add_node(const NodeView& node, std::string_view /*path*/) override { visit_(node); }
-  void add_function(const FunctionView& /*function*/, std::string_view /*path*/) override {}
-
- private:
-  std::function<void(const NodeView&)> visit_;
-};
-
 }  // namespace
 
 Modules::Modules(const ModelView& model) {
-  EachNode sink([this](const NodeView& node) {
+  overview::for_each_node(model, [this](const NodeView& node) {
     for (const std::string_view input : node.input()) {
       if (input.empty()) continue;
       readers_.try_emplace(input, Reader{node.name(), node.op_type(), node.output(0)});
     }
   });
-  overview::walk_nodes(model, sink);
 }
 
 Modules::Path Modules::path_of(std::string_view tensor) const {

@@ -37,8 +37,7 @@ std::string bar_heights(const Histogram& histogram) {
 void write_statistics(PageJson& json, const Result<Statistics>& found) {
   if (!found) return json.value(found.error().reason());
   json.StartArray();
-  for (const std::optional<double> number :
-       {found->min, found->max, found->mean, found->deviation}) {
+  for (const std::optional<double> number : {found->min, found->max, found->mean, found->std}) {
     json.value(number);
   }
   for (const std::uint64_t count : {found->zeros, found->nan, found->inf}) json.value(count);

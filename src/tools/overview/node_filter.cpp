@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <string_view>
-#include <utility>
 
 #include "onnxmap/extract.hpp"
 #include "overview/node_walk.hpp"
@@ -19,21 +18,6 @@ bool fits_any(std::string_view text, const std::vector<std::string>& globs) {
          std::ranges::any_of(globs, [&](const auto& glob) { return matches_glob(text, glob); });
 }
 
-class NodeCollector final : public NodeSink {
- public:
-  explicit NodeCollector(const NodeFilter& filter) : filter_(filter) {}
-
-  void add_node(const NodeView& node, std::string_view /*path*/) override {
-    if (takes(filter_, node)) nodes.push_back(node);
-  }
-  void add_function(const FunctionView& /*function*/, std::string_view /*path*/) override {}
-
-  std::vector<NodeView> nodes;
-
- private:
-  const NodeFilter& filter_;
-};
-
 }  // namespace
 
 bool takes(const NodeFilter& filter, const NodeView& node) {
@@ -45,13 +29,15 @@ bool takes(const NodeFilter& filter, const NodeView& node) {
 }  // namespace overview
 
 std::vector<NodeView> find_nodes(const Model& model, const NodeFilter& filter) {
-  overview::NodeCollector collector(filter);
-  overview::walk_nodes(model.view(), collector);
+  std::vector<NodeView> nodes;
+  overview::for_each_node(model.view(), [&](const NodeView& node) {
+    if (overview::takes(filter, node)) nodes.push_back(node);
+  });
   // The walk gives each node after those inside it.
-  if (!std::ranges::is_sorted(collector.nodes, {}, &NodeView::offset)) {
-    std::ranges::sort(collector.nodes, {}, &NodeView::offset);
+  if (!std::ranges::is_sorted(nodes, {}, &NodeView::offset)) {
+    std::ranges::sort(nodes, {}, &NodeView::offset);
   }
-  return std::move(collector.nodes);
+  return nodes;
 }
 
 }  // namespace onnxmap

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string_view>
 
 #include "onnxmap/detail/api.hpp"
@@ -24,5 +25,7 @@ class ONNXMAP_API NodeSink {
 
 /// Feeds every node and function of a model, in file order.
 ONNXMAP_API void walk_nodes(const ModelView& model, NodeSink& sink);
+/// The same, for the nodes alone.
+void for_each_node(const ModelView& model, const std::function<void(const NodeView&)>& visit);
 
 }  // namespace onnxmap::overview

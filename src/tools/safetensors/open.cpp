@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <array>
 #include <span>
 #include <string>
@@ -7,12 +6,13 @@
 #include "base/sizes.hpp"
 #include "base/text.hpp"
 #include "base/try.hpp"
+#include "io/stray_url.hpp"
 #include "onnxmap/elements.hpp"
-#include "onnxmap/reflection.hpp"
 #include "onnxmap/safetensors.hpp"
 #include "onnxmap/version.hpp"
 #include "platform/path.hpp"
 #include "safetensors/header.hpp"
+#include "schema/match.hpp"
 #include "tensor/data_files.hpp"
 #include "views/access.hpp"
 #include "wire/encode.hpp"
@@ -77,8 +77,7 @@ class Encoder {
 
  private:
   std::uint32_t number_of(std::string_view name) const {
-    const std::optional<Field> field = find_field(type_, name);
-    return field ? field->number() : 0;
+    return schema::field_named(type_, name).number;
   }
 
   MessageType type_;
@@ -160,7 +159,7 @@ Result<Model> open_safetensors(const std::filesystem::path& path, const OpenOpti
   const std::string name = platform::path_text(path);
   return safetensors::naming_the_file(
       safetensors::describe_file(detail::named_data_file(path, options.loading), name, options),
-      name);
+      io::stray_url(path).value_or(name));
 }
 
 Result<Model> open_safetensors(const std::shared_ptr<ByteSource>& source,

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <limits>
 
 namespace onnxmap::measuring {
 
@@ -44,7 +45,9 @@ void Bins::merge(const Bins& other) noexcept {
 
 Histogram Bins::histogram() const {
   if (empty_) return {};
-  return {std::ldexp(static_cast<double>(first_), exponent_),
+  // The lowest bin may start just past the lowest double.
+  return {std::max(std::ldexp(static_cast<double>(first_), exponent_),
+                   std::numeric_limits<double>::lowest()),
           std::ldexp(1.0, exponent_),
           {counts_.begin(), counts_.begin() + static_cast<std::ptrdiff_t>(used())}};
 }

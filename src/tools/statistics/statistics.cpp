@@ -21,6 +21,11 @@ Result<Statistics> statistics(const TensorView& tensor, const StatisticsOptions&
   return std::move(statistics(std::span(&only, 1), options).front());
 }
 
+std::vector<Result<Statistics>> statistics(std::span<const TensorView> tensors,
+                                           const StatisticsOptions& options) {
+  return statistics(std::vector<View>(tensors.begin(), tensors.end()), options);
+}
+
 std::vector<Result<Statistics>> statistics(std::span<const View> tensors,
                                            const StatisticsOptions& options) {
   std::vector<Result<Statistics>> found;

@@ -91,7 +91,7 @@ Statistics Tally::statistics() const {
   found.min = moments_.min + 0.0;
   found.max = moments_.max + 0.0;
   found.mean = moments_.mean + 0.0;
-  found.deviation = moments_.deviation;
+  found.std = moments_.deviation;
   if (bins_) found.histogram = bins_->histogram();
   return found;
 }

@@ -45,7 +45,8 @@ bool is_nearly_all_resident(Bytes part) noexcept {
 #if defined(ONNXMAP_LINUX) && defined(RWF_NOWAIT) && !defined(__ANDROID__)
 #define ONNXMAP_SAMPLES_THE_CACHE
 
-/// To anyone else, Linux says that every page is cached.
+/// Only root and the file's owner get a true answer from `mincore`. To others, Linux says that
+/// every page is cached.
 bool may_see_the_cache_of(const File& file) noexcept {
   struct stat status{};
   const uid_t user = ::geteuid();
@@ -93,8 +94,7 @@ Result<std::size_t> read_directly(const File& file, std::uint64_t offset,
         ::pread(file.descriptor(), into.data() + done,
                 std::min(into.size() - done, largest_transfer), static_cast<off_t>(offset + done));
     if (got < 0 && errno == EINTR) continue;
-    // The second comes for memory that the kernel cannot pin, such as a device's.
-    if (got < 0 && (errno == EINVAL || errno == EFAULT)) {
+    if (got < 0 && errno == EINVAL) {
       return Error(ErrorCode::unsupported, "direct reads are refused");
     }
     if (got < 0) return system_error(errno, "cannot read");

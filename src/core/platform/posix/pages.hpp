@@ -11,7 +11,8 @@
 namespace onnxmap::platform {
 
 inline std::size_t page_size() noexcept {
-  return static_cast<std::size_t>(::sysconf(_SC_PAGESIZE));
+  static const auto size = static_cast<std::size_t>(::sysconf(_SC_PAGESIZE));
+  return size;
 }
 
 /// The same bytes, and those before them on their first page, as system calls want them.

@@ -6,6 +6,7 @@
 #include <pthread.h>
 #include <semaphore.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -13,7 +14,11 @@
 #include <cerrno>
 #include <csignal>
 #include <cstring>
+#include <span>
 #include <string>
+#include <tuple>
+
+#include "platform/posix/pages.hpp"
 
 namespace onnxmap::platform {
 
@@ -77,6 +82,7 @@ class Lease final : public OverwriteGuard {
     granted_ = ::fcntl(descriptor_, F_SETOWN_EX, &self) == 0 &&
                ::fcntl(descriptor_, F_SETSIG, notice) == 0 &&
                ::fcntl(descriptor_, F_SETLEASE, F_RDLCK) == 0;
+    const Stamp before = stamp();
     ::sem_post(&answered_);
     if (!granted_) return;
 
@@ -85,28 +91,38 @@ class Lease final : public OverwriteGuard {
     ::sigaddset(&awaited, notice);
     while (!ending_ && ::fcntl(descriptor_, F_GETLEASE) == F_RDLCK)
       ::sigwaitinfo(&awaited, nullptr);
-    if (!ending_) copy_in_place();
-    ::fcntl(descriptor_, F_SETLEASE, F_UNLCK);
+    const bool is_whole = ending_ || copy_in_place();
+    // The kernel ends a lease after `fs.lease-break-time`, even that of a stopped process.
+    const bool was_held = ::fcntl(descriptor_, F_SETLEASE, F_UNLCK) == 0;
+    if (ending_ || (is_whole && (was_held || stamp() == before))) return;
+    // The weights are lost, and a fault is better than another model's values.
+    ::mprotect(pages().data(), pages().size(), PROT_NONE);
   }
+
+  using Stamp = std::tuple<off_t, time_t, long>;
+
+  Stamp stamp() const noexcept {
+    struct stat status{};
+    ::fstat(descriptor_, &status);
+    return {status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
+  }
+
+  std::span<std::byte> pages() const noexcept { return from_its_page(mapped_); }
 
   /// Readers on other threads see the same bytes throughout. The copy is shared memory, since
   /// giving back the pages of private memory, as is done after reading weights, would zero them.
-  void copy_in_place() const noexcept {
-    const auto page = static_cast<std::uintptr_t>(::sysconf(_SC_PAGESIZE));
-    const std::size_t lead = reinterpret_cast<std::uintptr_t>(mapped_.data()) % page;
-    void* const start = const_cast<std::byte*>(mapped_.data() - lead);
-    const std::size_t size = lead + mapped_.size();
+  bool copy_in_place() const noexcept {
+    void* const start = pages().data();
+    const std::size_t size = pages().size();
     void* const copy =
         ::mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (copy != MAP_FAILED) {
-      ::madvise(start, size, MADV_SEQUENTIAL);
-      std::memcpy(copy, start, size);
-      ::mprotect(copy, size, PROT_READ);
-      if (::mremap(copy, size, size, MREMAP_MAYMOVE | MREMAP_FIXED, start) != MAP_FAILED) return;
-      ::munmap(copy, size);
-    }
-    // Without memory the weights are lost, and a fault is better than another model's values.
-    ::mprotect(start, size, PROT_NONE);
+    if (copy == MAP_FAILED) return false;
+    ::madvise(start, size, MADV_SEQUENTIAL);
+    std::memcpy(copy, start, size);
+    ::mprotect(copy, size, PROT_READ);
+    if (::mremap(copy, size, size, MREMAP_MAYMOVE | MREMAP_FIXED, start) != MAP_FAILED) return true;
+    ::munmap(copy, size);
+    return false;
   }
 
   Bytes mapped_;

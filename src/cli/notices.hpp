@@ -2,12 +2,18 @@
 
 #include <functional>
 #include <iostream>
+#include <string_view>
 
 #include "cli/verb.hpp"
 #include "onnxmap/error.hpp"
 #include "onnxmap/result.hpp"
 
+// What a verb says on standard error, and then goes on.
 namespace onnxmap::cli {
+
+inline void print_warning(std::string_view warning) {
+  std::cerr << "onnxmap: warning: " << warning << '\n';
+}
 
 /// Names each tensor that a verb could not read. The verb reports the rest, and then fails.
 class Skipped {

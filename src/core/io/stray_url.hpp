@@ -1,0 +1,22 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "onnxmap/remote.hpp"
+#include "platform/path.hpp"
+
+namespace onnxmap::io {
+
+/// For a URL that was given where a path belongs: what an error may show of it.
+inline std::optional<std::string> stray_url(const std::filesystem::path& path) {
+  std::string text = platform::path_text(path);
+  // Some types of path make one slash of the two.
+  const std::size_t colon = text.find(":/");
+  if (colon != std::string::npos && detail::is_http(text) && !is_url(text))
+    text.insert(colon + 1, "/");
+  return is_url(text) ? std::optional(without_secrets(text)) : std::nullopt;
+}
+
+}  // namespace onnxmap::io

@@ -2,7 +2,8 @@
  * or struct layout changes. A struct grows only into its reserved words, or if it carries its size.
  *
  * Views, lists and strings are plain values that borrow from their model until it is closed. Any
- * number of threads may read one model. A callback must return: it may not throw or `longjmp`. */
+ * number of threads may read one model, and any one may then close it. A callback must return: it
+ * may not throw or `longjmp`. */
 #ifndef ONNXMAP_ONNXMAP_H
 #define ONNXMAP_ONNXMAP_H
 
@@ -84,17 +85,18 @@ typedef struct onnxmap_memory {
 typedef onnxmap_status (*onnxmap_resolver)(void* context, const char* location,
                                            onnxmap_memory* file);
 
-/** `size` bytes from `offset` on, which never reach past the source's size. */
+/** `size` bytes from `offset` on, which never reach past the end of the file. `into` may be
+ * uninitialized. */
 typedef struct onnxmap_read_request {
   uint64_t offset;
   void* into;
   size_t size;
 } onnxmap_read_request;
 
-/** One file in any storage, read by ranges. Start from all zeros: only `size` and `read` are
+/** One file in any storage, read by ranges. Start from all zeros: only `file_size` and `read` are
  * needed. Text that a callback gives is copied at once, on the same thread, and may be null. */
 typedef struct onnxmap_byte_source {
-  uint64_t size;    /**< Of the file. */
+  uint64_t file_size;
   const char* name; /**< What errors call it. It is copied. */
   void* context;
   /** Fills every request, in any order, and adds the bytes that it wrote to `*written`, which
@@ -116,7 +118,8 @@ typedef struct onnxmap_byte_source {
   /** Called once, and last: on closing, or before a failed opening returns. A model's source and
    * those of its data files are released in any order. */
   void (*release)(void* context);
-  /** Whether calls may overlap, and come from the library's own threads. */
+  /** Whether calls may overlap, and come from the library's own threads. If not, they come one at a
+   * time, from the threads that call into the library. */
   int32_t is_thread_safe;
   /** Whether each call waits long, as one to a server does. Reads are then fewer and wider. */
   int32_t is_distant;
@@ -140,6 +143,7 @@ typedef struct onnxmap_open_options {
   uint64_t max_structure_bytes; /**< What is held of a model that is read by ranges. */
   uint32_t threads;             /**< That may verify a large structure. One starts none. */
   uint32_t reserved;
+  uint64_t max_dense_bytes; /**< The size of a sparse tensor's dense form. */
 } onnxmap_open_options;
 
 #define ONNXMAP_TO_THE_END UINT64_MAX
@@ -175,14 +179,15 @@ ONNXMAP_C_API onnxmap_status onnxmap_verify(const onnxmap_model* model, onnxmap_
 
 /** Its strings last only for the visitor's call. */
 typedef struct onnxmap_finding {
-  const char* code;       /**< Which rule is broken, such as "undefined_input". */
+  int32_t severity;       /**< ONNXMAP_SEVERITY_*. */
+  int32_t code;           /**< ONNXMAP_FINDING_*: which rule is broken. */
   const char* field_path; /**< Empty for the root message. */
   const char* message;    /**< Text from the model is already escaped. */
-  int32_t is_error;       /**< Or else it is a warning. */
   uint64_t reserved[4];
 } onnxmap_finding;
 
-typedef void (*onnxmap_finding_visitor)(void* context, const onnxmap_finding* finding);
+/** Returns false to be told of no more. */
+typedef bool (*onnxmap_finding_visitor)(void* context, const onnxmap_finding* finding);
 
 /** Zero is every member's default. */
 typedef struct onnxmap_check_options {
@@ -190,7 +195,7 @@ typedef struct onnxmap_check_options {
   int32_t no_data_files; /**< Does not look for them. */
 } onnxmap_check_options;
 
-/** Succeeds once the visitor has had every finding, whatever they are. `options` may be null. */
+/** Succeeds whatever the findings are. `options` may be null. */
 ONNXMAP_C_API onnxmap_status onnxmap_check(const onnxmap_model* model,
                                            const onnxmap_check_options* options,
                                            onnxmap_finding_visitor visitor, void* context,
@@ -303,9 +308,10 @@ ONNXMAP_C_API onnxmap_status onnxmap_tensor_bytes(onnxmap_view tensor, const voi
                                                   size_t* size, onnxmap_error** error);
 
 typedef struct onnxmap_file_range {
-  const char* path; /**< Absolute. Empty for a descriptor or a source. */
+  const char* path; /**< Absolute, and valid until closing. Empty for a descriptor or a source. */
   uint64_t offset;
   uint64_t length;
+  uint64_t reserved[4];
 } onnxmap_file_range;
 
 /** Where the bytes lie on disk, without reading them. Fails if they need decoding, or are in the
@@ -325,6 +331,14 @@ ONNXMAP_C_API onnxmap_status onnxmap_tensor_convert(onnxmap_view tensor, int32_t
 ONNXMAP_C_API onnxmap_status onnxmap_tensor_prefetch(onnxmap_view tensor, onnxmap_error** error);
 /** Takes the data's pages out of this process. They come back when next touched. */
 ONNXMAP_C_API onnxmap_status onnxmap_tensor_release(onnxmap_view tensor, onnxmap_error** error);
+
+/* A sparse tensor of a fixed-width type, as one array with zeros in its gaps. */
+
+ONNXMAP_C_API onnxmap_status onnxmap_sparse_dense_byte_size(onnxmap_view sparse, uint64_t* size,
+                                                            onnxmap_error** error);
+/** `size` must be that size. */
+ONNXMAP_C_API onnxmap_status onnxmap_sparse_densify(onnxmap_view sparse, void* out, size_t size,
+                                                    onnxmap_error** error);
 
 /* A box cut from a tensor of any fixed-width type. */
 
@@ -369,7 +383,8 @@ typedef struct onnxmap_loadable {
 } onnxmap_loadable;
 
 /** The chunks of a graph's initializer, in order: itself, unless it has a `segment`. It writes as
- * many as fit, and sets `count` to how many there are. Fails on a gap or an overlap. */
+ * many as fit, and sets `count` to how many there are. Fails on a gap or an overlap, and with
+ * ONNXMAP_ERROR_UNKNOWN_NAME if there is none. */
 ONNXMAP_C_API onnxmap_status onnxmap_find_segments(onnxmap_view graph, onnxmap_string name,
                                                    onnxmap_view* segments, size_t capacity,
                                                    size_t* count, onnxmap_error** error);
@@ -413,10 +428,11 @@ typedef struct onnxmap_staged_part {
   uint64_t offset;  /**< Of these bytes in the item. */
   const void* data; /**< A multiple of 64 bytes into the buffer. */
   size_t size;
+  uint64_t reserved[4];
 } onnxmap_staged_part;
 
 /** The buffer at that position is filled again once this returns. An error code ends the load,
- * which then gives it. */
+ * which then gives it, or ONNXMAP_ERROR_IO_ERROR for a number that is no code. */
 typedef onnxmap_status (*onnxmap_on_staged)(void* context, size_t buffer,
                                             const onnxmap_staged_part* parts, size_t count);
 
@@ -447,14 +463,14 @@ typedef struct onnxmap_weight_chunk {
   onnxmap_string name;
   size_t position;  /**< Of the tensor in the list, or in `onnxmap_all_tensors`. */
   uint64_t offset;  /**< Of these bytes in the tensor. */
-  const void* data; /**< Valid until the next call on the stream. */
+  const void* data; /**< Never null, and valid until the next call on the stream. */
   size_t size;
   int32_t last;
   uint64_t reserved[4];
 } onnxmap_weight_chunk;
 
-/** Over every tensor at or below `root`, but strings. `options` may be null. On failure, `*stream`
- * is null. */
+/** Over every tensor at or below `root`, but strings. A sparse tensor's values and indices come as
+ * two tensors. `options` may be null. On failure, `*stream` is null. */
 ONNXMAP_C_API onnxmap_status onnxmap_weight_stream_open(onnxmap_view root,
                                                         const onnxmap_weight_options* options,
                                                         onnxmap_weight_stream** stream,
@@ -465,8 +481,9 @@ ONNXMAP_C_API onnxmap_status onnxmap_weight_stream_open_list(const onnxmap_view*
                                                              const onnxmap_weight_options* options,
                                                              onnxmap_weight_stream** stream,
                                                              onnxmap_error** error);
-/** At the end it succeeds, and `chunk->tensor.exists` is zero. If a tensor cannot be read it fails,
- * with only `position` set, and another call goes on with the next tensor. */
+/** Test the status first. If a tensor cannot be read it fails, with only `position` set, and
+ * another call goes on with the next tensor. At the end it succeeds, and `chunk->tensor.exists` is
+ * zero. */
 ONNXMAP_C_API onnxmap_status onnxmap_weight_stream_next(onnxmap_weight_stream* stream,
                                                         onnxmap_weight_chunk* chunk,
                                                         onnxmap_error** error);
@@ -479,6 +496,8 @@ ONNXMAP_C_API const char* onnxmap_version(void);
 ONNXMAP_C_API const char* onnxmap_status_name(onnxmap_status status);
 ONNXMAP_C_API const char* onnxmap_message_type_name(int32_t message_type);
 ONNXMAP_C_API const char* onnxmap_data_type_name(int32_t data_type);
+ONNXMAP_C_API const char* onnxmap_attribute_type_name(int32_t attribute_type);
+ONNXMAP_C_API const char* onnxmap_finding_code_name(int32_t code);
 
 /** Makes a model's text safe to print. As `snprintf` does, it writes what fits with a terminator,
  * and gives the whole length, which is at most four times the text's; zero if memory ran out. */

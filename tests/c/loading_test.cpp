@@ -26,7 +26,7 @@ struct Archive {
 
   onnxmap_byte_source source(const char* name) {
     onnxmap_byte_source out{};
-    out.size = entries.at(name).bytes.size();
+    out.file_size = entries.at(name).bytes.size();
     out.name = name;
     out.context = &entries.at(name);
     out.read = [](void* entry, const onnxmap_read_request* requests, std::size_t count,
@@ -171,7 +171,7 @@ TEST_F(CLoading, StagesThroughBuffersUntilTheCallbackRefuses) {
                                       const onnxmap_staged_part* parts, std::size_t count) {
     Device& to = *static_cast<Device*>(context);
     EXPECT_EQ(parts[0].data, to.staging[buffer]);
-    for (const auto& [item, offset, data, size] : std::span(parts, count)) {
+    for (const auto& [item, offset, data, size, reserved] : std::span(parts, count)) {
       EXPECT_EQ(offset, to.got[item].size());
       to.got[item].append(static_cast<const char*>(data), size);
     }
@@ -231,6 +231,44 @@ TEST_F(CLoading, ASourcesFailuresNameTheTensorAndTheCause) {
   EXPECT_THAT(loaded(what, 20000), testing::StartsWith("changed"));
 }
 
+TEST_F(CLoading, MistakesAreNamed) {
+  open(false);
+  const onnxmap_view absent = onnxmap_get_view(graph_of(model), "initialiser", 0);
+  onnxmap_loadable what{};
+  what.tensor = absent;
+  EXPECT_THAT(loaded(what, 1), testing::StartsWith("invalid_argument: requests[0]: "));
+  onnxmap_weight_stream* stream = nullptr;
+  EXPECT_EQ(onnxmap_weight_stream_open(absent, nullptr, &stream, nullptr),
+            ONNXMAP_ERROR_INVALID_ARGUMENT);
+  std::size_t count = 0;
+  EXPECT_EQ(onnxmap_find_segments(graph_of(model), {"no", 2}, nullptr, 0, &count, nullptr),
+            ONNXMAP_ERROR_UNKNOWN_NAME);
+  EXPECT_EQ(onnxmap_find_segments(tensor(0), {"cut", 3}, nullptr, 0, &count, nullptr),
+            ONNXMAP_ERROR_INVALID_ARGUMENT);
+  EXPECT_STREQ(onnxmap_attribute_type_name(ONNXMAP_ATTRIBUTE_INTS), "INTS");
+}
+
+TEST_F(CLoading, AFailedReadIsNoDamageToCheck) {
+  open(true);
+  archive.status = ONNXMAP_ERROR_IO_ERROR;
+  EXPECT_EQ(onnxmap_get_string(tensor(0), "raw_data", 0).size, 0U);
+  archive.status = ONNXMAP_OK;
+  std::vector<int> codes;
+  const auto add = [](void* context, const onnxmap_finding* finding) {
+    static_cast<std::vector<int>*>(context)->push_back(finding->code);
+    return true;
+  };
+  EXPECT_EQ(onnxmap_check(model.get(), nullptr, add, &codes, nullptr), ONNXMAP_OK);
+  EXPECT_THAT(codes, testing::Contains(ONNXMAP_FINDING_UNREADABLE_DATA_FILE));
+  EXPECT_THAT(codes, testing::Not(testing::Contains(ONNXMAP_FINDING_DAMAGED)));
+}
+
+TEST_F(CLoading, ADataFileOfAReplacedModelIsRefused) {
+  open(true);
+  archive.identity = "second";
+  EXPECT_THAT(loaded(items()[2], far.size()), testing::StartsWith("changed"));
+}
+
 TEST_F(CLoading, AFailedOpeningReleasesTheSource) {
   onnxmap_model* opened = nullptr;
   onnxmap_byte_source source = archive.source("model");
@@ -254,7 +292,7 @@ TEST_F(CLoading, FileRangesAndSlicesInPlace) {
   EXPECT_THAT(range.path, testing::EndsWith("model"));
   EXPECT_TRUE(bytes.substr(range.offset, range.length) == matrix);
   ASSERT_EQ(onnxmap_tensor_file_range(tensor(2), &range, nullptr), ONNXMAP_OK);
-  EXPECT_THAT(range, testing::FieldsAre(testing::EndsWith("data"), 3, 7000));
+  EXPECT_THAT(range, testing::FieldsAre(testing::EndsWith("data"), 3, 7000, testing::Each(0U)));
   EXPECT_EQ(onnxmap_tensor_file_range(tensor(1), &range, nullptr), ONNXMAP_ERROR_NOT_IN_PLACE);
 
   const onnxmap_slice slice{tensor(0), box, 2};

@@ -16,8 +16,9 @@ std::vector<std::string> findings_of(const ModelHandle& model,
   std::vector<std::string> lines;
   const auto add = [](void* context, const onnxmap_finding* finding) {
     static_cast<std::vector<std::string>*>(context)->push_back(
-        std::string(finding->is_error != 0 ? "error " : "warning ") + finding->code + " " +
-        finding->field_path);
+        std::string(finding->severity == ONNXMAP_SEVERITY_ERROR ? "error " : "warning ") +
+        onnxmap_finding_code_name(finding->code) + " " + finding->field_path);
+    return true;
   };
   EXPECT_EQ(onnxmap_check(model.get(), options, add, &lines, nullptr), ONNXMAP_OK);
   return lines;
@@ -33,10 +34,39 @@ TEST(WholeModels, CheckGivesEachFinding) {
   EXPECT_EQ(
       findings_of(model, nullptr),
       (std::vector<std::string>{"error unreadable_data_file graph.initializer[0]", undefined}));
+  std::vector<int> codes;
+  const auto take_one = [](void* context, const onnxmap_finding* finding) {
+    static_cast<std::vector<int>*>(context)->push_back(finding->code);
+    return false;
+  };
+  EXPECT_EQ(onnxmap_check(model.get(), nullptr, take_one, &codes, nullptr), ONNXMAP_OK);
+  EXPECT_EQ(codes, std::vector<int>{ONNXMAP_FINDING_UNREADABLE_DATA_FILE});
   const onnxmap_check_options alone{sizeof alone, 1};
   EXPECT_EQ(findings_of(model, &alone), std::vector{undefined});
   EXPECT_EQ(onnxmap_check(model.get(), nullptr, nullptr, nullptr, nullptr),
             ONNXMAP_ERROR_INVALID_ARGUMENT);
+}
+
+TEST(WholeModels, ASparseTensorIsMadeDense) {
+  const std::string values = int_field(1, 2) + int_field(2, 2) + bytes_field(9, "ab");
+  const std::string indices = int_field(1, 2) + int_field(2, 7) + int_field(7, 1) + int_field(7, 3);
+  const std::string bytes = model_around(bytes_field(
+      7, bytes_field(15, bytes_field(1, values) + bytes_field(2, indices) + int_field(3, 5))));
+  const auto first = [](const ModelHandle& model) {
+    return onnxmap_get_view(graph_of(model), "sparse_initializer", 0);
+  };
+  const ModelHandle model = open_in_c(bytes);
+  std::uint64_t size = 0;
+  ASSERT_EQ(onnxmap_sparse_dense_byte_size(first(model), &size, nullptr), ONNXMAP_OK);
+  std::string dense(static_cast<std::size_t>(size), '?');
+  EXPECT_EQ(onnxmap_sparse_densify(first(model), dense.data(), dense.size(), nullptr), ONNXMAP_OK);
+  EXPECT_EQ(dense, std::string("\0a\0b\0", 5));
+  EXPECT_EQ(onnxmap_sparse_dense_byte_size(graph_of(model), &size, nullptr),
+            ONNXMAP_ERROR_INVALID_ARGUMENT);
+  onnxmap_open_options bounded{};
+  bounded.max_dense_bytes = 4;
+  EXPECT_EQ(onnxmap_sparse_dense_byte_size(first(open_in_c(bytes, bounded)), &size, nullptr),
+            ONNXMAP_ERROR_LIMIT_EXCEEDED);
 }
 
 TEST(WholeModels, VerifyFindsWhatOpeningSkipped) {

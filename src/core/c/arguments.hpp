@@ -8,6 +8,7 @@
 #include <type_traits>
 #include <vector>
 
+#include "base/text.hpp"
 #include "c/failure.hpp"
 #include "c/values.hpp"
 #include "onnxmap/bytes.hpp"
@@ -19,10 +20,6 @@ namespace onnxmap::c {
 
 inline Error unknown_option() {
   return {ErrorCode::unsupported, "the options ask for what this release does not have"};
-}
-
-inline bool is_all_zeros(Bytes bytes) noexcept {
-  return std::ranges::all_of(bytes, [](std::byte byte) { return byte == std::byte{0}; });
 }
 
 /// The caller's options, which may be of an earlier or a later release, as this one lays them out.
@@ -38,13 +35,13 @@ Result<Options> sized_options(const Options* given, std::size_t first_size) {
   const Bytes all(reinterpret_cast<const std::byte*>(given), given->size);
   const std::size_t shared = std::min(all.size(), sizeof options);
   std::memcpy(&options, given, shared);
-  if (!is_all_zeros(all.subspan(shared))) return unknown_option();
+  if (!detail::is_all_zeros(all.subspan(shared))) return unknown_option();
   return options;
 }
 
 template <class Struct>
 Result<void> require_no_reserved(const Struct& given) {
-  if (is_all_zeros(std::as_bytes(std::span(given.reserved)))) return {};
+  if (detail::is_all_zeros(std::as_bytes(std::span(given.reserved)))) return {};
   return Error(ErrorCode::unsupported,
                "a struct's reserved words must be zero, or it asks for what this release lacks");
 }

@@ -1,6 +1,7 @@
 // The C interface passes numbers through unchanged, so each must equal its C++ namesake.
 #include "onnxmap/constants.h"
 
+#include "onnxmap/check.hpp"
 #include "onnxmap/onnxmap.hpp"
 
 namespace onnxmap::c {
@@ -138,6 +139,47 @@ static_assert(same(ONNXMAP_STORAGE_RAW, Storage::raw));
 static_assert(same(ONNXMAP_STORAGE_TYPED, Storage::typed));
 static_assert(same(ONNXMAP_STORAGE_EXTERNAL, Storage::external));
 
+static_assert(same(ONNXMAP_FINDING_DAMAGED, FindingCode::damaged));
+static_assert(same(ONNXMAP_FINDING_INVALID_TEXT, FindingCode::invalid_text));
+static_assert(same(ONNXMAP_FINDING_MORE_FINDINGS, FindingCode::more_findings));
+static_assert(same(ONNXMAP_FINDING_TOO_LARGE, FindingCode::too_large));
+static_assert(same(ONNXMAP_FINDING_BAD_IR_VERSION, FindingCode::bad_ir_version));
+static_assert(same(ONNXMAP_FINDING_BAD_OPSET_IMPORT, FindingCode::bad_opset_import));
+static_assert(same(ONNXMAP_FINDING_DOMAIN_NOT_IMPORTED, FindingCode::domain_not_imported));
+static_assert(same(ONNXMAP_FINDING_MISSING_NAME, FindingCode::missing_name));
+static_assert(same(ONNXMAP_FINDING_DUPLICATE_NAME, FindingCode::duplicate_name));
+static_assert(same(ONNXMAP_FINDING_SHADOWED_NAME, FindingCode::shadowed_name));
+static_assert(same(ONNXMAP_FINDING_UNDEFINED_INPUT, FindingCode::undefined_input));
+static_assert(same(ONNXMAP_FINDING_REDEFINED_VALUE, FindingCode::redefined_value));
+static_assert(same(ONNXMAP_FINDING_UNDEFINED_OUTPUT, FindingCode::undefined_output));
+static_assert(same(ONNXMAP_FINDING_INITIALIZER_NOT_INPUT, FindingCode::initializer_not_input));
+static_assert(same(ONNXMAP_FINDING_INCOMPLETE_TYPE, FindingCode::incomplete_type));
+static_assert(same(ONNXMAP_FINDING_BAD_DATA_TYPE, FindingCode::bad_data_type));
+static_assert(same(ONNXMAP_FINDING_DATA_TYPE_TOO_NEW, FindingCode::data_type_too_new));
+static_assert(same(ONNXMAP_FINDING_MISSING_OP_TYPE, FindingCode::missing_op_type));
+static_assert(same(ONNXMAP_FINDING_UNCONNECTED_NODE, FindingCode::unconnected_node));
+static_assert(same(ONNXMAP_FINDING_MISSING_ATTRIBUTE_TYPE, FindingCode::missing_attribute_type));
+static_assert(same(ONNXMAP_FINDING_BAD_ATTRIBUTE_VALUE, FindingCode::bad_attribute_value));
+static_assert(same(ONNXMAP_FINDING_BAD_ATTRIBUTE_REFERENCE, FindingCode::bad_attribute_reference));
+static_assert(same(ONNXMAP_FINDING_BAD_SHAPE, FindingCode::bad_shape));
+static_assert(same(ONNXMAP_FINDING_BAD_SEGMENT, FindingCode::bad_segment));
+static_assert(same(ONNXMAP_FINDING_WRONG_DATA_FIELD, FindingCode::wrong_data_field));
+static_assert(same(ONNXMAP_FINDING_SIZE_MISMATCH, FindingCode::size_mismatch));
+static_assert(same(ONNXMAP_FINDING_VALUE_OUT_OF_RANGE, FindingCode::value_out_of_range));
+static_assert(same(ONNXMAP_FINDING_BAD_SPARSE_INDEX, FindingCode::bad_sparse_index));
+static_assert(same(ONNXMAP_FINDING_NOT_FINITE, FindingCode::not_finite));
+static_assert(same(ONNXMAP_FINDING_VALUES_NOT_CHECKED, FindingCode::values_not_checked));
+static_assert(same(ONNXMAP_FINDING_BAD_EXTERNAL_DATA, FindingCode::bad_external_data));
+static_assert(same(ONNXMAP_FINDING_FORBIDDEN_LOCATION, FindingCode::forbidden_location));
+static_assert(same(ONNXMAP_FINDING_UNREADABLE_DATA_FILE, FindingCode::unreadable_data_file));
+static_assert(same(ONNXMAP_FINDING_DATA_FILE_TOO_SHORT, FindingCode::data_file_too_short));
+static_assert(same(ONNXMAP_FINDING_CHECKSUM_MISMATCH, FindingCode::checksum_mismatch));
+static_assert(same(ONNXMAP_FINDING_RECURSIVE_FUNCTION, FindingCode::recursive_function));
+static_assert(same(ONNXMAP_FINDING_FUNCTION_LIMIT, FindingCode::function_limit));
+static_assert(same(ONNXMAP_FINDING_BAD_CONTAINER, FindingCode::bad_container));
+
+static_assert(same(ONNXMAP_SEVERITY_WARNING, Severity::warning));
+static_assert(same(ONNXMAP_SEVERITY_ERROR, Severity::error));
 static_assert(same(ONNXMAP_VERIFY_EAGER, Verify::eager));
 static_assert(same(ONNXMAP_VERIFY_LAZY, Verify::lazy));
 static_assert(same(ONNXMAP_LOADING_MAP, Loading::map));

@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <string_view>
 #include <utility>
 #include <variant>
 #include <vector>
 
+#include "base/text.hpp"
 #include "base/try.hpp"
 #include "c/arguments.hpp"
 #include "c/failure.hpp"
@@ -34,6 +36,23 @@ Result<Loadable> loadable_from(const onnxmap_loadable& what) {
   return Loadable(tensor);
 }
 
+Result<LoadRequest> request_from(const onnxmap_load_request& request) {
+  ONNXMAP_TRY_SET(Loadable what, loadable_from(request.what));
+  if (request.destination == nullptr && request.size != 0) {
+    return Error(ErrorCode::invalid_argument, "the destination is null");
+  }
+  return LoadRequest{std::move(what), {static_cast<std::byte*>(request.destination), request.size}};
+}
+
+/// Says which element of an array an error is about.
+template <class T>
+Result<T> at_position(std::string_view array, std::size_t position, Result<T> result) {
+  if (result) return result;
+  const Error& error = result.error();
+  return Error(error.code(), detail::concat(array, "[", position, "]: ", error.reason()),
+               {error.file(), error.field_path(), error.offset()});
+}
+
 Result<LoadOptions> load_options_from(const onnxmap_load_options* given) {
   constexpr std::size_t first_size = offsetof(onnxmap_load_options, context) + sizeof(void*);
   ONNXMAP_TRY_SET(const onnxmap_load_options known, sized_options(given, first_size));
@@ -58,7 +77,7 @@ OnStaged on_staged_for(onnxmap_on_staged on_ready, void* context) {
     std::vector<onnxmap_staged_part> parts;
     parts.reserve(ready.parts.size());
     for (const auto& [item, offset, bytes] : ready.parts) {
-      parts.push_back({item, offset, bytes.data(), bytes.size()});
+      parts.push_back({item, offset, bytes.data(), bytes.size(), {}});
     }
     const onnxmap_status status = on_ready(context, ready.buffer, parts.data(), parts.size());
     if (status == ONNXMAP_OK) return {};
@@ -77,7 +96,14 @@ ONNXMAP_C_API onnxmap_status onnxmap_find_segments(onnxmap_view graph, onnxmap_s
     if (count == nullptr) return missing_argument();
     *count = 0;
     ONNXMAP_TRY(array_from(segments, capacity));
-    ONNXMAP_TRY_SET(const Segments found, Segments::of(from_c_as<GraphView>(graph), from_c(name)));
+    const auto holder = from_c_as<GraphView>(graph);
+    if (!holder.exists())
+      return Error(ErrorCode::invalid_argument, "the view is absent, or not a graph");
+    if (!holder.find_initializer(from_c(name))) {
+      return Error(ErrorCode::unknown_name,
+                   "no initializer is named " + detail::quote(from_c(name)));
+    }
+    ONNXMAP_TRY_SET(const Segments found, Segments::of(holder, from_c(name)));
     *count = found.chunks().size();
     for (std::size_t i = 0; i < std::min(capacity, *count); ++i) {
       segments[i] = to_c(found.chunks()[i]);
@@ -103,9 +129,9 @@ ONNXMAP_C_API onnxmap_status onnxmap_load(const onnxmap_load_request* requests, 
     std::vector<LoadRequest> all;
     all.reserve(count);
     for (const onnxmap_load_request& request : given) {
-      ONNXMAP_TRY_SET(Loadable what, loadable_from(request.what));
-      ONNXMAP_TRY_SET(const auto destination, buffer_from(request.destination, request.size));
-      all.push_back({std::move(what), destination});
+      ONNXMAP_TRY_SET(LoadRequest checked,
+                      at_position("requests", all.size(), request_from(request)));
+      all.push_back(std::move(checked));
     }
     return onnxmap::load(all, settings);
   });
@@ -125,7 +151,8 @@ ONNXMAP_C_API onnxmap_status onnxmap_load_staged(const onnxmap_loadable* items, 
     std::vector<Loadable> all;
     all.reserve(count);
     for (const onnxmap_loadable& what : given_items) {
-      ONNXMAP_TRY_SET(all.emplace_back(), loadable_from(what));
+      ONNXMAP_TRY_SET(Loadable checked, at_position("items", all.size(), loadable_from(what)));
+      all.push_back(std::move(checked));
     }
     std::vector<std::span<std::byte>> staging;
     for (const auto& [data, size] : given_buffers) {

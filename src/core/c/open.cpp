@@ -1,7 +1,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <span>
 #include <string>
 #include <utility>
 
@@ -61,6 +60,7 @@ OpenOptions open_options_from(const onnxmap_open_options& given) {
   if (given.max_mappings != 0) options.limits.max_mappings = given.max_mappings;
   if (given.max_structure_bytes != 0)
     options.limits.max_structure_bytes = given.max_structure_bytes;
+  if (given.max_dense_bytes != 0) options.limits.max_dense_bytes = given.max_dense_bytes;
   if (given.base_folder != nullptr)
     options.external.base_folder = platform::path_from(given.base_folder);
   for (const char* const* root = given.allowed_roots; root != nullptr && *root != nullptr; ++root) {

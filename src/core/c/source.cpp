@@ -21,7 +21,7 @@ class CallbackSource final : public ByteSource {
         name_(calls.name != nullptr ? calls.name : ""),
         context_(std::move(context)) {}
 
-  std::uint64_t size() const override { return calls_.size; }
+  std::uint64_t size() const override { return calls_.file_size; }
   std::string name() const override { return name_; }
   bool is_thread_safe() const override { return calls_.is_thread_safe != 0; }
   bool is_distant() const override { return calls_.is_distant != 0; }

@@ -8,6 +8,7 @@
 #include "onnxmap/all_tensors.hpp"
 #include "onnxmap/onnxmap.h"
 #include "onnxmap/tensor.hpp"
+#include "tensor/shape.hpp"
 
 namespace onnxmap::c {
 
@@ -33,7 +34,9 @@ Result<void> convert_to_one_of(const TensorView& tensor, DataType type, void* ou
   if constexpr (sizeof...(Others) != 0) {
     return convert_to_one_of<Others...>(tensor, type, out, count);
   } else {
-    return Error(ErrorCode::invalid_argument, "the target must be one of C's number types");
+    return detail::tensor_error(
+        tensor, ErrorCode::invalid_argument,
+        "the target must be one of C's number types, not " + detail::type_text(type));
   }
 }
 
@@ -91,7 +94,7 @@ ONNXMAP_C_API onnxmap_status onnxmap_tensor_file_range(onnxmap_view tensor,
   return with_tensor(tensor, error, [&](const TensorView& view) -> Result<void> {
     if (range == nullptr) return missing_argument();
     ONNXMAP_TRY_SET(const FileRange found, view.file_range());
-    *range = {terminated(found.path), found.offset, found.length};
+    *range = {terminated(found.path), found.offset, found.length, {}};
     return {};
   });
 }
@@ -99,8 +102,8 @@ ONNXMAP_C_API onnxmap_status onnxmap_tensor_file_range(onnxmap_view tensor,
 ONNXMAP_C_API onnxmap_status onnxmap_tensor_copy_bytes(onnxmap_view tensor, void* out,
                                                        std::size_t size, onnxmap_error** error) {
   return with_tensor(tensor, error, [&](const TensorView& view) -> Result<void> {
-    if (out == nullptr && size != 0) return missing_argument();
-    return view.copy_bytes({static_cast<std::byte*>(out), size});
+    ONNXMAP_TRY_SET(const std::span<std::byte> buffer, buffer_from(out, size));
+    return view.copy_bytes(buffer);
   });
 }
 

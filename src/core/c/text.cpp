@@ -4,6 +4,8 @@
 #include <utility>
 
 #include "c/values.hpp"
+#include "onnxmap/attribute.hpp"
+#include "onnxmap/check.hpp"
 #include "onnxmap/data_type.hpp"
 #include "onnxmap/error.hpp"
 #include "onnxmap/escape.hpp"
@@ -28,6 +30,14 @@ ONNXMAP_C_API const char* onnxmap_message_type_name(std::int32_t message_type) {
 
 ONNXMAP_C_API const char* onnxmap_data_type_name(std::int32_t data_type) {
   return terminated(name_of(static_cast<DataType>(data_type)));
+}
+
+ONNXMAP_C_API const char* onnxmap_attribute_type_name(std::int32_t attribute_type) {
+  return terminated(name_of(static_cast<AttributeType>(attribute_type)));
+}
+
+ONNXMAP_C_API const char* onnxmap_finding_code_name(std::int32_t code) {
+  return terminated(name_of(static_cast<FindingCode>(code)));
 }
 
 ONNXMAP_C_API std::size_t onnxmap_escape(onnxmap_string text, char* out, std::size_t capacity) {

@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <memory>
-#include <span>
 #include <utility>
 
 #include "base/try.hpp"
@@ -50,7 +49,10 @@ ONNXMAP_C_API onnxmap_status onnxmap_weight_stream_open(onnxmap_view root,
                                                         const onnxmap_weight_options* options,
                                                         onnxmap_weight_stream** stream,
                                                         onnxmap_error** error) {
-  return open_stream(options, stream, error, [&] { return Result<View>(from_c(root)); });
+  return open_stream(options, stream, error, [&]() -> Result<View> {
+    if (root.exists == 0) return Error(ErrorCode::invalid_argument, "the view is absent");
+    return from_c(root);
+  });
 }
 
 ONNXMAP_C_API onnxmap_status onnxmap_weight_stream_open_list(const onnxmap_view* tensors,
@@ -68,6 +70,7 @@ ONNXMAP_C_API onnxmap_status onnxmap_weight_stream_next(onnxmap_weight_stream* s
     if (stream == nullptr || chunk == nullptr) return missing_argument();
     *chunk = {};
     chunk->name.data = "";
+    chunk->data = "";
     WeightStream::iterator at = stream->weights.begin();
     if (std::exchange(stream->started, true) && at != WeightStream::end()) ++at;
     if (at == WeightStream::end()) return {};
@@ -76,7 +79,7 @@ ONNXMAP_C_API onnxmap_status onnxmap_weight_stream_next(onnxmap_weight_stream* s
     chunk->tensor = to_c(next.tensor);
     chunk->name = to_c(next.name);
     chunk->offset = next.offset;
-    chunk->data = next.bytes.empty() ? static_cast<const void*>("") : next.bytes.data();
+    if (!next.bytes.empty()) chunk->data = next.bytes.data();
     chunk->size = next.bytes.size();
     chunk->last = next.last ? 1 : 0;
     return {};

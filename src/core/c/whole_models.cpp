@@ -1,3 +1,5 @@
+#include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <utility>
@@ -36,14 +38,16 @@ ONNXMAP_C_API onnxmap_status onnxmap_check(const onnxmap_model* model,
   return guarded(error, [&]() -> Result<void> {
     if (model == nullptr || visitor == nullptr) return missing_argument();
     ONNXMAP_TRY_SET(const onnxmap_check_options known,
-                    sized_options(options, sizeof(onnxmap_check_options)));
+                    sized_options(options, offsetof(onnxmap_check_options, no_data_files) +
+                                               sizeof(std::int32_t)));
+    bool wants_more = true;
     const auto pass_on = [&](const Finding& finding) {
-      const onnxmap_finding plain{name_of(finding.code).data(),
+      const onnxmap_finding plain{static_cast<std::int32_t>(finding.severity),
+                                  static_cast<std::int32_t>(finding.code),
                                   finding.field_path.c_str(),
                                   finding.message.c_str(),
-                                  finding.severity == Severity::error ? 1 : 0,
                                   {}};
-      visitor(context, &plain);
+      wants_more = wants_more && visitor(context, &plain);
     };
     for_each_finding(model->document, pass_on, {.data_files = known.no_data_files == 0});
     return {};

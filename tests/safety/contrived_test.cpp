@@ -3,8 +3,12 @@
 #include <cstdint>
 #include <cstdlib>
 #include <functional>
+#include <iterator>
 #include <map>
+#include <span>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "onnxmap/check.hpp"
 #include "onnxmap/onnxmap.hpp"
@@ -153,6 +157,31 @@ TEST(Contrived, ALargeDefaultWithManyReferences) {
                                bytes_field(10, "") + bytes_field(11, head + bytes_field(6, body)) +
                                repeated(many, use);
   EXPECT_EQ(read_and_check(model_with("") + bytes_field(25, function), 0), Tally());
+}
+
+TEST(Contrived, ASliceForEachRowOfAPackedList) {
+  constexpr std::size_t width = 256;
+  const std::string tensor = bytes_field(1, varint(many) + varint(width)) + int_field(2, 2) +
+                             bytes_field(5, std::string(many * width, '\7'));
+  const std::string bytes = model_with(bytes_field(5, tensor));
+  const Model model = Model::open(in_memory(bytes)).value();
+  std::vector<std::byte> out(many * width);
+  std::vector<LoadRequest> requests;
+  for (std::int64_t row = 0; std::cmp_less(row, many); ++row) {
+    requests.push_back({Slice::of(model.graph().initializer(0), {{0, row, row + 1}}).value(),
+                        std::span(out).subspan(requests.size() * width, width)});
+  }
+  ASSERT_TRUE(load(requests, {.threads = 1}));
+  EXPECT_TRUE(out == std::vector(out.size(), std::byte{7}));
+}
+
+// tests/growth must find this one quadratic.
+TEST(Careless, WalksToEachNodeFromTheFirst) {
+  const std::string bytes = model_with(repeated(many, bytes_field(1, node_of("v0", ""))));
+  const Model model = Model::open(in_memory(bytes)).value();
+  for (std::ptrdiff_t i = 0; std::cmp_less(i, many); ++i) {
+    EXPECT_EQ(std::next(model.graph().node().begin(), i)->op_type(), "Op");
+  }
 }
 
 }  // namespace

@@ -90,6 +90,8 @@ class Hosts:
         assert not list(folder.rglob("libonnxmap-proto*")), "it is built only for a host that asks"
         assert "CMAKE_BUILD_TYPE:STRING=\n" in (folder / "CMakeCache.txt").read_text()
 
+        for library in folder.rglob("libonnxmap.*"):
+            library.unlink()  # Installing builds what is missing, as it must after scripts/run.
         output_of("cmake", "--install", folder, "--prefix", self.folder / "before the move")
         prefix = self.folder / f"{route}-{linkage}-{compiler}"
         shutil.move(self.folder / "before the move", prefix)

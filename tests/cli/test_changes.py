@@ -175,6 +175,22 @@ def test_another_models_weights_of_every_kind(command, save, out):
     )
 
 
+def test_attributes_and_functions_are_paired_in_any_order(command, save, out):
+    def with_values(**values):
+        model = layers()
+        for name, value in values.items():
+            fill = numpy_helper.from_array(np.float32([value]))
+            model.graph.node.append(helper.make_node("ConstantOfShape", ["s"], [name], value=fill))
+            constant = helper.make_node("Constant", [], ["c"], value=fill)
+            model.functions.add(domain="local", name=name, output=["c"], node=[constant])
+        return model
+
+    new = save(with_values(extra=9, b=4, a=3), "new.onnx")
+    done = command.run("repack", save(with_values(a=1, b=2)), out, "--weights", new)
+    assert [b"extra" in line for line in done.stderr.splitlines()] == [True, True]
+    assert onnx.load(out) == with_values(a=3, b=4)
+
+
 def test_a_sparse_weight_is_not_replaced_by_a_dense_one(command, save, out, tuned):
     source = save(with_every_kind_of_weight(4))
     done = command.run("repack", source, out, tuned(c=matrix(5), few=np.ones(32, np.float32)))
@@ -212,6 +228,7 @@ def test_the_files_of_the_new_weights_are_spared(command, save, tmp_path, tuned)
     assert "new weights are read" in command.error("repack", source, files[0], flag)
     elsewhere = [tmp_path / "sub/out.onnx", "--external=d", "--weights", tmp_path / "new.onnx"]
     assert "new weights are read" in command.error("repack", source, *elsewhere)
+    assert "new weights are read" in command.error("repack", source, elsewhere[3], *elsewhere[2:])
     assert [each.read_bytes() for each in files] == before
 
 

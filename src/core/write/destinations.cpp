@@ -85,8 +85,9 @@ Result<void> Destinations::require_harmless() const {
   ONNXMAP_TRY(
       require_data_spared(*source_, source_locations_, "the source keeps data in this file"));
   if (const Document* weights = publication_->weights) {
-    ONNXMAP_TRY(require_data_spared(*weights, locations_in(weights->view()),
-                                    "the new weights are read from this file"));
+    constexpr std::string_view harm = "the new weights are read from this file";
+    if (replaces(*weights) && !replaces(*source_)) return refusal(main, harm);
+    ONNXMAP_TRY(require_data_spared(*weights, locations_in(weights->view()), harm));
   }
   if (main == 0 && !platform::status_at(real_main_path_)) return {};
   for (const auto& [position, model] : find_users(targets, folders_, real_main_path_)) {

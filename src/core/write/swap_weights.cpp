@@ -4,14 +4,19 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <string>
 #include <string_view>
+#include <unordered_set>
 #include <vector>
 
 #include "base/text.hpp"
 #include "base/try.hpp"
 #include "onnxmap/sparse_tensor.hpp"
+#include "tensor/data_files.hpp"
 #include "tensor/shape.hpp"
 #include "views/access.hpp"
+#include "views/field_path.hpp"
+#include "views/weight_names.hpp"
 #include "views/whole_tensors.hpp"
 #include "write/changes.hpp"
 #include "write/output.hpp"
@@ -29,6 +34,48 @@ std::map<std::string_view, const WholeTensor*> by_name(const std::vector<WholeTe
   std::map<std::string_view, const WholeTensor*> named;
   for (const WholeTensor& tensor : tensors) named.emplace(tensor.name, &tensor);
   return named;
+}
+
+/// A field path with names in place of the positions that two models may have in another order.
+std::string site_of(const Model& model, const WholeTensor& tensor) {
+  const std::string path = tensor.parts.front().field_path();
+  std::string site;
+  View at = model.view();
+  for (std::size_t begin = 0, end = 0; begin < path.size(); begin = end + 1) {
+    end = std::min(path.find('.', begin), path.size());
+    const std::string_view step = std::string_view(path).substr(begin, end - begin);
+    at = detail::message_at(at, step).value_or(View());
+    if (!site.empty()) site += '/';
+    if (const auto function = at.as<FunctionView>()) {
+      site += concat(function->domain(), "::", function->name(), ":", function->overload());
+    } else if (const auto node = at.as<NodeView>()) {
+      site += concat(node->op_type(), ":", node->output(0));
+    } else if (const auto attribute = at.as<AttributeView>()) {
+      site += attribute->name();
+    } else {
+      site += step.find("initializer[") != std::string_view::npos ? tensor.known_as : step;
+    }
+  }
+  return site;
+}
+
+/// Only the names of initializers and Constants outside functions mean the same in another model.
+/// So between two models, every other tensor goes by its site.
+std::vector<WholeTensor> tensors_to_pair(const Model& model, bool with_a_model) {
+  std::vector<WholeTensor> tensors = detail::whole_tensors(model.view());
+  if (!with_a_model) return tensors;
+  const detail::WeightNames names = detail::name_weights(model.graph());
+  std::unordered_set<View> weights(names.hidden.begin(), names.hidden.end());
+  for (const detail::Weight& weight : names.named) weights.insert(weight.tensor);
+  std::map<std::string, std::size_t> uses;
+  for (WholeTensor& tensor : tensors) {
+    if (weights.contains(tensor.parts.front())) continue;
+    tensor.name = site_of(model, tensor);
+    tensor.known_as = "";
+    if (const std::size_t earlier = uses[tensor.name]++; earlier != 0)
+      tensor.name += concat("#", earlier);
+  }
+  return tensors;
 }
 
 bool is_sparse(const WholeTensor& tensor) noexcept {
@@ -95,8 +142,9 @@ Result<void> swap_tensor(const WholeTensor& ours, const WholeTensor& theirs, Sup
 Result<void> swap_weights(const Model& model, Supplies& supplies, const RepackOptions& options) {
   if (!options.weights) return {};
   ONNXMAP_TRY(require_sound(*options.weights));
-  const std::vector<WholeTensor> old_tensors = detail::whole_tensors(model.view());
-  const std::vector<WholeTensor> new_tensors = detail::whole_tensors(options.weights->view());
+  const bool with_a_model = !detail::is_a_stand_in(detail::Access::source(*options.weights));
+  const std::vector<WholeTensor> old_tensors = tensors_to_pair(model, with_a_model);
+  const std::vector<WholeTensor> new_tensors = tensors_to_pair(*options.weights, with_a_model);
   const auto ours = by_name(old_tensors);
   const auto theirs = by_name(new_tensors);
 

@@ -7,7 +7,7 @@
 
 namespace onnxmap::write {
 
-/// Supplies the model's tensors from `options.weights`, by the names that `extract` gives them.
+/// Supplies the model's tensors from `options.weights`.
 /// Fails on another type or shape, and if no name matches at all.
 Result<void> swap_weights(const Model& model, Supplies& supplies, const RepackOptions& options);
 

@@ -5,12 +5,15 @@
 #include <limits>
 #include <map>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <span>
 #include <string>
 #include <utility>
 
 #include "base/try.hpp"
+#include "io/fork_safe_mutex.hpp"
+#include "io/per_process.hpp"
 #include "onnxmap/proto/bridge.hpp"
 #include "proto/access.hpp"
 #include "proto/failure.hpp"
@@ -41,11 +44,19 @@ Result<const DataFile*> data_file_of(const Document& model, std::string_view loc
 
 using SharedFile = std::shared_ptr<const DataFile>;
 
+struct Mappings {
+  onnxmap::io::ForkSafeMutex mutex;
+  onnxmap::io::PerProcess<std::map<std::string, std::weak_ptr<const DataFile>>> by_path;
+};
+
 /// An earlier mapping of the same file, if that is still in use and the file is untouched. Without
 /// this, each tensor that is given a folder would keep a mapping of its whole data file.
 SharedFile earliest_mapping(const SharedFile& fresh) {
-  thread_local std::map<std::string, std::weak_ptr<const DataFile>> by_path;
   if (!fresh->file) return fresh;
+  // It is never destroyed, since other threads and static destructors may still call.
+  static Mappings& mappings = *new Mappings();
+  const std::scoped_lock lock(mappings.mutex);
+  auto& by_path = mappings.by_path.get();
   const auto [entry, is_new] = by_path.try_emplace(fresh->path);
   SharedFile earlier = entry->second.lock();
   if (earlier && earlier->file && earlier->file->is_untouched(fresh->file->status()))

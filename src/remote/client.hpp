@@ -9,9 +9,9 @@
 #include <vector>
 
 #include "io/fork_safe_mutex.hpp"
+#include "io/per_process.hpp"
 #include "onnxmap/remote.hpp"
 #include "onnxmap/result.hpp"
-#include "remote/per_process.hpp"
 #include "remote/url.hpp"
 
 namespace onnxmap::remote {
@@ -56,7 +56,7 @@ class Client {
 
   io::ForkSafeMutex mutex_;
   /// Using a parent's would mix up its replies, and even closing one would end its TLS session.
-  PerProcess<std::vector<Connections>> idle_;
+  io::PerProcess<std::vector<Connections>> idle_;
 };
 
 }  // namespace onnxmap::remote

@@ -7,10 +7,10 @@
 
 #include "base/try.hpp"
 #include "io/content.hpp"
+#include "io/per_process.hpp"
 #include "onnxmap/remote.hpp"
 #include "remote/data_file_url.hpp"
 #include "remote/exchange.hpp"
-#include "remote/per_process.hpp"
 #include "remote/resource.hpp"
 
 namespace onnxmap::remote {
@@ -109,7 +109,7 @@ class UrlSource final : public ByteSource {
   /// The first bytes, which came with the size.
   std::vector<std::byte> start_;
   io::ForkSafeMutex opening_;
-  PerProcess<std::map<std::string, Failure, std::less<>>> failures_;
+  io::PerProcess<std::map<std::string, Failure, std::less<>>> failures_;
 };
 
 Result<std::shared_ptr<ByteSource>> open_url(std::string_view text, const UrlOptions& options) {

@@ -5,7 +5,7 @@
 
 #include "platform/process.hpp"
 
-namespace onnxmap::remote {
+namespace onnxmap::io {
 
 /// A value that a forked child starts anew. The child neither reads nor destroys its parent's,
 /// which another thread may have been changing. Its user must lock.
@@ -28,4 +28,4 @@ class PerProcess {
   T value_{};
 };
 
-}  // namespace onnxmap::remote
+}  // namespace onnxmap::io

@@ -62,7 +62,8 @@ def diff(
         weights_only: Compares only the shapes and values of tensors, paired by name. It is implied
             if a side is a safetensors file.
         on_skip: Told of each pair of tensors that cannot be read, which is then left out. Without
-            it, such a pair raises.
+            it, external data that cannot be read raises, and other such tensors are compared as
+            they are stored.
     """
     sides = opened_weights(before), opened_weights(after)
     rows = _core.diff(*sides, progress, atol, rtol, weights_only, on_skip)

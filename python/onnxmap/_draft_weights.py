@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import re
 from collections.abc import Callable, Iterator, MutableMapping
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
@@ -10,12 +9,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 import numpy as np
 
 from ._dtypes import numpy_dtype
+from ._errors import make_error
 from ._extras import import_onnx
 from ._lazy_weight import LazyWeight, StoredWeight
 from ._left_out import LeftOut, OnnxMessage, view_of, weight_from_array
-from ._messages import TensorProto
+from ._messages import ModelProto, TensorProto
 from ._opening import follow
-from ._weights import Weights
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -26,6 +25,7 @@ NewWeight: TypeAlias = "LazyWeight | TensorProto | ArrayLike | Callable[[], Arra
 class _Site(NamedTuple):
     """Where a weight stands in the proto."""
 
+    graph_path: str
     graph: OnnxMessage
     owners: Any
     """The graph's initializers, or for a Constant its nodes."""
@@ -39,13 +39,12 @@ class _Site(NamedTuple):
         if in_node:
             graph, index = follow(proto, in_node[1]), int(in_node[2])
             node = graph.node[index]
-            return _Site(
-                graph, graph.node, index, node.attribute[int(in_node[3])].t, node.output[0]
-            )
+            tensor = node.attribute[int(in_node[3])].t
+            return _Site(in_node[1], graph, graph.node, index, tensor, node.output[0])
         graph_path, _, number = field_path.rpartition(".initializer[")
         graph, index = follow(proto, graph_path), int(number[:-1])
         tensor = graph.initializer[index]
-        return _Site(graph, graph.initializer, index, tensor, tensor.name)
+        return _Site(graph_path, graph, graph.initializer, index, tensor, tensor.name)
 
 
 class DraftWeights(MutableMapping[str, LazyWeight]):
@@ -58,26 +57,37 @@ class DraftWeights(MutableMapping[str, LazyWeight]):
 
     def __init__(self, left_out: LeftOut) -> None:
         self._left_out = left_out
-        self._last_seen: Weights | None = None
+        self._last_view: ModelProto | None = None
 
-    def _look_again(self) -> Weights:
-        self._last_seen = view_of(self._left_out.proto).weights
-        return self._last_seen
+    def _look_again(self) -> ModelProto:
+        self._last_view = view_of(self._left_out.proto)
+        return self._last_view
+
+    def _recall(self, name: str) -> _Site | None:
+        """Reading the proto again costs far more than seeing that the weight has not moved."""
+        if self._last_view is None or name not in self._last_view.weights:
+            return None
+        proto, then = self._left_out.proto, self._last_view.graph
+        try:
+            site = _Site.at(proto, self._last_view.weights[name].field_path())
+        except IndexError:
+            return None
+        # What has been added to the main graph may have taken a subgraph's name.
+        sizes = [(len(each.initializer), len(each.node)) for each in (proto.graph, then)]
+        is_sure = site.graph_path == "graph" or sizes[0] == sizes[1]
+        return site if is_sure and site.name == name and site.tensor.HasField("data_type") else None
+
+    def _site_in(self, view: ModelProto, name: str) -> _Site | None:
+        found = view.weights.get(name)
+        return None if found is None else _Site.at(self._left_out.proto, found.field_path())
 
     def _find(self, name: str) -> _Site | None:
-        # Reading the proto again costs far more than seeing that the weight has not moved.
-        if self._last_seen is not None and name in self._last_seen:
-            with contextlib.suppress(IndexError):
-                site = _Site.at(self._left_out.proto, self._last_seen[name].field_path())
-                if site.name == name and site.tensor.HasField("data_type"):
-                    return site
-        found = self._look_again().get(name)
-        return None if found is None else _Site.at(self._left_out.proto, found.field_path())
+        return self._recall(name) or self._site_in(self._look_again(), name)
 
     def _require(self, name: str) -> _Site:
         if (site := self._find(name)) is None:
             raise KeyError(name)
-        return site
+        return _whole(site)
 
     def __getitem__(self, name: str) -> LazyWeight:
         return self._left_out.weight_of(self._require(name).tensor)
@@ -86,51 +96,82 @@ class DraftWeights(MutableMapping[str, LazyWeight]):
         return isinstance(name, str) and self._find(name) is not None
 
     def __setitem__(self, name: str, value: NewWeight) -> None:
-        self._put(name, value, may_exist=True)
+        self._put_all([(name, self._find(_checked_name(name)), value)])
 
     def update(self, weights: Any = (), /, **more: Any) -> None:
-        """Looks through the proto once, where assigning does for each new name."""
-        known = set(self)
-        for name, value in dict(weights, **more).items():
-            self._put(name, value, may_exist=name in known)
+        """Looks through the proto once, where assigning does for each new name or type."""
+        view = self._look_again()
+        given = dict(weights, **more).items()
+        self._put_all(
+            [(name, self._site_in(view, _checked_name(name)), new) for name, new in given]
+        )
 
-    def _put(self, name: str, value: NewWeight, *, may_exist: bool) -> None:
-        if not isinstance(name, str) or not name:
-            raise TypeError(f"a weight's name must be a str that is not empty, not {name!r}")
-        site = self._find(name) if may_exist else None
-        if isinstance(value, import_onnx().TensorProto):
-            value = self._left_out.weight_of(value)
-        weight = _as_weight(value, None if site is None else site.tensor)
-        if site is None:
-            return self._add(name, weight)
-        before = (site.tensor.data_type, tuple(site.tensor.dims))
-        self._left_out.give(site.tensor, weight)
-        if before != (site.tensor.data_type, tuple(site.tensor.dims)):
-            for info in (*site.graph.input, *site.graph.value_info, *site.graph.output):
-                if info.name == site.name:
-                    info.type.CopyFrom(_type_of(site.tensor))
+    def _put_all(self, changes: list[tuple[str, _Site | None, NewWeight]]) -> None:
+        retyped: dict[str, dict[str, OnnxMessage]] = {}
+        try:
+            for name, site, value in changes:
+                if isinstance(value, import_onnx().TensorProto):
+                    value = self._left_out.weight_of(value)
+                if site is None:
+                    self._add(name, _as_weight(value, None))
+                    continue
+                tensor = _whole(site).tensor
+                before = (tensor.data_type, tuple(tensor.dims))
+                self._left_out.give(tensor, _as_weight(value, tensor))
+                if before != (tensor.data_type, tuple(tensor.dims)):
+                    retyped.setdefault(site.graph_path, {})[site.name] = _type_of(tensor)
+        finally:
+            for graph_path, types in retyped.items():
+                graph = follow(self._left_out.proto, graph_path)
+                for info in (*graph.input, *graph.value_info, *graph.output):
+                    if info.name in types:
+                        info.type.CopyFrom(types[info.name])
 
     def _add(self, name: str, weight: LazyWeight) -> None:
+        """The last view must be that in which the name was not found."""
+        assert self._last_view is not None
+        seen = self._last_view.graph
+        if seen.find_producer(name) is not None or seen.find_sparse_initializer(name) is not None:
+            raise make_error(
+                "bad_graph", f"a node or a sparse tensor gives {name!r}; take that out of the proto"
+            )
         proto = self._left_out.proto
         tensor = import_onnx().TensorProto(name=name)
         self._left_out.give(tensor, weight)
         proto.graph.initializer.append(tensor)
-        # Until IR version 4, every initializer is an input too.
-        if proto.ir_version < 4 and all(each.name != name for each in proto.graph.input):
+        if self._initializers_are_inputs() and all(each.name != name for each in proto.graph.input):
             proto.graph.input.add(name=name, type=_type_of(tensor))
+
+    def _initializers_are_inputs(self) -> bool:
+        return bool(self._left_out.proto.ir_version < 4)
 
     def __delitem__(self, name: str) -> None:
         site = self._require(name)
         del site.owners[site.position]
+        inputs = [each.name for each in site.graph.input]
+        if self._initializers_are_inputs() and site.name in inputs:
+            del site.graph.input[inputs.index(site.name)]
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._look_again())
+        return iter(self._look_again().weights)
 
     def __len__(self) -> int:
-        return len(self._look_again())
+        return len(self._look_again().weights)
 
     def __repr__(self) -> str:
         return f"<DraftWeights: {len(self)} tensors>"
+
+
+def _checked_name(name: str) -> str:
+    if not isinstance(name, str) or not name:
+        raise TypeError(f"a weight's name must be a str that is not empty, not {name!r}")
+    return name
+
+
+def _whole(site: _Site) -> _Site:
+    if site.tensor.HasField("segment"):
+        raise make_error("unsupported", f"{site.name!r} is in segments; change those in the proto")
+    return site
 
 
 def _type_of(tensor: OnnxMessage) -> OnnxMessage:

@@ -140,7 +140,4 @@ class Message(_core.Message):
 
     def __deepcopy__(self, memo: object) -> Self:
         """Shares the files, which are read-only. A buffer may not be, so that is copied."""
-        origin = _core.origin(self)
-        if origin.can_reopen or origin.has_data_files:
-            return _core.copy(self)
-        return origin.parse(type(self), self.SerializeToString())
+        return _core.origin(self).deep_copy(self)

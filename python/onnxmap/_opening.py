@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import functools
 import io
 import mmap
@@ -144,16 +145,25 @@ class Origin(NamedTuple):
     ) -> Root:
         return _checked(open_as(message, content, **self.options), fingerprint)
 
+    def deep_copy(self, message: Root) -> Root:
+        may_change = _core.notes(message).get("in_a_writable_buffer", False)
+        if self.can_reopen or (self.has_data_files and not may_change):
+            return _core.copy(message)
+        origin = copy.deepcopy(self) if self.root is Safetensors else self
+        return origin.parse(type(message), message.SerializeToString(), self._files_of(message))
+
+    def _files_of(self, message: Message) -> Fingerprint | None:
+        """For a message that is copied as its bytes."""
+        return _core.fingerprint(message) if self.has_data_files and _core.exists(message) else None
+
     def reduce(self, message: Message) -> tuple[Any, ...]:
         """How a message of this origin pickles."""
         if not self.can_reopen or not _core.exists(message):
-            has_files = self.has_data_files and _core.exists(message)
-            fingerprint = _core.fingerprint(message) if has_files else None
             without_source = self if self.source is None else self._replace(place=None)
             return without_source.parse, (
                 type(message),
                 message.SerializeToString(),
-                fingerprint,
+                self._files_of(message),
             )
         notes = _core.notes(message)
         if "root" not in notes:
@@ -207,7 +217,7 @@ def _anchor_folders(options: OpenOptions) -> None:
     if unknown := options.keys() - OpenOptions.__optional_keys__:
         raise TypeError(f"no such option: {', '.join(sorted(unknown))}")
     if (folder := options.get("base_folder")) is not None:
-        if re.match("https?:/", os.fsdecode(folder)):
+        if _is_url(text := os.fsdecode(folder)) or re.match("https?:/", text, re.IGNORECASE):
             raise ValueError("base_folder must be a local folder, not a URL")
         options["base_folder"] = _anchored(folder)
     if (roots := options.get("allowed_roots")) is not None:
@@ -280,9 +290,17 @@ def open_kind(kind: type[Message | Safetensors], source: Openable, options: Open
     return _open(kind, _place_of(source, options), options)
 
 
-def _the_one_file(content: Buffer, _location: str) -> Buffer:
-    """Pickles name it."""
-    return content
+class _OneFile:
+    """A resolver that gives one buffer for any location. Pickles name it."""
+
+    def __init__(self, content: Buffer) -> None:
+        self._content = content
+
+    def __call__(self, _location: str) -> Buffer:
+        return self._content
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _OneFile, (bytes(memoryview(self._content)),)
 
 
 def _open(
@@ -306,8 +324,11 @@ def _open(
     if isinstance(source, Url):
         return _core.open_url(*source.request(), name, settings, Origin(message, source, options))
     if message is Safetensors:  # It pickles as a description, whose data file is the buffer.
-        options = {**options, "resolver": functools.partial(_the_one_file, source)}
-    return _core.open_buffer(source, name, settings, Origin(message, None, options))
+        options = {**options, "resolver": _OneFile(source)}
+    root = _core.open_buffer(source, name, settings, Origin(message, None, options))
+    if not memoryview(source).readonly:
+        _core.notes(root)["in_a_writable_buffer"] = True
+    return root
 
 
 def open(source: Openable, **options: Unpack[OpenOptions]) -> ModelProto:

@@ -109,9 +109,8 @@ class Skeleton:
         """
         onnxruntime = importlib.import_module("onnxruntime")
         _require_folder_option(onnxruntime.__version__)
-        # A pickle of release 1.0 leaves it unset.
-        if (fingerprint := getattr(self, "_fingerprint", None)) is not None:
-            _core.require_fingerprint(_open_skeleton(self.bytes, self.folder), fingerprint)
+        if self._fingerprint is not None:
+            _core.require_fingerprint(_open_skeleton(self.bytes, self.folder), self._fingerprint)
         if options is None:
             options = onnxruntime.SessionOptions()
         folder_key = "session.model_external_initializers_file_folder_path"
@@ -120,6 +119,12 @@ class Skeleton:
         if prepacking is not None or not _has_entry(options, prepacking_key):
             options.add_session_config_entry(prepacking_key, "0" if prepacking else "1")
         return options
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> None:
+            if name != "_fingerprint":  # Which a pickle of release 1.0 leaves unset.
+                raise AttributeError(f"'Skeleton' object has no attribute {name!r}")
 
     def __repr__(self) -> str:
         return f"<Skeleton: {len(self.bytes)} bytes, with data in {str(self.folder)!r}>"

@@ -334,3 +334,53 @@ def test_a_large_cast_gives_numpys_bits(save, make_model, tmp_path):
     with np.errstate(invalid="ignore"):
         expected = halves.astype(ml_dtypes.bfloat16).tobytes()
     assert onnx.load(tmp_path / "out.onnx").graph.initializer[0].raw_data == expected
+
+
+def with_w_in_both_branches(make_model):
+    def branch(value):
+        return helper.make_graph(
+            [], "b", [], [], [numpy_helper.from_array(np.float32([value]), "w")]
+        )
+
+    return make_model(
+        [helper.make_node("If", ["c"], [], then_branch=branch(1), else_branch=branch(2))]
+    )
+
+
+def values_of(graph):
+    return [numpy_helper.to_array(each).item() for each in graph.initializer]
+
+
+def test_update_takes_a_field_path(make_model):
+    draft = onnxmap.edit(with_w_in_both_branches(make_model))
+    draft.weights.update({"graph.node[0].attribute[1].g.initializer[0]": np.float32([9])})
+    graph = draft.proto.graph
+    assert (values_of(graph), values_of(graph.node[0].attribute[1].g)) == ([], [9])
+
+
+def test_a_new_initializer_takes_a_subgraphs_name(make_model):
+    draft = onnxmap.edit(with_w_in_both_branches(make_model))
+    inner = draft.weights["w"].numpy().item()
+    graph = draft.proto.graph
+    graph.initializer.append(numpy_helper.from_array(np.float32([5]), "w"))
+    draft.weights["w"] = np.float32([9])
+    assert (values_of(graph), values_of(graph.node[0].attribute[0].g)) == ([9], [inner])
+
+
+@pytest.mark.parametrize(("name", "code"), [("h0", "bad_graph"), ("w1", "unsupported")])
+def test_a_name_that_is_no_whole_weight_is_refused(name, code):
+    model = layers()
+    model.graph.initializer[2].segment.end = matrix(1).size
+    with pytest.raises(onnxmap.Error) as raised:
+        onnxmap.edit(model).weights[name] = matrix(7)
+    assert raised.value.code == code
+
+
+def test_before_ir_4_a_weight_comes_and_goes_with_its_input():
+    model = layers()
+    model.ir_version = 3
+    draft = onnxmap.edit(model)
+    draft.weights["new"] = np.float32([1])
+    assert [each.name for each in draft.proto.graph.input] == ["x", "new"]
+    del draft.weights["new"]
+    assert draft.proto.graph.input == model.graph.input

@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 import onnx
 import pytest
+import safetensors.numpy
 from onnx import numpy_helper
 
 import onnxmap
@@ -141,10 +142,18 @@ def test_a_copy_opens_nothing(publish, duplicate):
         assert np.array_equal(tensor, ONES)
 
 
-def test_a_deep_copy_does_not_follow_a_buffer(publish):
+@pytest.mark.parametrize("options", [{}, {"base_folder": "."}])
+def test_a_deep_copy_does_not_follow_a_buffer(publish, options):
     content = bytearray(publish(ONES).read_bytes())
-    twin = copy.deepcopy(onnxmap.open(content))
+    twin = copy.deepcopy(onnxmap.open(content, **options))
     content.clear()
+    assert np.array_equal(twin.weights["w"], ONES)
+
+
+def test_nor_that_of_a_safetensors_file():
+    content = bytearray(safetensors.numpy.save({"w": ONES}))
+    twin = copy.deepcopy(onnxmap.open_safetensors(content))
+    content[:] = bytes(len(content))
     assert np.array_equal(twin.weights["w"], ONES)
 
 

@@ -1,5 +1,6 @@
 """The calls on whole models, against `onnx`, ONNX Runtime and safetensors."""
 
+import copy
 import hashlib
 import os
 import signal
@@ -239,3 +240,9 @@ def test_a_draft_takes_many_new_weights_in_one_look(save, matmul, matrix, tmp_pa
     draft.save(tmp_path / "out.onnx")
     saved = onnx.load(tmp_path / "out.onnx").graph.initializer
     np.testing.assert_equal({each.name: numpy_helper.to_array(each) for each in saved}, new)
+
+
+def test_a_skeleton_with_the_two_fields_of_release_1_0(tmp_path):
+    restored = object.__new__(onnxmap.Skeleton)
+    restored.__setstate__([b"model", tmp_path])
+    assert copy.copy(restored) == onnxmap.Skeleton(b"model", tmp_path)

@@ -119,7 +119,7 @@ def test_safetensors_from_anywhere(server, model, weights, tmp_path):
     content = safetensors.numpy.save(weights)
     (path := tmp_path / "w.safetensors").write_bytes(content)
     address = f"{server.url}/{path.name}"
-    for source in (address, path, content):
+    for source in (address, path, memoryview(content)):
         opened = onnxmap.open_safetensors(source)
         assert_holds(opened, weights)
         assert_holds(pickle.loads(pickle.dumps(opened)), weights)

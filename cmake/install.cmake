@@ -42,8 +42,8 @@ if(TARGET onnxmap-cli AND NOT WIN32 AND (NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSS
 endif()
 function(onnxmap_build_on_install target file)
   install(CODE "if(NOT EXISTS \"${file}\")
-    execute_process(COMMAND \"${CMAKE_COMMAND}\" --build \"${CMAKE_BINARY_DIR}\" --config $<CONFIG>
-      --target ${target} COMMAND_ERROR_IS_FATAL ANY)
+    execute_process(COMMAND \"${CMAKE_COMMAND}\" --build \"${CMAKE_BINARY_DIR}\" --target ${target}
+      $<$<BOOL:$<CONFIG>>:--config $<CONFIG>> COMMAND_ERROR_IS_FATAL ANY)
   endif()")
 endfunction()
 foreach(target IN LISTS built)
@@ -81,7 +81,7 @@ install(FILES ${CMAKE_CURRENT_LIST_DIR}/onnxmapConfig.cmake ${staging_dir}/onnxm
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/ ${PROJECT_BINARY_DIR}/generated/include/ TYPE INCLUDE)
 
 if(PROJECT_IS_TOP_LEVEL)
-  install(FILES ${PROJECT_SOURCE_DIR}/README.md TYPE DOC)
+  install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CONTRIBUTING.md TYPE DOC)
   install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/examples TYPE DOC)
   include(${CMAKE_CURRENT_LIST_DIR}/packages.cmake)
 endif()

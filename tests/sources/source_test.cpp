@@ -128,6 +128,8 @@ TEST_F(LargeSource, FaultsOfTheSourceAreErrors) {
   EXPECT_EQ(bytes_of(tensors[2]), "io_error");
   source->on_bad_byte = [] { return std::uint64_t{1}; };
   EXPECT_EQ(bytes_of(tensors[2]), "truncated");
+  source->on_bad_byte = []() -> std::uint64_t { throw std::errc::timed_out; };
+  EXPECT_EQ(bytes_of(tensors[2]), "io_error");
   source->on_bad_byte = []() -> std::uint64_t { throw std::runtime_error("thrown"); };
   EXPECT_EQ(bytes_of(tensors[2]), "io_error");
   const TempFolder folder;

@@ -35,6 +35,8 @@ class Content::GuardedSource {
       return detail::no_memory_left();
     } catch (const std::exception& thrown) {
       return Error(ErrorCode::io_error, escape(thrown.what()));
+    } catch (...) {
+      return Error(ErrorCode::io_error, "the source threw something that is no std::exception");
     }
   }
 

@@ -21,7 +21,7 @@ struct HtmlOptions {
 };
 
 /// Writes one page that fetches nothing: the summary, a treemap of bytes by module, and a table of
-/// tensors. It replaces the file whole, or leaves it as it was.
+/// tensors. It replaces the file whole, or leaves it as it was, and never replaces a model.
 ///
 ///     Result<void> saved = save_html(model, "model.html", {.statistics = true});
 ONNXMAP_API Result<void> save_html(const Model& model, const std::filesystem::path& output,

@@ -20,7 +20,7 @@ std::vector<Parameter> with_stream_options(std::vector<Parameter> own);
 /// Nothing if the operand can be opened instead.
 std::optional<report::Stream> stream_of(const Operand& input, const Arguments& arguments);
 
-/// Fails if a verb that cannot read a stream was given one, or any verb a URL to write to.
+/// Fails if a verb that cannot read a stream was given one.
 Result<void> require_plain_files(const Verb& verb, const Arguments& arguments);
 
 /// The error for something, such as a verb or an option, that cannot work on a stream.

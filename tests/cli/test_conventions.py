@@ -111,3 +111,8 @@ def test_a_models_text_stays_text(command, save, make_model, make_external, verb
     assert text.count("\n") == lines
     assert (text + as_json).replace("\n", "").isprintable()
     assert json.loads(as_json)
+
+
+def test_a_stray_argument_is_shown_unless_it_may_be_a_secret(command):
+    assert "b:0" in command.error("cut", "m", "out", "--output", "a:0", "b:0", code=2)
+    assert "1234" not in command.error("info", "m", "Key:1234", code=2)

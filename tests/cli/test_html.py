@@ -13,10 +13,10 @@ def test_it_needs_a_plain_file(command, tmp_path):
     assert "plain file" in command.error("info", "-", "--html", tmp_path / "out.html", input=b"")
 
 
-def test_it_overwrites_no_part_of_the_model(command, save, make_model, make_external):
+def test_it_overwrites_no_part_of_any_model(command, save, make_model, make_external):
     data = save(b"abcd", "data.bin")
     path = save(make_model(initializer=[make_external("w", 4, "data.bin")]))
-    for output in path, data:
+    for output in path, data, save(make_model(), "other.onnx"):
         before = output.read_bytes()
         assert "choose another name" in command.error("info", path, "--html", output)
         assert output.read_bytes() == before

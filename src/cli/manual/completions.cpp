@@ -39,7 +39,8 @@ std::string zsh_action(const Parameter& parameter) {
 
 std::string zsh_spec(const Parameter& parameter) {
   const std::string name(parameter.name);
-  if (parameter.is_operand()) return ":" + name + ":" + zsh_action(parameter);
+  if (parameter.is_operand())
+    return (parameter.repeatable ? "*:" : ":") + name + ":" + zsh_action(parameter);
   const std::string option = (parameter.repeatable ? "*" : "") + name;
   const std::string help = "[" + backslashed(parameter.help, "[]\\") + "]";
   if (parameter.kind == ValueKind::none) return option + help;

@@ -71,13 +71,21 @@ Invocation invocation_of(const Verb& verb, const CLI::App& command) {
   return invocation;
 }
 
+/// A URL or a header has a colon. So do a drive, a time of day and a name such as `input:0`.
+bool may_hold_a_secret(std::string_view argument) {
+  const std::size_t colon = argument.find(':');
+  if (colon == std::string_view::npos || colon == 1) return false;
+  const std::string_view rest = argument.substr(colon + 1);
+  return rest.empty() || rest.size() > 2 || !parse_number(rest);
+}
+
 /// A complaint quotes arguments, and a misplaced one may be a signed URL or part of a header.
 std::string without_credentials(std::string reason, std::span<const char* const> arguments) {
   for (const std::string_view argument : arguments) {
     const std::string_view value =
         argument.starts_with("--") ? argument.substr(argument.find('=') + 1) : argument;
     const std::size_t at = reason.find(value);
-    if (at == std::string::npos || value.find(':') == std::string_view::npos) continue;
+    if (at == std::string::npos || !may_hold_a_secret(value)) continue;
     if (!is_url(value)) return "an argument is misplaced; it is not shown, as it may be a header";
     reason.replace(at, value.size(), without_secrets(value));
   }

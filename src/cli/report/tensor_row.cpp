@@ -1,4 +1,5 @@
 #include "report/tensor_row.hpp"
+#include "schema/element_types.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -44,8 +45,7 @@ void add_statistics(TensorRow& row, Result<Statistics> found) {
 }
 
 bool is_aligned(DataType type, std::uint64_t offset) {
-  const bool has_two_parts = type == DataType::complex64 || type == DataType::complex128;
-  return offset % std::max(1U, bit_width(type) / (has_two_parts ? 16 : 8)) == 0;
+  return offset % std::max(1U, bit_width(type) / (schema::is_complex(type) ? 16 : 8)) == 0;
 }
 
 }  // namespace onnxmap::report

@@ -47,8 +47,8 @@ void for_each_finding(const Document& document, const std::function<void(const F
   const std::optional<Error> damage = document.damage();
   if (!damage || context.report.saw_damage()) return;
   if (detail::Access::source(document).damage()) return context.report.damage(*damage);
-  context.report.passes(
-      Result<void>(*damage));  // A read failed, which is no fault of the encoding.
+  // A read failed, which is no fault of the encoding.
+  context.report.passes(Result<void>(*damage));
 }
 
 std::vector<Finding> check(const Document& document, const CheckOptions& options) {

@@ -71,4 +71,9 @@ constexpr const ElementSpec* find_element_spec(DataType type) noexcept {
   return row < element_types.size() ? &element_types[row] : nullptr;
 }
 
+constexpr bool is_complex(DataType type) noexcept {
+  const ElementSpec* spec = find_element_spec(type);
+  return spec != nullptr && spec->kind == ElementKind::complex;
+}
+
 }  // namespace onnxmap::schema

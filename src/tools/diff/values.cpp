@@ -41,9 +41,7 @@ bool is_same_number(Number x, Number y) {
 constexpr std::size_t block_size = 512;
 using Block = std::array<Number, 2 * block_size>;
 
-bool is_complex(DataType type) {
-  return type == DataType::complex64 || type == DataType::complex128;
-}
+using schema::is_complex;
 
 /// Negative if the elements are the same. An optional would double the time of the whole loop.
 template <std::size_t Parts>

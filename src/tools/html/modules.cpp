@@ -38,10 +38,14 @@ std::vector<std::string_view> enclosing_names(std::string_view name) {
 }  // namespace
 
 Modules::Modules(const ModelView& model) {
+  // They are read again for each input of the node.
+  constexpr std::size_t longest = 1024;
   overview::for_each_node(model, [this](const NodeView& node) {
     for (const std::string_view input : node.input()) {
       if (input.empty()) continue;
-      readers_.try_emplace(input, Reader{node.name(), node.op_type(), node.output(0)});
+      readers_.try_emplace(input,
+                           Reader{node.name().substr(0, longest), node.op_type().substr(0, longest),
+                                  node.output(0).substr(0, longest)});
     }
   });
 }

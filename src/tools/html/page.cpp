@@ -13,6 +13,7 @@
 #include "html/summary_html.hpp"
 #include "onnxmap/html.hpp"
 #include "platform/path.hpp"
+#include "safetensors/either_format.hpp"
 #include "views/access.hpp"
 #include "write/locations.hpp"
 #include "write/output.hpp"
@@ -25,6 +26,11 @@ Result<void> save_html(const Model& model, const std::filesystem::path& output,
   if (write::is_same_file(output, detail::Access::source(model).origin().path())) {
     return Error(ErrorCode::unsupported,
                  "this is the model, so it cannot be overwritten; choose another name",
+                 {platform::path_text(output)});
+  }
+  // A shell makes this mistake for `--html *.onnx`.
+  if (safetensors::open_either_format(output, {.verify = Verify::lazy})) {
+    return Error(ErrorCode::unsupported, "this file holds a model or weights; choose another name",
                  {platform::path_text(output)});
   }
   ONNXMAP_TRY(write::require_sound(model));

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "onnxmap/attribute.hpp"
@@ -82,7 +83,7 @@ class NodeView : public detail::TypedView<MessageType::node> {
   template <class T>
   Result<T> attribute_or(std::string_view name, std::type_identity_t<T> fallback) const {
     const std::optional<AttributeView> found = find_attribute(name);
-    return found ? found->template value<T>() : Result<T>(fallback);
+    return found ? found->template value<T>() : Result<T>(std::move(fallback));
   }
 };
 

@@ -49,18 +49,23 @@ struct Mappings {
   onnxmap::io::PerProcess<std::map<std::string, std::weak_ptr<const DataFile>>> by_path;
 };
 
+bool is_untouched(const DataFile& mapped, const platform::FileStatus& now) {
+  return mapped.file && mapped.file->is_untouched(now);
+}
+
 /// An earlier mapping of the same file, if that is still in use and the file is untouched. Without
 /// this, each tensor that is given a folder would keep a mapping of its whole data file.
 SharedFile earliest_mapping(const SharedFile& fresh) {
-  if (!fresh->file) return fresh;
+  const auto& file = fresh->file;
+  if (!file) return fresh;
+  const platform::FileStatus now = file->status();
   // It is never destroyed, since other threads and static destructors may still call.
   static Mappings& mappings = *new Mappings();
   const std::scoped_lock lock(mappings.mutex);
   auto& by_path = mappings.by_path.get();
   const auto [entry, is_new] = by_path.try_emplace(fresh->path);
   SharedFile earlier = entry->second.lock();
-  if (earlier && earlier->file && earlier->file->is_untouched(fresh->file->status()))
-    return earlier;
+  if (earlier && is_untouched(*earlier, now)) return earlier;
   entry->second = fresh;
   if (is_new && std::has_single_bit(by_path.size())) {
     std::erase_if(by_path, [](const auto& each) { return each.second.expired(); });

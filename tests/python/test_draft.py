@@ -294,7 +294,7 @@ def retype_a_function(draft):
 def test_nothing_is_written_after_a_bad_edit(source, tmp_path, out, spoil, kind, cause):
     before = set(tmp_path.iterdir())
     draft = onnxmap.edit(source)
-    with pytest.raises(kind, match=cause):  # noqa: PT012  # Some fail sooner than others.
+    with pytest.raises(kind, match=cause):  # Some fail sooner than others.
         spoil(draft)
         draft.save(out, external="d")
     assert set(tmp_path.iterdir()) == before

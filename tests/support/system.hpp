@@ -32,6 +32,14 @@ inline constexpr bool on_linux = true;
 inline constexpr bool on_linux = false;
 #endif
 
+inline bool has_pages_of_4_kib() {
+#ifdef _WIN32
+  return true;
+#else
+  return ::sysconf(_SC_PAGESIZE) == 4096;
+#endif
+}
+
 inline int open_descriptor(const std::filesystem::path& path) {
 #ifdef _WIN32
   return ::_wopen(path.c_str(), _O_RDONLY | _O_BINARY);

@@ -62,6 +62,7 @@ TEST(WeightStream, CutEveryStorageFormAlike) {
 
 TEST(WeightStream, StayInsideTheWindow) {
   SKIP_IF(!on_linux, "it measures resident memory through /proc");
+  SKIP_IF(!has_pages_of_4_kib(), "with larger pages, one touch may map more than this window");
   const TempFolder folder;
   constexpr std::int64_t size = 24 << 20;
   const std::string payload(size, 'a');

@@ -40,6 +40,7 @@ std::vector<std::string> odd_models() {
                   floats + bytes_field(4, payload + "four")}),
       model_with({described("s", DataType::string, {1}) + bytes_field(6, payload)}),
       model_with({raw}) + model_with({raw}),
+      "%PDF-" + model_with({raw}),  // An unknown field of four bytes.
       in_a_node(
           bytes_field(5, described("f", DataType::float32, {2400}) + bytes_field(4, payload)) +
           bytes_field(5, bytes_field(4, payload))),
@@ -53,6 +54,17 @@ TEST(Source, GivesWhatMemoryGivesInEveryEncoding) {
     EXPECT_EQ(code_of(Model::open(scripted(bytes))), "ok") << number;
     EXPECT_TRUE(reads_alike_by_ranges(bytes, MessageType::model, Verify::eager)) << number;
     ++number;
+  }
+}
+
+TEST(Source, AnotherFormatIsNamedWithoutBeingFetched) {
+  const std::string body = noise(8 << 20, 1);
+  for (const std::string& bytes : {"%PDF-" + body, "%PDF-" + bytes_field(99, body)}) {
+    const auto source = scripted(bytes);
+    const Result<Model> opened = Model::open(source);
+    ASSERT_EQ(code_of(opened), "wrong_format");
+    EXPECT_THAT(opened.error().message(), HasSubstr("a PDF document"));
+    EXPECT_LT(source->given, bytes.size() / 8);
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <new>
+#include <optional>
 
 #include "base/text.hpp"
 #include "base/try.hpp"
@@ -21,6 +22,8 @@ namespace {
 constexpr std::uint64_t least_payload_to_cut = 4096;
 /// Enough of each end of a damaged stretch for its error to be the same.
 constexpr std::uint64_t kept_of_damage = 8192;
+/// A file of another format can pass for one huge field, which is not worth fetching.
+constexpr std::uint64_t most_of_another_format = std::uint64_t{1} << 20U;
 
 /// It only follows the way to the payloads. Whatever it copies is judged later, as any file is.
 class Abridger {
@@ -31,10 +34,8 @@ class Abridger {
   Result<Abridgement> run(MessageType root, std::uint32_t max_nesting) && {
     ONNXMAP_TRY_SET(const Bytes start, window_.at(0, identifying_size));
     out_.start.assign(start.data(), start.data() + std::min(start.size(), identifying_size));
-    // Another format could pass for one huge unknown field.
-    if (root == MessageType::model && appearance_of(start) == Appearance::known_format &&
-        file_size_ > least_payload_to_cut) {
-      if (const std::optional<Error> other = identify(start, root, "")) return *other;
+    if (root == MessageType::model && appearance_of(start) == Appearance::known_format) {
+      other_format_ = identify(start, root, "");
     }
     ONNXMAP_TRY(add_message(root, file_size_, max_nesting));
     out_.copy.shrink_to_fit();
@@ -67,6 +68,8 @@ class Abridger {
         ONNXMAP_TRY(add_shortened(head_bytes, [&] {
           return add_message(field->value.message, at_ + length, depth_left - 1);
         }));
+      } else if (other_format_ && type == MessageType::model && length > most_of_another_format) {
+        return *other_format_;
       } else {
         ONNXMAP_TRY(copy(head_bytes.size() + length));
       }
@@ -156,6 +159,8 @@ class Abridger {
   std::uint64_t most_bytes_;
   std::uint64_t spent_ = 0;
   std::uint64_t at_ = 0;
+  /// What the first bytes suggest. They prove nothing, since a model may start with any field.
+  std::optional<Error> other_format_;
   Abridgement out_;
 };
 

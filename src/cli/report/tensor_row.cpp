@@ -1,8 +1,9 @@
 #include "report/tensor_row.hpp"
-#include "schema/element_types.hpp"
 
 #include <algorithm>
 #include <utility>
+
+#include "schema/element_types.hpp"
 
 namespace onnxmap::report {
 

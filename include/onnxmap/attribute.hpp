@@ -116,7 +116,7 @@ class AttributeView : public detail::TypedView<MessageType::attribute> {
 
   /// The value, if `T` is what the accessor for its type returns: `float`, `List<std::int64_t>`...
   /// `std::string`, `std::vector<std::int64_t>` and `std::vector<float>` give copies. A reference
-  /// to a function's attribute has no value.
+  /// to a function's attribute has no value, and an absent attribute gives `unknown_name`.
   template <class T>
   Result<T> value() const;
 

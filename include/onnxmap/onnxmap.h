@@ -218,9 +218,11 @@ ONNXMAP_C_API const char* onnxmap_skeleton_folder(const onnxmap_skeleton* skelet
 ONNXMAP_C_API void onnxmap_skeleton_free(onnxmap_skeleton* skeleton);
 
 /* Any field, by its name in ONNX's schema. A singular field counts as a list of one or none, so its
- * `index` is 0. What is absent, out of range, unknown or of another type reads as zero or empty.
- * `int` serves every integer and enum (a `uint64` keeps its bits), `real` both floats and doubles,
- * and `string` bytes too. */
+ * `index` is 0. What is absent or out of range reads as zero or empty. `int` serves every integer
+ * and enum (a `uint64` keeps its bits), `real` both floats and doubles, and `string` bytes too.
+ *
+ * A name that the message does not have, or a call of another type than the field, is a mistake in
+ * the program: it is printed, and the process aborts. `onnxmap_field_at` lists what there is. */
 
 ONNXMAP_C_API uint64_t onnxmap_get_size(onnxmap_view view, const char* field);
 ONNXMAP_C_API int64_t onnxmap_get_int(onnxmap_view view, const char* field, uint64_t index);

@@ -153,10 +153,9 @@ TEST(CFields, WhatIsNotThereReadsAsAbsent) {
   const onnxmap_view root = onnxmap_model_view(model.get());
   EXPECT_EQ(onnxmap_get_int(root, "ir_version", 0), 8);
   EXPECT_EQ(onnxmap_get_int(root, "ir_version", 1), 0);
-  EXPECT_EQ(onnxmap_get_real(root, "ir_version", 0), 0);
-  EXPECT_STREQ(onnxmap_get_string(root, "graph", 0).data, "");
-  EXPECT_EQ(onnxmap_get_list(root, "graph").size, 0);
-  EXPECT_EQ(onnxmap_get_size(root, "nonesuch") + onnxmap_get_size(root, nullptr), 0);
+  EXPECT_STREQ(onnxmap_get_string(root, "doc_string", 0).data, "");
+  EXPECT_EQ(onnxmap_get_list(root, "functions").size, 0);
+  EXPECT_EQ(onnxmap_get_size(onnxmap_get_view(graph_of(model), "node", 9), "op_type"), 0);
   EXPECT_FALSE(onnxmap_get_view(onnxmap_view{}, "graph", 0).exists);
 
   onnxmap_list nodes = onnxmap_get_list(graph_of(model), "node");
@@ -172,6 +171,21 @@ TEST(CFields, WhatIsNotThereReadsAsAbsent) {
   EXPECT_TRUE(onnxmap_find_initializer(graph_of(model), {"wx", 1}).exists);
   EXPECT_FALSE(onnxmap_find_initializer(graph_of(model), {"wx", 2}).exists);
 }
+
+#if GTEST_HAS_DEATH_TEST
+TEST(CFields, AMistakeInTheCallIsNeverAZero) {
+  const std::string bytes = int_field(1, 8) + bytes_field(7, "");
+  const ModelHandle model = open_in_c(bytes);
+  const onnxmap_view root = onnxmap_model_view(model.get());
+  EXPECT_DEATH(onnxmap_get_int(root, "ir_verison", 0), "'ir_verison' of ModelProto does not exist");
+  EXPECT_DEATH(onnxmap_get_list(root, "node"), "'node' of ModelProto does not exist");
+  EXPECT_DEATH(onnxmap_get_size(root, nullptr), "does not exist");
+  EXPECT_DEATH(onnxmap_get_size(onnxmap_view{}, "nonesuch"), "'nonesuch'");
+  EXPECT_DEATH(onnxmap_get_real(root, "ir_version", 0), "another type");
+  EXPECT_DEATH(onnxmap_get_string(root, "functions", 0), "another type");
+  EXPECT_DEATH(onnxmap_get_list(root, "graph"), "not repeated");
+}
+#endif
 
 TEST(CNames, EveryErrorCodeAndDataTypeHasItsConstant) {
   std::ifstream file(CONSTANTS_HEADER);

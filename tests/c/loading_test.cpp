@@ -233,7 +233,7 @@ TEST_F(CLoading, ASourcesFailuresNameTheTensorAndTheCause) {
 
 TEST_F(CLoading, MistakesAreNamed) {
   open(false);
-  const onnxmap_view absent = onnxmap_get_view(graph_of(model), "initialiser", 0);
+  const onnxmap_view absent = onnxmap_get_view(graph_of(model), "initializer", 99);
   onnxmap_loadable what{};
   what.tensor = absent;
   EXPECT_THAT(loaded(what, 1), testing::StartsWith("invalid_argument: requests[0]: "));

@@ -138,6 +138,14 @@ TEST(Attribute, AReferenceHasNoValue) {
   EXPECT_THAT(attribute.view().value<std::int64_t>().error().reason(), testing::HasSubstr("outer"));
 }
 
+TEST(Attribute, WhatIsNotThereHasNoValue) {
+  const auto node = parse_as<NodeView>(bytes_field(4, "Relu"));
+  const AttributeView absent = node.view().attribute(0);
+  EXPECT_EQ(absent.value<float>().error().code(), ErrorCode::unknown_name);
+  EXPECT_EQ(absent.value<std::vector<std::int64_t>>().error().code(), ErrorCode::unknown_name);
+  EXPECT_EQ(absent.t().element_count().error().code(), ErrorCode::unknown_name);
+}
+
 TEST(Constant, OnlyItsValueInTheDefaultDomainGoesByTheOutput) {
   const auto node = [](std::string_view op, std::string_view domain, std::string_view output,
                        std::string_view attribute) {

@@ -1,8 +1,14 @@
+#include <algorithm>
 #include <cstdint>
+#include <cstdio>
+#include <cstdlib>
 #include <optional>
+#include <string>
+#include <string_view>
 #include <type_traits>
 #include <variant>
 
+#include "base/text.hpp"
 #include "c/values.hpp"
 #include "onnxmap/onnxmap.h"
 #include "onnxmap/reflection.hpp"
@@ -20,8 +26,26 @@ constexpr bool is_list<List<T>> = true;
 template <class T, class Out>
 constexpr bool becomes = std::is_same_v<decltype(to_c(std::declval<T>())), Out>;
 
+/// These calls have no status, and a zero would pass for the field's value.
+[[noreturn]] void abort_on_misuse(std::string_view owner, const char* name,
+                                  std::string_view complaint) noexcept {
+  const std::string line = detail::concat("onnxmap: the field ", detail::quote(name), " of ", owner,
+                                          " ", complaint, "\n");
+  (void)std::fputs(line.c_str(), stderr);
+  std::abort();
+}
+
+/// Nothing for an absent view, which may be all zeros and so have lost its type.
 std::optional<Field> field_named(const View& view, const char* name) noexcept {
-  return name != nullptr ? find_field(view.message_type(), name) : std::nullopt;
+  if (name == nullptr) name = "";
+  const auto has_it = [&](MessageType type) { return find_field(type, name).has_value(); };
+  if (view.exists()) {
+    if (const std::optional<Field> field = find_field(view.message_type(), name)) return field;
+  } else if (std::ranges::any_of(message_types(), has_it)) {
+    return std::nullopt;
+  }
+  abort_on_misuse(view.exists() ? name_of(view.message_type()) : "a message", name,
+                  "does not exist");
 }
 
 template <class Out>
@@ -31,12 +55,12 @@ Out value_at(const View& view, const char* name, std::uint64_t index, Out absent
   return MessageView(view).visit(*field, [&]<class T>(const T& value) -> Out {
     if constexpr (is_list<T>) {
       if constexpr (becomes<typename T::value_type, Out>) {
-        if (index < value.size()) return to_c(value[static_cast<std::size_t>(index)]);
+        return index < value.size() ? to_c(value[static_cast<std::size_t>(index)]) : absent;
       }
     } else if constexpr (becomes<T, Out>) {
-      if (index == 0) return to_c(value);
+      return index == 0 ? to_c(value) : absent;
     }
-    return absent;
+    abort_on_misuse(name_of(view.message_type()), name, "has another type than the call gives");
   });
 }
 
@@ -89,9 +113,9 @@ ONNXMAP_C_API onnxmap_view onnxmap_get_view(onnxmap_view view, const char* field
 ONNXMAP_C_API onnxmap_list onnxmap_get_list(onnxmap_view view, const char* field) {
   const std::optional<Field> found = field_named(from_c(view), field);
   if (!found) return {};
-  return MessageView(from_c(view)).visit(*found, []<class T>(const T& value) -> onnxmap_list {
+  return MessageView(from_c(view)).visit(*found, [&]<class T>(const T& value) -> onnxmap_list {
     if constexpr (is_list<T>) return to_c(value);
-    return {};
+    abort_on_misuse(name_of(found->owner()), field, "is not repeated");
   });
 }
 

@@ -85,6 +85,7 @@ Storage TensorView::storage() const noexcept {
 }
 
 Result<std::uint64_t> TensorView::element_count() const {
+  if (!exists()) return Error(ErrorCode::unknown_name, "there is no such tensor");
   const std::optional<std::uint64_t> whole = detail::product_of(dims());
   if (!whole) {
     return detail::tensor_error(*this, ErrorCode::bad_shape, detail::explain_bad_shape(dims()));

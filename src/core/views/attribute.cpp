@@ -33,6 +33,7 @@ AttributeType AttributeView::value_type() const noexcept {
 Result<void> AttributeView::expect(AttributeType wanted) const {
   using detail::concat;
   using detail::quote;
+  if (!exists()) return Error(ErrorCode::unknown_name, "there is no such attribute");
   if (!ref_attr_name().empty()) {
     return detail::error_at(*this, ErrorCode::type_mismatch,
                             concat("attribute ", quote(name()), " has no value of its own: it ",

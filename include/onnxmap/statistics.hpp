@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <variant>
 #include <vector>
 
 #include "onnxmap/check.hpp"
@@ -25,8 +26,10 @@ struct Histogram {
   std::vector<std::uint64_t> counts{};
 };
 
-/// Each element counts as the nearest `double`. The result does not depend on the storage form or
-/// the number of threads.
+/// An element of UINT64 is a `std::uint64_t`. One of any other integer type, or bool, is signed.
+using Integer = std::variant<std::int64_t, std::uint64_t>;
+
+/// The result does not depend on the storage form or the number of threads.
 struct Statistics {
   /// These four are over the finite elements, and empty if there are none.
   std::optional<double> min{};
@@ -40,6 +43,10 @@ struct Statistics {
 
   /// Without counts, unless it was asked for and some element is finite.
   Histogram histogram{};
+
+  /// For integers and bool: the very elements that `min` and `max` are the nearest doubles to.
+  std::optional<Integer> integer_min{};
+  std::optional<Integer> integer_max{};
 };
 
 struct StatisticsOptions {
@@ -71,8 +78,8 @@ ONNXMAP_API std::vector<Result<Statistics>> statistics(std::span<const TensorVie
 ONNXMAP_API std::vector<Result<Statistics>> statistics(std::span<const View> tensors,
                                                        const StatisticsOptions& options = {});
 
-/// What `check` leaves out because it must read all weights: an error for each tensor of floats or
-/// complex numbers that holds a NaN or an infinity, or that cannot be read.
+/// What `check` leaves out because it must read all weights: an error for each tensor, Constant or
+/// attribute's list of floats that holds a NaN or an infinity, or that cannot be read.
 ONNXMAP_API std::vector<Finding> check_finite(const Document& document,
                                               const Progress& progress = {});
 

@@ -29,6 +29,7 @@ class Statistics:
 
     min: float | None
     max: float | None
+    """For a tensor of integers or bool, these two are exact, as `int`."""
     mean: float | None
     std: float | None
     """The population's standard deviation."""

@@ -1,12 +1,14 @@
 #include "onnxmap/statistics.hpp"
 
 #include <nanobind/stl/optional.h>
+#include <nanobind/stl/variant.h>
 #include <nanobind/stl/vector.h>
 
 #include <vector>
 
 #include "message.hpp"
 #include "progress.hpp"
+#include "statistics/extremes.hpp"
 
 namespace onnxmap::python {
 
@@ -17,8 +19,9 @@ nb::object statistics_row(const TensorView& tensor, const Result<Statistics>& fo
   if (!has_statistics(tensor.data_type())) return nb::none();
   if (!found) return exception_for(found.error());
   const Histogram& bins = found->histogram;
-  return nb::make_tuple(found->min, found->max, found->mean, found->std, found->zeros, found->nan,
-                        found->inf, bins.start, bins.width, bins.counts);
+  return nb::make_tuple(measuring::min_of(*found), measuring::max_of(*found), found->mean,
+                        found->std, found->zeros, found->nan, found->inf, bins.start, bins.width,
+                        bins.counts);
 }
 
 nb::list statistics_of(const nb::list& tensors, bool histogram, unsigned threads,

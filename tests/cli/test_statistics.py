@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import statistics
 
 import numpy as np
 import onnx
@@ -72,6 +73,30 @@ AWKWARD = {
 def test_awkward_values(command, model_of):
     found = stats_in(command.json("tensors", model_of(**AWKWARD), "--stats"))
     assert found == {name: numpy_statistics(array) for name, array in AWKWARD.items()}
+
+
+@pytest.mark.parametrize(
+    "integers",
+    [
+        np.int64([2**53 + 1]),
+        np.int64([2**63 - 1, -(2**63), 5]),
+        np.int64([-(2**62) - 1, -(2**62) - 3]),
+        np.uint64(2**64 - 1) - RANDOM.integers(0, 100, 30_000, np.uint64),
+    ],
+)
+def test_wide_integers_are_not_rounded(command, model_of, integers):
+    path, exact = model_of(i=integers), integers.tolist()
+    found = stats_in(command.json("tensors", path, "--stats"))["i"]
+    assert (found["min"], found["max"]) == (min(exact), max(exact))
+    assert found["mean"] == pytest.approx(statistics.mean(exact), rel=1e-15)
+    assert found["std"] == pytest.approx(statistics.pstdev(exact), rel=1e-12)
+    assert command("tensors", path, "--stats").split()[-7:-5] == [str(min(exact)), str(max(exact))]
+
+
+def test_wide_integers_sort_exactly(command, model_of):
+    path = model_of(b=np.int64([2**63 - 2]), a=np.int64([2**63 - 3]), c=np.uint64([2**63 + 1]))
+    for key, order in ("min", "abc"), ("max", "cba"):
+        assert "".join(stats_in(command.json("tensors", path, "--sort", key))) == order
 
 
 def test_a_tensor_of_many_chunks_gives_the_same_bits_from_a_pipe(command, model_of):

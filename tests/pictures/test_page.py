@@ -90,6 +90,15 @@ def test_the_table_sorts_and_filters(show, browser, layered):
     assert browser.each("#rows .tensor > *") == ["onnx::MatMul_7", "layers.0.attention"]
 
 
+def test_wide_integers_are_exact(show, browser, make_model):
+    integers = {"b": 2**60 + 2, "a": 2**60 + 1, "c": 2**60 + 3}
+    tensors = [numpy_helper.from_array(np.int64([each]), name) for name, each in integers.items()]
+    show(make_model(initializer=tensors), "--stats")
+    click(browser, "#titles button", "Min")
+    shown = browser.each(f"{ROWS} > :nth-child(6)", "e.title")
+    assert shown == [str(each) for each in sorted(integers.values())]
+
+
 def test_a_histogram_has_the_shape_of_the_numbers(show, browser, layered):
     show(layered, "--stats")
     outline = browser.each(f"{ROWS} path", "e.getAttribute('d')")[0]

@@ -51,6 +51,17 @@ def test_histograms(weights):
         assert 32 < len(bins.counts) <= 64 or name in ("constant", "flags")
 
 
+@pytest.mark.parametrize("sign", [1, -1])
+def test_wide_integers_are_exact_and_fall_in_their_own_bins(opened, make_model, sign):
+    integers = [sign * (2**60 + step) for step in range(-700, 700)]
+    model = opened(make_model(initializer=[numpy_helper.from_array(np.int64(integers), "i")]))
+    found = onnxmap.statistics(model.weights, histogram=True)["i"]
+    assert (found.min, found.max) == (min(integers), max(integers))
+    start, width = int(found.histogram.start), int(found.histogram.width)
+    counts = np.bincount([(each - start) // width for each in integers])
+    assert found.histogram.counts == tuple(counts)
+
+
 def test_a_histogram_that_starts_at_the_lowest_double(opened, make_model):
     lowest = np.finfo(np.float64).min
     mask = opened(make_model(initializer=[numpy_helper.from_array(np.array([lowest, 0]), "m")]))

@@ -31,6 +31,8 @@ def numpy_statistics(array):
             "mean": pytest.approx((finite / scale).mean() * scale, rel=0, abs=1e-13 * scale),
             "std": pytest.approx((finite / scale).std() * scale, rel=1e-10, abs=1e-15 * scale),
         }
+        if np.asarray(array).dtype.kind in "iu":
+            found |= {"min": int(np.min(array)), "max": int(np.max(array))}
     counts = {"zeros": wide == 0, "nan": np.isnan(wide), "inf": np.isinf(wide)}
     return found | {key: int(marks.sum()) for key, marks in counts.items()}
 

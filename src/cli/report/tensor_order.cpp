@@ -2,14 +2,31 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
+#include <cstdint>
 #include <functional>
 #include <optional>
+#include <utility>
+#include <variant>
 
 namespace onnxmap::report {
 
 namespace {
 
-using Rank = std::optional<double>;
+/// The nearest double, and what that lacks of a 64-bit integer.
+using Rank = std::optional<std::pair<double, std::int64_t>>;
+
+Rank rank_of(std::optional<double> nearest, const std::optional<Integer>& integer = {}) {
+  if (!nearest) return {};
+  if (!integer) return std::pair(*nearest, 0);
+  // Both wrap around at 2^64, which their small difference survives.
+  const auto size = static_cast<std::uint64_t>(std::fmod(std::abs(*nearest), 0x1p64));
+  const auto bits =
+      std::visit([](auto each) { return static_cast<std::uint64_t>(each); }, *integer);
+  return std::pair(*nearest, static_cast<std::int64_t>(*nearest < 0 ? bits + size : bits - size));
+}
+
+Rank reversed(const Rank& rank) { return rank ? Rank({-rank->first, -rank->second}) : Rank(); }
 
 /// The highest rank comes first.
 struct StatisticOrder {
@@ -18,13 +35,14 @@ struct StatisticOrder {
 };
 
 constexpr std::array<StatisticOrder, 7> statistic_orders{{
-    {"min", [](const Statistics& found) { return found.min ? Rank(-*found.min) : Rank(); }},
-    {"max", [](const Statistics& found) { return found.max; }},
-    {"mean", [](const Statistics& found) { return found.mean; }},
-    {"std", [](const Statistics& found) { return found.std; }},
-    {"zeros", [](const Statistics& found) { return Rank(static_cast<double>(found.zeros)); }},
-    {"nan", [](const Statistics& found) { return Rank(static_cast<double>(found.nan)); }},
-    {"inf", [](const Statistics& found) { return Rank(static_cast<double>(found.inf)); }},
+    {"min",
+     [](const Statistics& found) { return reversed(rank_of(found.min, found.integer_min)); }},
+    {"max", [](const Statistics& found) { return rank_of(found.max, found.integer_max); }},
+    {"mean", [](const Statistics& found) { return rank_of(found.mean); }},
+    {"std", [](const Statistics& found) { return rank_of(found.std); }},
+    {"zeros", [](const Statistics& found) { return rank_of(static_cast<double>(found.zeros)); }},
+    {"nan", [](const Statistics& found) { return rank_of(static_cast<double>(found.nan)); }},
+    {"inf", [](const Statistics& found) { return rank_of(static_cast<double>(found.inf)); }},
 }};
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
 #include "base/try.hpp"
@@ -13,6 +14,7 @@
 #include "print/wording.hpp"
 #include "report/table.hpp"
 #include "report/tensor_order.hpp"
+#include "statistics/extremes.hpp"
 
 namespace onnxmap::report {
 
@@ -58,8 +60,8 @@ void write_statistics_members(Json<CompactWriter>& json, const TensorRow& row) {
   }
   const Statistics& found = *row.statistics;
   json.StartObject();
-  json.member("min", found.min);
-  json.member("max", found.max);
+  json.member("min", measuring::min_of(found));
+  json.member("max", measuring::max_of(found));
   json.member("mean", found.mean);
   json.member("std", found.std);
   json.member("zeros", found.zeros);
@@ -80,18 +82,27 @@ std::string whereabouts(const TensorRow& row) {
 
 using TensorCells = std::vector<std::string>;
 
-/// Integers that a double holds exactly are shown whole.
+/// An integer is shown whole, unless it may be what a double has made of another.
 std::string statistic_text(std::optional<double> value) {
   if (!value) return "-";
-  const bool is_whole = std::abs(*value) <= 0x1p53 && std::trunc(*value) == *value;
+  const bool is_whole = std::abs(*value) < 0x1p53 && std::trunc(*value) == *value;
   return is_whole ? fmt::format("{:.0f}", *value) : fmt::format("{:.4g}", *value);
+}
+
+std::string extreme_text(std::optional<double> nearest, const std::optional<Integer>& integer) {
+  if (!integer) return statistic_text(nearest);
+  return std::visit([](auto number) { return fmt::to_string(number); }, *integer);
 }
 
 TensorCells statistics_cells(const TensorRow& row) {
   if (!row.statistics) return TensorCells(7, row.unreadable ? "?" : "-");
   const Statistics& found = *row.statistics;
-  return {statistic_text(found.min), statistic_text(found.max),   statistic_text(found.mean),
-          statistic_text(found.std), fmt::to_string(found.zeros), fmt::to_string(found.nan),
+  return {extreme_text(found.min, found.integer_min),
+          extreme_text(found.max, found.integer_max),
+          statistic_text(found.mean),
+          statistic_text(found.std),
+          fmt::to_string(found.zeros),
+          fmt::to_string(found.nan),
           fmt::to_string(found.inf)};
 }
 

@@ -2,7 +2,8 @@
 // or a title, never markup.
 //
 // A module is [parent, name]. A tensor is [name, module, type, shape, elements, bytes], and then
-// either why it cannot be read, or [min, max, mean, std, zeros, nan, inf, bars], or nothing.
+// either why it cannot be read, or [min, max, mean, std, zeros, nan, inf, bars], or nothing. A
+// min or max that is an integer of 2^53 or more comes as text.
 
 function byId(id) {
   return document.getElementById(id);
@@ -42,7 +43,8 @@ function readModules(rows) {
 }
 
 function readTensor([name, position, type, shape, elements, bytes, found], modules) {
-  const [min, max, mean, std, zeros, nan, inf, bars] = Array.isArray(found) ? found : [];
+  const [least, most, mean, std, zeros, nan, inf, bars] = Array.isArray(found) ? found : [];
+  const [min, max] = [least, most].map((each) => (typeof each === "string" ? BigInt(each) : each));
   const error = typeof found === "string" ? found : null;
   const parent = modules[position];
   const label = name.startsWith(`${parent.name}.`) ? name.slice(parent.name.length + 1) : name;

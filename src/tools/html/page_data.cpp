@@ -6,6 +6,7 @@
 #include <optional>
 #include <sstream>
 #include <string_view>
+#include <variant>
 #include <vector>
 
 #include "base/try.hpp"
@@ -34,12 +35,20 @@ std::string bar_heights(const Histogram& histogram) {
   return letters;
 }
 
+/// An integer that a script's number would round goes as text.
+void write_extreme(PageJson& json, std::optional<double> nearest,
+                   const std::optional<Integer>& integer) {
+  if (!integer || std::abs(nearest.value_or(0)) < 0x1p53) return json.value(nearest);
+  json.value(std::visit([](auto number) { return std::to_string(number); }, *integer));
+}
+
 void write_statistics(PageJson& json, const Result<Statistics>& found) {
   if (!found) return json.value(found.error().reason());
   json.StartArray();
-  for (const std::optional<double> number : {found->min, found->max, found->mean, found->std}) {
-    json.value(number);
-  }
+  write_extreme(json, found->min, found->integer_min);
+  write_extreme(json, found->max, found->integer_max);
+  json.value(found->mean);
+  json.value(found->std);
   for (const std::uint64_t count : {found->zeros, found->nan, found->inf}) json.value(count);
   json.value(bar_heights(found->histogram));
   json.EndArray();

@@ -5,8 +5,9 @@ const ROWS_IN_SIGHT = 24;
 /** Browsers limit an element's height, so past this a pixel of scrolling passes more rows. */
 const MOST_HEIGHT = 8e6;
 
-function numberText(number) {
-  if (number == null) return "\u2013";
+function numberText(figure) {
+  if (figure == null) return "\u2013";
+  const number = Number(figure);
   const size = Math.abs(number);
   if (Number.isInteger(number) && size < 1e7) return number.toLocaleString("en");
   return size >= 1e-3 && size < 1e4 ? number.toPrecision(4) : number.toExponential(2);

@@ -21,6 +21,9 @@ constexpr std::size_t portable_length = 1024;
 
 Tally::Tally(const schema::ElementSpec& spec, bool with_histogram) noexcept : spec_(&spec) {
   if (with_histogram) bins_.emplace(spec.kind != schema::ElementKind::floating);
+  if (spec.type == DataType::int64 || spec.type == DataType::uint64) {
+    wide_.emplace(spec.type == DataType::int64);
+  }
 }
 
 Tally Tally::of(const schema::ElementSpec& spec, bool with_histogram, Bytes piece,
@@ -60,7 +63,22 @@ std::size_t Tally::add_by_vectors(const std::byte* data, std::size_t count) noex
   return sums.count;
 }
 
+void Tally::add_wide(WideIntegers& wide, const std::byte* data, std::size_t count) noexcept {
+  if (count == 0) return;
+  std::array<std::uint64_t, portable_length> integers;
+  std::array<double, portable_length> numbers;
+  for (std::size_t i = 0; i < count; ++i)
+    integers[i] = detail::load_element<std::uint64_t>(data, i);
+  wide.add(std::span(integers).first(count), numbers);
+  if (!bins_) return;
+  for (std::size_t i = 0; i < count; ++i) numbers[i] = wide.rounded_down(integers[i]);
+  const std::span<const double> rounded(numbers.data(), count);
+  const auto [min, max] = std::ranges::minmax(rounded);
+  bins_->add(rounded, min, max);
+}
+
 void Tally::add_portably(const std::byte* data, std::size_t count) noexcept {
+  if (wide_) return add_wide(*wide_, data, count);
   std::array<double, 2 * portable_length> numbers;
   std::size_t kept = 0;
   detail::for_each_number(*spec_, data, count, [&](std::size_t /*index*/, auto element) {
@@ -79,6 +97,7 @@ void Tally::add_portably(const std::byte* data, std::size_t count) noexcept {
 
 void Tally::merge(const Tally& other) noexcept {
   moments_.merge(other.moments_);
+  if (wide_ && other.wide_) wide_->merge(*other.wide_);
   nan_ += other.nan_;
   inf_ += other.inf_;
   if (bins_ && other.bins_) bins_->merge(*other.bins_);
@@ -86,13 +105,18 @@ void Tally::merge(const Tally& other) noexcept {
 
 Statistics Tally::statistics() const {
   Statistics found{.zeros = moments_.zeros, .nan = nan_, .inf = inf_};
+  if (bins_) found.histogram = bins_->histogram();
+  if (wide_) wide_->report_to(found);
   if (moments_.count == 0) return found;
   // Adding zero takes the sign from -0, which would depend on the order of the elements.
   found.min = moments_.min + 0.0;
   found.max = moments_.max + 0.0;
   found.mean = moments_.mean + 0.0;
   found.std = moments_.deviation;
-  if (bins_) found.histogram = bins_->histogram();
+  if (spec_->kind != schema::ElementKind::floating && spec_->kind != schema::ElementKind::complex) {
+    found.integer_min = Integer(static_cast<std::int64_t>(moments_.min));
+    found.integer_max = Integer(static_cast<std::int64_t>(moments_.max));
+  }
   return found;
 }
 

@@ -10,6 +10,7 @@
 #include "schema/element_types.hpp"
 #include "statistics/bins.hpp"
 #include "statistics/moments.hpp"
+#include "statistics/wide_integers.hpp"
 #include "tensor/shape.hpp"
 
 namespace onnxmap::measuring {
@@ -36,9 +37,12 @@ class ONNXMAP_API Tally {
   /// Each takes at most a block.
   std::size_t add_by_vectors(const std::byte* data, std::size_t count) noexcept;
   void add_portably(const std::byte* data, std::size_t count) noexcept;
+  void add_wide(WideIntegers& wide, const std::byte* data, std::size_t count) noexcept;
 
   const schema::ElementSpec* spec_;
   Moments moments_;
+  /// In their place, for 64-bit integers.
+  std::optional<WideIntegers> wide_;
   std::uint64_t nan_ = 0;
   std::uint64_t inf_ = 0;
   std::optional<Bins> bins_;

@@ -33,10 +33,11 @@ struct ValueDifference {
   std::uint64_t nan_mismatches = 0;
   /// The largest absolute difference among the others.
   double max_abs_difference = 0;
-  /// These two take each tensor as one vector, of all elements that are finite on both sides.
-  /// The first is `|after - before| / |before|`, and infinite if only `before` is all zeros.
+  /// `|after - before| / |before|`, with each tensor as one vector. A NaN or an infinity that both
+  /// sides have is left out. It is infinite if one side alone has one, or only `before` is all
+  /// zeros.
   double relative_error = 0;
-  /// Empty if either side is all zeros.
+  /// Of the same vectors. Empty if either is all zeros, or has a NaN or an infinity of its own.
   std::optional<double> cosine_similarity{};
 };
 
@@ -62,10 +63,11 @@ struct Tolerance {
 
 struct DiffOptions {
   Progress progress{};
-  /// For the elements of tensors. Neither number may be negative.
+  /// For the elements of tensors, and of attributes' lists of floats. Neither number may be
+  /// negative.
   std::optional<Tolerance> tolerance{};
-  /// Compares only the shapes and values of tensors, paired by the names that `extract` gives
-  /// them. It is implied if a side came from `open_safetensors`.
+  /// Compares only the shapes and values of tensors, Constants and lists of floats, paired as
+  /// `RepackOptions::weights` pairs them. It is implied if a side came from `open_safetensors`.
   bool weights_only = false;
   /// Told of each pair of tensors that cannot be read, which is then left out. Without it, such a
   /// pair fails the call.

@@ -24,9 +24,9 @@ class ValueDifference:
     """Among the others."""
     # Left out of `==`, so that one which is made of the first four alone still compares equal.
     relative_error: float = field(default=0.0, compare=False)
-    """`norm(after - before) / norm(before)`, over the elements that are finite on both sides."""
+    """`norm(after - before) / norm(before)`. Infinite if one side alone has a NaN or infinity."""
     cosine_similarity: float | None = field(default=None, compare=False)
-    """Over the same elements. None if either side is all zeros."""
+    """None in that case too, and if either side is all zeros."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,8 +59,8 @@ def diff(
     Args:
         atol, rtol: With either, elements are equal as in `numpy.isclose(before, after)` with
             `equal_nan`. The other is then zero.
-        weights_only: Compares only the shapes and values of tensors, paired by name. It is implied
-            if a side is a safetensors file.
+        weights_only: Compares only the shapes and values of tensors, Constants and lists of
+            floats. It is implied if a side is a safetensors file.
         on_skip: Told of each pair of tensors that cannot be read, which is then left out. Without
             it, external data that cannot be read raises, and other such tensors are compared as
             they are stored.

@@ -18,7 +18,8 @@ namespace {
 
 using SystemText = std::filesystem::path::value_type*;
 
-Exit run(std::span<const SystemText> given) {
+/// Sets `on_error` as soon as the verb is known.
+Exit run(std::span<const SystemText> given, Exit& on_error) {
   std::vector<std::string> texts(given.size());
   std::vector<const char*> argv(given.size());
   for (std::size_t i = 0; i < given.size(); ++i) {
@@ -31,22 +32,28 @@ Exit run(std::span<const SystemText> given) {
   const Invocation* invocation = std::get_if<Invocation>(&parsed);
   if (invocation == nullptr) return std::get<Exit>(parsed);
 
+  on_error = invocation->verb->on_error;
+  platform::exit_on_a_lost_page(
+      "onnxmap: a file was cut short, or its disk failed, while it was being read; the output is "
+      "incomplete. Try again, or pass --no-map to read a private copy\n",
+      static_cast<int>(on_error));
   const Result<void> plain = require_plain_files(*invocation->verb, invocation->arguments);
   const Result<Exit> outcome = plain ? invocation->verb->run(invocation->arguments) : plain.error();
   if (outcome) return *outcome;
   std::cerr << "onnxmap: " << outcome.error().message() << '\n';
-  return outcome.error().code() == ErrorCode::invalid_argument ? Exit::usage : Exit::failure;
+  return outcome.error().code() == ErrorCode::invalid_argument ? Exit::trouble : on_error;
 }
 
 Exit run_and_flush(std::span<const SystemText> given) {
+  Exit on_error = Exit::failure;
   try {
-    const Exit exit = run(given);
+    const Exit exit = run(given, on_error);
     if (exit != Exit::success || std::cout.flush()) return exit;
     std::cerr << "onnxmap: cannot write the output\n";
   } catch (const std::bad_alloc&) {
     std::cerr << "onnxmap: out of memory\n";
   }
-  return Exit::failure;
+  return on_error;
 }
 
 }  // namespace
@@ -55,9 +62,5 @@ Exit run_and_flush(std::span<const SystemText> given) {
 
 int ONNXMAP_MAIN(int argc, onnxmap::cli::SystemText* argv) {
   onnxmap::platform::prepare_standard_streams();
-  onnxmap::platform::exit_on_a_lost_page(
-      "onnxmap: a file was cut short, or its disk failed, while it was being read; the output is "
-      "incomplete. Try again, or pass --no-map to read a private copy\n",
-      static_cast<int>(onnxmap::cli::Exit::failure));
   return static_cast<int>(onnxmap::cli::run_and_flush({argv, argv + argc}));
 }

@@ -25,6 +25,8 @@ class Skipped {
     };
   }
 
+  bool any() const { return any_; }
+
   Result<Exit> exit_for(const Result<void>& outcome) const {
     return outcome && any_ ? Exit::failure : cli::exit_for(outcome);
   }

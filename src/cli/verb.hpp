@@ -15,7 +15,8 @@
 // The command line as plain data, for the parser and for whatever else describes it.
 namespace onnxmap::cli {
 
-enum class Exit : std::uint8_t { success = 0, failure = 1, usage = 2 };
+/// `trouble` is wrong usage, and any error of a verb whose `failure` is an answer.
+enum class Exit : std::uint8_t { success = 0, failure = 1, trouble = 2 };
 
 enum class ValueKind : std::uint8_t {
   none,  ///< A flag.
@@ -69,8 +70,10 @@ struct Verb {
   /// Whole command lines.
   std::vector<std::string_view> examples{};
   std::vector<Parameter> parameters{};
-  /// An error is printed, and means `Exit::usage` if it is an `invalid_argument`.
+  /// An error is printed, and means `Exit::trouble` if it is an `invalid_argument`.
   Result<Exit> (*run)(const Arguments& arguments) = nullptr;
+  /// For any other error.
+  Exit on_error = Exit::failure;
 };
 
 /// For a verb whose only answer is that it finished.

@@ -176,6 +176,6 @@ def test_text_form(command, save, make_model):
 
 def test_what_cannot_be_read_is_never_equal(command, save, make_model, make_external):
     path = save(make_model(initializer=[make_external("w", 2, "absent.data")]))
-    assert "absent.data" in command.error("diff", path, path)
+    assert "absent.data" in command.error("diff", path, path, code=2)
     path = save(b"\x10\x07\x3a\x01\x80", "damaged.pb")
-    assert "damaged" in command.error("diff", path, path, "--type", "TensorProto")
+    assert "damaged" in command.error("diff", path, path, "--type", "TensorProto", code=2)

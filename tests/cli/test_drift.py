@@ -63,9 +63,39 @@ def test_tolerances_are_numpys(diff, bounds, kind):
 def test_relative_error_and_cosine(diff, scale):
     before = RANDOM.standard_normal(40_000) * np.linspace(1e-3, 1, 40_000) * scale
     after = before + RANDOM.standard_normal(40_000) * scale / 5
-    before[7], after[9] = np.nan, np.inf
+    before[[7, 9]] = after[[7, 9]] = np.nan, np.inf
     (row,) = diff({"w": before}, {"w": after}, "--json")
     assert reported(row) == drift(before, after)
+
+
+@pytest.mark.parametrize("odd", [np.inf, -np.inf, np.nan])
+@pytest.mark.parametrize("count", [1, 4])
+@pytest.mark.parametrize("kind", ["f2", "f8"])
+def test_what_one_side_alone_has_lost_is_infinitely_far(diff, odd, count, kind):
+    sound = np.float32([1, 2, 3, 4])
+    broken = np.r_[[odd] * count, sound[count:]].astype(kind)
+    rows = diff({"a": sound, "b": broken}, {"a": broken, "b": sound}, "--json", "--weights-only")
+    assert [reported(row) for row in rows] == [("Infinity", None)] * 2
+
+
+def test_figures_whose_squares_no_double_holds(diff):
+    before = {"gap": [1.0, 1e-200], "grown": [1e-200, 0.0], "flipped": [1.5e308]}
+    after = {"gap": [1.0, 3e-200], "grown": [3.0, 4.0], "flipped": [-1.5e308]}
+    wanted = [(2e-200, 1), (5e200, 0.6), (2, -1)]
+    found = [reported(row) for row in diff(before, after, "--json")]
+    assert found == [pytest.approx(each, rel=1e-12, abs=0) for each in wanted]
+
+
+def test_the_gap_between_integers_keeps_its_digits(diff):
+    assert "by at most 12345641\n" in diff({"w": [0]}, {"w": [12345641]})
+
+
+def test_the_exit_codes_are_those_of_diff(command, save, make_model):
+    a, b = (save(make_model(initializer=tensors_of({"w": [n]})), str(n)) for n in (1, 2))
+    others = [a, b, a.with_name("absent"), save(b.read_bytes()[:-3], "cut"), a.parent]
+    assert [command.run("diff", a, each).returncode for each in others] == [0, 1, 2, 2, 2]
+    with open("/dev/full", "wb") as full:
+        assert command.run("diff", a, b, stdout=full).returncode == 2
 
 
 def test_equal_chunks_before_the_first_difference_count_too(diff):
@@ -147,9 +177,9 @@ def test_a_tensor_that_cannot_be_read_spares_the_rest(command, save, make_model,
     lost = make_external("lost", 4, "none.bin")
     a, b = (save(make_model(initializer=[lost, *tensors_of({"w": [n]})]), str(n)) for n in (1, 2))
     done = command.run("diff", a, b, "--weights-only")
-    assert b"'lost'" in done.stderr
+    assert (done.returncode, b"'lost'" in done.stderr) == (2, True)
     assert b"weights['w']" in done.stdout
-    assert "'lost'" in command.error("diff", a, a, "--atol", 0)
+    assert "'lost'" in command.error("diff", a, a, "--atol", 0, code=2)
 
 
 @pytest.mark.parametrize("bound", ["-1", "nan", "inf", "1e999", "1x", ""])

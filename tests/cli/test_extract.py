@@ -243,4 +243,4 @@ def test_that_limit_bounds_the_whole_call(command, save, nested_model, tmp_path)
     for each in sparse:
         each.dims[0] = 1 << 30
     path = save(nested_model)
-    assert "together" in command.error("diff", path, path, "--weights-only")
+    assert "together" in command.error("diff", path, path, "--weights-only", code=2)

@@ -67,10 +67,11 @@ A SIZE is a number of bytes, or has a unit, as in 2GB or 512MiB.
 Success.
 .TP
 1
-The input is bad, the answer is no, or the output could not be written.
+The input is bad, the answer is no, or the output could not be written. For diff, only that the
+files differ.
 .TP
 2
-Wrong usage.
+Wrong usage. For diff, any error.
 .SH ENVIRONMENT
 .TP
 .BR CURL_CA_BUNDLE ", " SSL_CERT_FILE ", " SSL_CERT_DIR

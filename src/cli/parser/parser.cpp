@@ -117,7 +117,7 @@ Exit refuse(const CLI::App& app, const CLI::ParseError& error,
   }
   std::cerr << command << ": " << escape(without_credentials(reason, arguments)) << "\nTry '"
             << command << " --help'.\n";
-  return Exit::usage;
+  return Exit::trouble;
 }
 
 }  // namespace
@@ -147,7 +147,7 @@ std::variant<Invocation, Exit> parse_command_line(const Program& program, int ar
     if (command.parsed()) return invocation_of(verb, command);
   }
   std::cerr << app.help();
-  return Exit::usage;
+  return Exit::trouble;
 }
 
 }  // namespace onnxmap::cli

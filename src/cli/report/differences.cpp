@@ -20,10 +20,16 @@ using namespace printing;
 
 namespace {
 
+/// A count, such as the gap between two integers, keeps all its digits.
+std::string gap_text(double gap) {
+  const bool is_whole = gap < 0x1p53 && std::trunc(gap) == gap;
+  return is_whole ? fmt::format("{:.0f}", gap) : fmt::format("{:g}", gap);
+}
+
 void print_value_difference(const ValueDifference& values, Output& out) {
   out.print(", {} of {} differ", grouped(values.differing), counted(values.elements, "element"));
   if (values.nan_mismatches != values.differing) {
-    out.print(", by at most {:g}", values.max_abs_difference);
+    out.print(", by at most {}", gap_text(values.max_abs_difference));
   }
   if (values.nan_mismatches != 0) {
     out.print(", {} NaN on one side alone", grouped(values.nan_mismatches));
@@ -50,10 +56,10 @@ void print_difference_line(const Difference& difference, bool with_drift, Output
   out.put('\n');
 }
 
-/// A NaN or an infinity on one side alone is worse than any relative error.
-std::pair<bool, double> badness_of(const ValueDifference& values) {
-  return {values.nan_mismatches != 0 || std::isinf(values.max_abs_difference),
-          values.relative_error};
+/// A NaN or an infinity on one side alone is worse than a start from all zeros.
+std::pair<double, bool> badness_of(const ValueDifference& values) {
+  return {values.relative_error,
+          values.nan_mismatches != 0 || std::isinf(values.max_abs_difference)};
 }
 
 void print_worst_tensors(std::span<const Difference> differences, Output& out) {

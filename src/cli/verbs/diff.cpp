@@ -25,7 +25,7 @@ const Parameter atol_option{"--atol", "Let elements differ by this much", ValueK
 const Parameter rtol_option{"--rtol", "And by this much more for each unit of B's magnitude",
                             ValueKind::text, "X"};
 const Parameter weights_only_option{"--weights-only",
-                                    "Compare only the shapes and values of tensors, by name"};
+                                    "Compare only the shapes and values of the weights"};
 
 /// Zero if it was not given.
 Result<double> bound_from(const Arguments& arguments, const Parameter& option) {
@@ -67,7 +67,8 @@ Result<Exit> run_diff(const Arguments& arguments) {
   ONNXMAP_TRY_SET(const std::vector<Difference> found, diff(before, after, options));
   ONNXMAP_TRY(
       report::print_differences(found, std::cout, report_format(arguments), is_about_numbers));
-  return found.empty() ? skipped.exit_for({}) : Exit::failure;
+  if (skipped.any()) return Exit::trouble;
+  return found.empty() ? Exit::success : Exit::failure;
 }
 
 }  // namespace
@@ -81,7 +82,8 @@ Verb diff_verb() {
                        "onnxmap diff want.pb got.pb --type TensorProto --json"},
           .parameters = with_data_options({before_operand, after_operand, json_option, atol_option,
                                            rtol_option, weights_only_option, type_option}),
-          .run = run_diff};
+          .run = run_diff,
+          .on_error = Exit::trouble};
 }
 
 }  // namespace onnxmap::cli

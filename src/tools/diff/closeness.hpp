@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <limits>
 #include <span>
-#include <utility>
 
 #include "onnxmap/diff.hpp"
 
@@ -16,38 +16,60 @@ struct Number {
   double rest;
 };
 
+/// NaN is the same as NaN, and -0 is not the same as 0.
+inline bool is_same_number(Number x, Number y) noexcept {
+  if (x.nearest != y.nearest) return std::isnan(x.nearest) && std::isnan(y.nearest);
+  return x.rest == y.rest && std::signbit(x.nearest) == std::signbit(y.nearest);
+}
+
 inline double gap_between(Number x, Number y) noexcept {
   return (x.nearest - y.nearest) + (x.rest - y.rest);
 }
 
-/// How close two tensors are as whole vectors, of the numbers that are finite on both sides.
+/// How close two tensors are as whole vectors. What is not finite, and is the same on both sides,
+/// is left out.
 class Closeness {
  public:
+  /// Only doubles have squares that can overflow or vanish.
+  explicit Closeness(bool has_doubles) noexcept : has_doubles_(has_doubles) {}
+
   /// Each call's sums are added up apart, so that little is lost over billions of elements.
   void add(std::span<const Number> before, std::span<const Number> after) noexcept {
-    Sums sums = sums_of(before, after);
-    // A number that is not finite, or a scale that does not suit, shows in the size.
-    const double size = sums.before + sums.after;
-    const bool is_sound = size > 0x1p-200 && size < 0x1p200;
-    if (!is_sound) sums = careful_sums_of(before, after);
-    all_.add(sums, 1);
+    if (!has_doubles_) {
+      Sums sums;
+      for (std::size_t i = 0; i < before.size(); ++i) {
+        sums.add(before[i].nearest, after[i].nearest, gap_between(before[i], after[i]));
+      }
+      if (std::isfinite(sums.before + sums.after)) return add(sums, {});
+    }
+    add_with_care(before, after);
   }
 
   void report_to(ValueDifference& found) const noexcept {
-    found.relative_error = all_.gaps == 0 ? 0 : std::sqrt(all_.gaps) / std::sqrt(all_.before);
-    if (all_.before == 0 || all_.after == 0) return;
-    const double cosine = all_.products / std::sqrt(all_.before) / std::sqrt(all_.after);
+    if (is_infinitely_far_) {
+      found.relative_error = std::numeric_limits<double>::infinity();
+      return;
+    }
+    // The exponents of sums of squares are even.
+    if (gaps_.factor != 0) {
+      found.relative_error = std::ldexp(std::sqrt(gaps_.factor) / std::sqrt(before_.factor),
+                                        (gaps_.exponent - before_.exponent) / 2);
+    }
+    if (before_.factor == 0 || after_.factor == 0) return;
+    const double cosine =
+        std::ldexp(products_.factor / std::sqrt(before_.factor) / std::sqrt(after_.factor),
+                   products_.exponent - (before_.exponent + after_.exponent) / 2);
     found.cosine_similarity = std::clamp(cosine, -1.0, 1.0);
   }
 
  private:
   /// Of squares, but for the products.
   struct Sums {
-    void add(const Sums& more, double factor) noexcept {
-      before += more.before * factor;
-      after += more.after * factor;
-      products += more.products * factor;
-      gaps += more.gaps * factor;
+    void add(double x, double y, double gap) noexcept {
+      before += x * x;
+      after += y * y;
+      products += x * y;
+      gaps += gap * gap;
     }
 
     double before = 0;
@@ -56,49 +78,76 @@ class Closeness {
     double gaps = 0;
   };
 
-  Sums sums_of(std::span<const Number> before, std::span<const Number> after) const noexcept {
-    Sums sums;
-    for (std::size_t i = 0; i < before.size(); ++i) sums.add(terms_of(before[i], after[i]), 1);
-    return sums;
+  /// The powers of two that the numbers in some sums were divided by.
+  struct Exponents {
+    int before = 0;
+    int after = 0;
+    int gaps = 0;
+  };
+
+  /// `factor * 2^exponent`, which may be beyond any double.
+  struct Total {
+    void add(double more, int its_exponent) noexcept {
+      if (more == 0) return;
+      const int common = factor == 0 ? its_exponent : std::max(exponent, its_exponent);
+      factor = std::ldexp(factor, exponent - common) + std::ldexp(more, its_exponent - common);
+      exponent = common;
+    }
+
+    double factor = 0;
+    int exponent = 0;
+  };
+
+  void add(const Sums& sums, Exponents exponents) noexcept {
+    before_.add(sums.before, 2 * exponents.before);
+    after_.add(sums.after, 2 * exponents.after);
+    products_.add(sums.products, exponents.before + exponents.after);
+    gaps_.add(sums.gaps, 2 * exponents.gaps);
   }
 
-  Sums careful_sums_of(std::span<const Number> before, std::span<const Number> after) noexcept {
+  /// Brings the largest of each side, and the largest gap, near 1.
+  void add_with_care(std::span<const Number> before, std::span<const Number> after) noexcept {
     const auto counts = [&](std::size_t i) {
       return std::isfinite(before[i].nearest) && std::isfinite(after[i].nearest);
     };
-    double largest = 0;
+    double largest_x = 0;
+    double largest_y = 0;
+    double largest_gap = 0;
     for (std::size_t i = 0; i < before.size(); ++i) {
-      if (!counts(i)) continue;
-      largest = std::max({largest, std::abs(before[i].nearest), std::abs(after[i].nearest)});
+      if (!counts(i)) {
+        is_infinitely_far_ |= !is_same_number(before[i], after[i]);
+        continue;
+      }
+      largest_x = std::max(largest_x, std::abs(before[i].nearest));
+      largest_y = std::max(largest_y, std::abs(after[i].nearest));
+      largest_gap = std::max(largest_gap, std::abs(gap_between(before[i], after[i])));
     }
-    if (largest != 0) rescale(largest);
+    const auto exponent_of = [](double size) {
+      return std::ilogb(std::clamp(size, 0x1p-1000, 0x1p1000));
+    };
+    const Exponents exponents{exponent_of(largest_x), exponent_of(largest_y),
+                              exponent_of(largest_gap)};
+    const double x_scale = std::ldexp(1.0, -exponents.before);
+    const double y_scale = std::ldexp(1.0, -exponents.after);
+    const double gap_scale = std::ldexp(1.0, -exponents.gaps);
     Sums sums;
     for (std::size_t i = 0; i < before.size(); ++i) {
-      if (counts(i)) sums.add(terms_of(before[i], after[i]), 1);
+      if (!counts(i)) continue;
+      const double x = before[i].nearest;
+      const double y = after[i].nearest;
+      const double gap = gap_between(before[i], after[i]);
+      sums.add(x * x_scale, y * y_scale,
+               std::isinf(gap) ? x * gap_scale - y * gap_scale : gap * gap_scale);
     }
-    return sums;
+    add(sums, exponents);
   }
 
-  Sums terms_of(Number before, Number after) const noexcept {
-    const Number x{before.nearest * scale_, before.rest * scale_};
-    const Number y{after.nearest * scale_, after.rest * scale_};
-    const double gap = gap_between(x, y);
-    return {x.nearest * x.nearest, y.nearest * y.nearest, x.nearest * y.nearest, gap * gap};
-  }
-
-  /// Brings the largest numbers so far near 1, where squares neither overflow nor vanish.
-  void rescale(double largest) noexcept {
-    const double scale = std::ldexp(1.0, -std::clamp(std::ilogb(largest), -1000, 1000));
-    const bool is_first = all_.before + all_.after == 0;
-    if (!is_first && scale >= scale_) return;
-    const Sums before = std::exchange(all_, {});
-    if (!is_first) all_.add(before, (scale / scale_) * (scale / scale_));
-    scale_ = scale;
-  }
-
-  Sums all_;
-  /// A power of two that each number is multiplied by.
-  double scale_ = 1;
+  bool has_doubles_;
+  bool is_infinitely_far_ = false;
+  Total before_;
+  Total after_;
+  Total products_;
+  Total gaps_;
 };
 
 }  // namespace onnxmap::diffing

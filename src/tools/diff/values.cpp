@@ -32,12 +32,6 @@ Number exactly(T value) {
   }
 }
 
-/// NaN is the same as NaN, and -0 is not the same as 0.
-bool is_same_number(Number x, Number y) {
-  if (x.nearest != y.nearest) return std::isnan(x.nearest) && std::isnan(y.nearest);
-  return x.rest == y.rest && std::signbit(x.nearest) == std::signbit(y.nearest);
-}
-
 constexpr std::size_t block_size = 512;
 using Block = std::array<Number, 2 * block_size>;
 
@@ -58,7 +52,8 @@ double distance_between(const Number* before, const Number* after) {
 /// Counts the elements of one pair of tensors.
 class Comparison {
  public:
-  explicit Comparison(const std::optional<Tolerance>& tolerance) : tolerance_(tolerance) {}
+  Comparison(const std::optional<Tolerance>& tolerance, bool has_doubles)
+      : tolerance_(tolerance), closeness_(has_doubles) {}
 
   /// Elements of one or two parts each.
   template <std::size_t Parts>
@@ -163,18 +158,27 @@ std::uint64_t byte_size_of(const View& tensor) {
   return tensor.as<TensorView>().value_or(TensorView()).byte_size().value_or(0);
 }
 
+bool holds_doubles(const View& tensor) {
+  const DataType type = tensor.as<TensorView>().value_or(TensorView()).data_type();
+  return type == DataType::float64 || type == DataType::complex128;
+}
+
 /// Reads two lists of tensors in step.
 class PairReader {
  public:
   PairReader(std::span<const View> before, std::span<const View> after,
              const std::optional<Tolerance>& tolerance)
-      : before_(before), after_(after), tolerance_(tolerance) {}
+      : before_(before), after_(after), tolerance_(tolerance) {
+    for (std::size_t i = 0; i < before.size(); ++i) {
+      has_doubles_.push_back(holds_doubles(before[i]) || holds_doubles(after[i]));
+    }
+  }
 
   /// With `may_skip`, equal chunks before the first difference are only compared as bytes, which is
   /// far quicker. They are then missing from the relative error and the cosine.
   Result<ValueDifference> compare(std::size_t position, bool may_skip,
                                   const std::function<void(std::uint64_t)>& reached) {
-    Comparison comparison(tolerance_);
+    Comparison comparison(tolerance_, has_doubles_[position]);
     has_skipped_ = false;
     std::uint64_t elements = 0;
     std::uint64_t done = 0;
@@ -204,6 +208,7 @@ class PairReader {
   Side before_;
   Side after_;
   std::optional<Tolerance> tolerance_;
+  std::vector<bool> has_doubles_;
   bool has_skipped_ = false;
 };
 

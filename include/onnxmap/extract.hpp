@@ -40,13 +40,13 @@ struct ExtractOptions {
   /// If there are any, a tensor must also fit one of these: a glob for that name, or its exact
   /// field path.
   std::vector<std::string> match{};
-  /// When all tensors are asked for: told of each Constant that holds a long list of numbers, which
-  /// is no tensor and so is left out. Text from the model is already escaped.
+  /// Nothing is warned of: what cannot be written fails the call, or goes to `on_skip`.
   std::function<void(std::string_view warning)> on_warning{};
 };
 
 /// Replaces the file whole, or leaves it as it was. Choosing no tensor is an error. A sparse tensor
-/// is written dense, and the chunks of a segmented one are joined.
+/// is written dense, and the chunks of a segmented one are joined. A Constant's value is a
+/// tensor in whichever attribute it lies.
 ONNXMAP_API Result<void> extract(const Document& document, const std::filesystem::path& output,
                                  const ExtractOptions& options = {});
 

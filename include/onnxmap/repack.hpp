@@ -54,7 +54,8 @@ struct RepackOptions {
   /// With any other layout, the main graph's nodes read the first of equal initializers.
   bool deduplicate = false;
   /// Its weights take the place of those with the same name, whose type and shape they must have.
-  /// `open_safetensors` gives such a model.
+  /// `open_safetensors` gives such a model. The call fails with `unknown_name` if one of them finds
+  /// no place, or if a weight that was left out of the model is still missing.
   std::optional<Model> weights{};
   /// Sizes for symbolic dimensions, wherever the model names them.
   std::map<std::string, std::int64_t> dims{};
@@ -62,6 +63,8 @@ struct RepackOptions {
   std::map<std::string, std::string> relocate{};
   /// Told of what is written but may not be wanted. Text from the model is already escaped.
   std::function<void(std::string_view warning)> on_warning{};
+  /// Swaps in those of `weights` that match, and only warns of the rest.
+  bool skip_unmatched = false;
 };
 
 /// Whatever stops it, `output` is then the old model with its data, or the new one with its data.

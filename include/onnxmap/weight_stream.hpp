@@ -65,7 +65,8 @@ class ONNXMAP_API WeightStream {
     WeightStream* range_;
   };
 
-  /// Every tensor at or below a view.
+  /// Every tensor at or below a view. A Constant with a value such as `value_floats` gives a tensor
+  /// too, which is a copy that the model then holds. Those are listed after all of `AllTensors`.
   explicit WeightStream(const View& root, const WeightOptions& options = {});
   /// The list is not needed afterwards. Its tensors may belong to several models.
   explicit WeightStream(std::span<const TensorView> tensors, const WeightOptions& options = {});

@@ -13,8 +13,9 @@ from ._errors import make_error
 from ._extras import import_onnx
 from ._lazy_weight import LazyWeight, StoredWeight
 from ._left_out import LeftOut, OnnxMessage, view_of, weight_from_array
-from ._messages import ModelProto, TensorProto
-from ._opening import follow
+from ._messages import AttributeProto, ModelProto, TensorProto
+from ._opening import follow, open_as
+from ._tensor import tensor_of
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -32,15 +33,23 @@ class _Site(NamedTuple):
     position: int
     tensor: OnnxMessage
     name: str
+    plain: OnnxMessage | None = None
+    """An attribute such as `value_floats`. `tensor` is then a copy of its value."""
+
+    def put_tensor_in_place(self) -> None:
+        if self.plain is not None:
+            self.plain.CopyFrom(import_onnx().helper.make_attribute("value", self.tensor))
 
     @staticmethod
     def at(proto: OnnxMessage, field_path: str) -> _Site:
-        in_node = re.fullmatch(r"(.*)\.node\[(\d+)]\.attribute\[(\d+)]\.t", field_path)
+        in_node = re.fullmatch(r"(.*)\.node\[(\d+)]\.attribute\[(\d+)](\.t)?", field_path)
         if in_node:
             graph, index = follow(proto, in_node[1]), int(in_node[2])
             node = graph.node[index]
-            tensor = node.attribute[int(in_node[3])].t
-            return _Site(in_node[1], graph, graph.node, index, tensor, node.output[0])
+            attribute = node.attribute[int(in_node[3])]
+            plain = None if attribute.HasField("t") else attribute
+            tensor = attribute.t if plain is None else _copy_as_tensor(plain)
+            return _Site(in_node[1], graph, graph.node, index, tensor, node.output[0], plain)
         graph_path, _, number = field_path.rpartition(".initializer[")
         graph, index = follow(proto, graph_path), int(number[:-1])
         tensor = graph.initializer[index]
@@ -118,6 +127,7 @@ class DraftWeights(MutableMapping[str, LazyWeight]):
                 tensor = _whole(site).tensor
                 before = (tensor.data_type, tuple(tensor.dims))
                 self._left_out.give(tensor, _as_weight(value, tensor))
+                site.put_tensor_in_place()
                 if before != (tensor.data_type, tuple(tensor.dims)):
                     retyped.setdefault(site.graph_path, {})[site.name] = _type_of(tensor)
         finally:
@@ -166,6 +176,10 @@ def _checked_name(name: str) -> str:
     if not isinstance(name, str) or not name:
         raise TypeError(f"a weight's name must be a str that is not empty, not {name!r}")
     return name
+
+
+def _copy_as_tensor(attribute: OnnxMessage) -> OnnxMessage:
+    return tensor_of(open_as(AttributeProto, attribute.SerializeToString())).to_proto()
 
 
 def _whole(site: _Site) -> _Site:

@@ -75,7 +75,8 @@ class ModelMethods(Message):
         """The data of `all_tensors()` but strings, in chunks, with about `window` bytes resident.
 
         It reads ahead and releases pages behind. The window is 32 MiB by default. The order is that
-        of the data on disk, or with "listed" that of `all_tensors()`.
+        of the data on disk, or with "listed" that of `all_tensors()`. Constants with a value such
+        as `value_floats` are streamed too, and are listed last.
         """
         if order not in ("file", "listed"):
             raise ValueError(f"order must be 'file' or 'listed', not {order!r}")

@@ -32,6 +32,8 @@ def repack(model: ModelProto | StrPath, output: StrPath, **options: Unpack[Writi
         align: A power of two: by default 4096 for `external`, and 64 for `inline`.
         deduplicate: Stores equal tensors once.
         weights: A safetensors file or a model, whose tensors replace those of the same name.
+            It raises if one finds no place, or if a weight that was left out is still missing.
+        skip_unmatched: Swaps in those of `weights` that match, and only warns of the rest.
         dims: Sizes for symbolic dimensions.
         relocate: New locations, by the old ones, of data files that have been renamed.
         metadata: Entries that replace, or are added to, `metadata_props`.

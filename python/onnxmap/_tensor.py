@@ -34,6 +34,11 @@ class FileRange(NamedTuple):
     length: int
 
 
+def tensor_of(attribute: Message) -> TensorProto:
+    """For a Constant's value such as `value_floats`. Pickles name it."""
+    return _core.tensor_of(attribute)
+
+
 class ArrayMethods(Message):
     __slots__ = ()
 
@@ -147,6 +152,10 @@ class TensorMethods(ArrayMethods):
         for length, (begin, end) in zip(self.shape, bounds, strict=True):
             flat = np.add.outer(flat * length, np.arange(begin, end))
         return string_array(_core.strings_at(self, flat.ravel().tolist()), flat.shape)[within]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        attribute = _core.attribute_behind(self)
+        return super().__reduce__() if attribute is None else (tensor_of, (attribute,))
 
     def __dlpack_device__(self) -> tuple[int, int]:
         return _DLPACK_CPU

@@ -13,10 +13,11 @@ if TYPE_CHECKING:
 
 
 class Weights(Mapping[str, "TensorProto"]):
-    """The dense initializers and the Constants' tensors of a graph and its subgraphs.
+    """The dense initializers and the Constants' values of a graph and its subgraphs.
 
-    A Constant's tensor goes by the node's output. Where a name repeats, the outermost graph has it,
-    and within that the last tensor. The others are not listed, but are found by their field paths.
+    A Constant's value goes by the node's output, and is a tensor even if the node has it as
+    `value_floats` or the like. Where a name repeats, the outermost graph has it, and within that
+    the last tensor. The others are not listed, but are found by their field paths.
     No data is read, and no data file opened, until a tensor is asked for it.
     """
 

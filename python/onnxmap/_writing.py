@@ -26,6 +26,7 @@ class WritingOptions(TypedDict, total=False):
     align: int | None
     deduplicate: bool
     weights: ModelProto | StrPath | None
+    skip_unmatched: bool
     dims: Mapping[str, int] | None
     relocate: Mapping[str, str] | None
     metadata: Mapping[str, str] | None
@@ -98,4 +99,5 @@ def settings_from(options: WritingOptions) -> _core.WritingOptions:
         weights=None if weights is None else opened_weights(weights),
         dims=_dims(options.get("dims")),
         relocate=texts_by_name("relocate", options.get("relocate")),
+        skip_unmatched=options.get("skip_unmatched", False),
     )

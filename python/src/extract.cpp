@@ -15,9 +15,7 @@ namespace {
 void extract_tensors(nb::handle message, const std::filesystem::path& output, const nb::list& globs,
                      nb::handle select, nb::handle on_skip, nb::handle progress) {
   const Held<Document> root = hold_root(message);
-  ExtractOptions options{.on_skip = skips_to(on_skip),
-                         .progress = progress_to(progress),
-                         .on_warning = warn_the_caller};
+  ExtractOptions options{.on_skip = skips_to(on_skip), .progress = progress_to(progress)};
   for (const nb::handle glob : globs) options.match.emplace_back(text_of(glob));
   if (!select.is_none()) {
     options.select = [select](std::string_view name) {

@@ -30,7 +30,8 @@ WritingOptions make_writing_options(DataLayout layout, const std::filesystem::pa
                                     bool force, bool overwrite, nb::handle progress,
                                     std::optional<std::uint64_t> max_data_size, bool deduplicate,
                                     nb::handle weights, std::map<std::string, std::int64_t> dims,
-                                    std::map<std::string, std::string> relocate) {
+                                    std::map<std::string, std::string> relocate,
+                                    bool skip_unmatched) {
   WritingOptions made{{.layout = layout,
                        .data_file = data_file,
                        .align = align,
@@ -42,7 +43,8 @@ WritingOptions make_writing_options(DataLayout layout, const std::filesystem::pa
                        .deduplicate = deduplicate,
                        .dims = std::move(dims),
                        .relocate = std::move(relocate),
-                       .on_warning = warn_the_caller},
+                       .on_warning = warn_the_caller,
+                       .skip_unmatched = skip_unmatched},
                       nb::borrow(progress),
                       {}};
   if (!weights.is_none()) {
@@ -86,7 +88,7 @@ void bind_repack(nb::module_& module) {
   nb::class_<WritingOptions>(module, "WritingOptions").doc() = "How to write a model.";
   module.def("writing_options", make_writing_options, "layout"_a, "data_file"_a, "align"_a.none(),
              "metadata"_a, "force"_a, "overwrite"_a, "progress"_a.none(), "max_data_size"_a.none(),
-             "deduplicate"_a, "weights"_a.none(), "dims"_a, "relocate"_a);
+             "deduplicate"_a, "weights"_a.none(), "dims"_a, "relocate"_a, "skip_unmatched"_a);
   module.def("parse_size", detail::parse_size);
   module.def("repack", repack_model);
   module.def("cut", cut_model);

@@ -11,13 +11,30 @@
 #include "message.hpp"
 #include "onnxmap/all_tensors.hpp"
 #include "onnxmap/graph.hpp"
+#include "views/plain_values.hpp"
 #include "views/weight_names.hpp"
 
 namespace onnxmap::python {
 
 namespace {
 
-/// The initializers and Constants' tensors of a graph and its subgraphs, in their small form.
+nb::object tensor_object(nb::handle document, const View& holder) {
+  if (holder.message_type() == MessageType::tensor) return message_object(document, holder);
+  return message_object(document, take(detail::tensor_of(holder)));
+}
+
+nb::object tensor_of_attribute(nb::handle attribute) {
+  const Held<AttributeView> held = hold_as<AttributeView>(attribute);
+  return tensor_object(held.document, held.view);
+}
+
+nb::object attribute_behind(nb::handle tensor) {
+  const Held<> held = hold(tensor);
+  const View attribute = detail::attribute_behind(held.view);
+  return attribute.exists() ? message_object(held.document, attribute) : nb::none();
+}
+
+/// The initializers and Constants' values of a graph and its subgraphs, in their small form.
 class NamedTensors {
  public:
   explicit NamedTensors(nb::handle message) {
@@ -36,13 +53,13 @@ class NamedTensors {
   }
 
   nb::object at(std::size_t position) const {
-    return message_object(document_, names_.named.at(position).tensor);
+    return tensor_object(document_, names_.named.at(position).holder);
   }
 
   nb::dict hidden() const {
     nb::dict by_path;
-    for (const View& tensor : names_.hidden) {
-      by_path[text_object(tensor.field_path())] = message_object(document_, tensor);
+    for (const View& holder : names_.hidden) {
+      by_path[text_object(holder.field_path())] = tensor_object(document_, holder);
     }
     return by_path;
   }
@@ -115,6 +132,8 @@ class ChunkStream {
 
 void bind_weights(nb::module_& module) {
   using namespace nb::literals;
+  module.def("tensor_of", tensor_of_attribute);
+  module.def("attribute_behind", attribute_behind);
   nb::class_<NamedTensors>(module, "NamedTensors")
       .def(nb::init<nb::handle>())
       .def("positions", &NamedTensors::positions)

@@ -38,6 +38,8 @@ const Parameter max_data_size_option{"--max-data-size",
 const Parameter deduplicate_option{"--deduplicate", "Store equal tensors once"};
 const Parameter weights_option{"--weights", "Swap in the tensors of a safetensors file or a model",
                                ValueKind::file, "FILE"};
+const Parameter skip_unmatched_option{"--skip-unmatched",
+                                      "Swap in the tensors that match, and only name the rest"};
 const Parameter set_dim_option{.name = "--set-dim",
                                .help = "Fix a symbolic dimension everywhere (repeatable)",
                                .kind = ValueKind::text,
@@ -65,7 +67,8 @@ Result<RepackOptions> repack_options(const Arguments& arguments) {
                         .force = arguments.has(force_option),
                         .overwrite = arguments.has(overwrite_option),
                         .max_data_size = arguments.number(max_data_size_option),
-                        .deduplicate = arguments.has(deduplicate_option)};
+                        .deduplicate = arguments.has(deduplicate_option),
+                        .skip_unmatched = arguments.has(skip_unmatched_option)};
   ONNXMAP_TRY_SET(options.layout, layout_asked(arguments));
   ONNXMAP_TRY_SET(options.metadata, arguments.pairs(set_metadata_option));
   ONNXMAP_TRY_SET(const auto dims, arguments.pairs(set_dim_option, true));
@@ -87,7 +90,8 @@ std::vector<Parameter> with_writing_options(const std::vector<Parameter>& own) {
   all.insert(all.end(), own.begin(), own.end());
   all.insert(all.end(), {external_option, inline_option, skeleton_option, without_weights_option,
                          max_data_size_option, align_option, deduplicate_option, weights_option,
-                         set_dim_option, set_metadata_option, force_option, overwrite_option});
+                         skip_unmatched_option, set_dim_option, set_metadata_option, force_option,
+                         overwrite_option});
   return with_data_options(std::move(all));
 }
 

@@ -118,12 +118,6 @@ def test_weights_are_swapped_by_name(command, save, tmp_path, out, tuned, layout
     assert_runs_as(out, wanted)
 
 
-def test_names_that_match_nothing_are_reported(command, save, out, tuned):
-    done = command.run("repack", save(layers()), out, tuned(w1=matrix(7), w9=matrix(7)))
-    assert (done.returncode, done.stderr.count(b"\n")) == (0, 1)
-    assert b"'w9' matches no weight" in done.stderr
-
-
 def test_what_extract_wrote_goes_back_whatever_names_repeat(command, save, tmp_path, out, tuned):
     def with_two_named_w1(first, second):
         model = layers()
@@ -135,7 +129,7 @@ def test_what_extract_wrote_goes_back_whatever_names_repeat(command, save, tmp_p
     command("extract", new, tmp_path / "all.safetensors")
     command("repack", old, out, "--weights", tmp_path / "all.safetensors")
     assert onnx.load(out) == onnx.load(new)
-    assert b"graph.initializer[2]" in command.run("repack", old, out, tuned(w1=matrix(8))).stderr
+    assert "graph.initializer[2]" in command.error("repack", old, out, tuned(w1=matrix(8)))
 
 
 @pytest.mark.parametrize(
@@ -186,15 +180,18 @@ def test_attributes_and_functions_are_paired_in_any_order(command, save, out):
         return model
 
     new = save(with_values(extra=9, b=4, a=3), "new.onnx")
-    done = command.run("repack", save(with_values(a=1, b=2)), out, "--weights", new)
-    assert [b"extra" in line for line in done.stderr.splitlines()] == [True, True]
+    done = command.run(
+        "repack", save(with_values(a=1, b=2)), out, "--weights", new, "--skip-unmatched"
+    )
+    assert b"no weight of the model (2)" in done.stderr
     assert onnx.load(out) == with_values(a=3, b=4)
 
 
 def test_a_sparse_weight_is_not_replaced_by_a_dense_one(command, save, out, tuned):
     source = save(with_every_kind_of_weight(4))
-    done = command.run("repack", source, out, tuned(c=matrix(5), few=np.ones(32, np.float32)))
-    assert (done.returncode, b"'few' is sparse on one side" in done.stderr) == (0, True)
+    line = "repack", source, out, tuned(c=matrix(5), few=np.ones(32, np.float32))
+    assert "sparse on one side only (1): 'few'" in command.error(*line)
+    assert command.run(*line, "--skip-unmatched").returncode == 0
     assert onnx.load(out).functions == with_every_kind_of_weight(5).functions
 
 

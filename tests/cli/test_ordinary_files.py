@@ -112,17 +112,11 @@ def test_a_large_attribute_can_be_left_out(command, save, compiled, verb):
     assert "ep_cache_context" in short
 
 
-def test_a_constants_list_is_said_to_be_left_out(command, save, make_model, small, tmp_path):
+def test_info_counts_a_constants_list_apart(command, save, make_model):
     node = helper.make_node("Constant", [], ["k"], value_floats=[0.5] * 300)
     alone = save(make_model([node]))
     assert command.json("info", alone)["constant_list_elements"] == 300
     assert "Not counted: 300 numbers" in command("info", alone)
-    message = command.error("extract", alone, tmp_path / "w.safetensors")
-    assert "value_floats" in message
-    assert "names" not in message
-    small.graph.node.append(node)
-    done = command.run("extract", save(small), tmp_path / "w.safetensors")
-    assert (done.returncode, b"'k' holds a list" in done.stderr) == (0, True)
 
 
 def test_a_data_file_is_counted_once(command, save, make_model, make_external):

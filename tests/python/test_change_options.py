@@ -16,8 +16,8 @@ def test_options_of_repack(save, tmp_path):
     out, tuned = tmp_path / "out.onnx", tmp_path / "tuned.safetensors"
     safetensors.numpy.save_file({"w1": matrix(0), "stray": matrix(0)}, tuned)
     options = {"weights": tuned, "dims": {"batch": np.int8(2)}, "deduplicate": True}
-    with pytest.warns(UserWarning, match="'stray' matches no weight") as caught:
-        onnxmap.repack(save(layers()), out, max_data_size=4096, **options)
+    with pytest.warns(UserWarning, match="no weight of the model .*'stray'") as caught:
+        onnxmap.repack(save(layers()), out, max_data_size=4096, skip_unmatched=True, **options)
     assert caught[0].filename == __file__
     assert sorted(each.name for each in tmp_path.glob("out.onnx_*")) == [
         "out.onnx_data",

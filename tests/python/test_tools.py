@@ -213,12 +213,6 @@ def test_dump(save, matmul):
         onnxmap.dump(model, format="yaml")
 
 
-def test_extract_warns_of_a_constants_list(save, matmul, tmp_path):
-    matmul.graph.node.append(helper.make_node("Constant", [], ["k"], value_floats=[0.5] * 300))
-    with pytest.warns(UserWarning, match="'k' holds a list"):
-        onnxmap.extract(save(matmul), tmp_path / "w.safetensors")
-
-
 @pytest.mark.parametrize(
     "option", [{"external": True}, {"align": "64"}, {"max_data_size": 2e9}, {"dims": {"n": "1"}}]
 )

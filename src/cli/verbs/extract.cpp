@@ -3,7 +3,6 @@
 #include <iostream>
 
 #include "base/try.hpp"
-#include "cli/notices.hpp"
 #include "cli/operand.hpp"
 #include "cli/progress.hpp"
 #include "cli/shared_options.hpp"
@@ -31,9 +30,7 @@ Result<Exit> run_extract(const Arguments& arguments) {
 
   ProgressBar bar("writing");
   const auto patterns = arguments.all(match_option);
-  ExtractOptions options{.progress = bar.callback(),
-                         .match = {patterns.begin(), patterns.end()},
-                         .on_warning = print_warning};
+  ExtractOptions options{.progress = bar.callback(), .match = {patterns.begin(), patterns.end()}};
   if (arguments.has(skip_option)) {
     options.on_skip = [](const Error& reason) {
       std::cerr << "onnxmap: skipped: " << reason.message() << '\n';

@@ -1,6 +1,7 @@
 #include "onnxmap/weight_stream.hpp"
 
 #include <algorithm>
+#include <new>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -8,12 +9,13 @@
 #include "base/sizes.hpp"
 #include "base/try.hpp"
 #include "io/resident_set.hpp"
-#include "onnxmap/all_tensors.hpp"
 #include "tensor/place.hpp"
 #include "tensor/typed_reader.hpp"
 #include "tensor/weight_plan.hpp"
 #include "views/access.hpp"
+#include "views/plain_values.hpp"
 #include "views/records.hpp"
+#include "views/tensor_walk.hpp"
 
 namespace onnxmap {
 
@@ -32,11 +34,23 @@ class WeightStream::Reader {
 
   void add_all_below(const View& root) {
     const std::byte* walked = detail::stretch_of(root).data();
-    for (const FoundTensor& found : AllTensors(root)) {
-      const Bytes message = detail::stretch_of(found.tensor);
-      if (walked < message.data()) resident_.touch(region_of(root), {walked, message.data()});
-      walked = message.data() + message.size();
-      add(found.tensor, found.name);
+    std::vector<std::pair<View, std::string_view>> plain_constants;
+    detail::TensorWalk walk(root, detail::TensorWalk::Stops::tensors_and_attributes);
+    for (View found = walk.next(); found.exists(); found = walk.next()) {
+      if (const auto tensor = found.as<TensorView>()) {
+        const Bytes message = detail::stretch_of(found);
+        if (walked < message.data()) resident_.touch(region_of(root), {walked, message.data()});
+        walked = message.data() + message.size();
+        add(*tensor, walk.constant_output(*tensor).value_or(tensor->name()));
+      } else if (const auto output =
+                     walk.constant_output(AttributeView(detail::Access::extent(found)))) {
+        plain_constants.emplace_back(found, *output);
+      }
+    }
+    for (const auto& [attribute, output] : plain_constants) {
+      const Result<TensorView> tensor = detail::tensor_of(attribute);
+      if (!tensor) throw std::bad_alloc();
+      add(*tensor, output);
     }
     const Bytes all = detail::stretch_of(root);
     if (walked < all.data() + all.size()) {

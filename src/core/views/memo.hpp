@@ -21,6 +21,8 @@ enum class Topic : std::uint8_t {
   fetched,
   failure,
   type,
+  tensor,
+  attribute,
   bookmarks,
   /// What a higher layer keeps with a source. It numbers its own, as if they were fields.
   attachment,

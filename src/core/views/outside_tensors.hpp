@@ -6,7 +6,7 @@
 
 #include "onnxmap/detail/api.hpp"
 #include "onnxmap/node.hpp"
-#include "schema/domains.hpp"
+#include "views/constants.hpp"
 
 // Weights that a model has, but in no tensor.
 namespace onnxmap::detail {
@@ -14,10 +14,6 @@ namespace onnxmap::detail {
 /// The location of the compiled engine that one of ONNX Runtime's EPContext nodes loads from a
 /// file.
 ONNXMAP_API std::optional<std::string_view> engine_file_of(const NodeView& node);
-
-inline bool is_constant(const NodeView& node) noexcept {
-  return node.op_type() == "Constant" && schema::custom_domain(node.domain()).empty();
-}
 
 /// The length of a Constant's `value_floats` or `value_ints`. Zero for any other node.
 ONNXMAP_API std::uint64_t constant_list_size(const NodeView& node) noexcept;

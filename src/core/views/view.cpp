@@ -3,16 +3,21 @@
 #include "schema/match.hpp"
 #include "views/field_path.hpp"
 #include "views/left_out.hpp"
+#include "views/plain_values.hpp"
 #include "views/records.hpp"
 #include "views/source.hpp"
 
 namespace onnxmap {
 
 std::uint64_t View::offset() const noexcept {
+  if (const View behind = detail::attribute_behind(*this); behind.exists()) return behind.offset();
   return exists() ? extent_.source->offset_of(extent_.begin) : 0;
 }
 
 std::string View::field_path() const {
+  if (const View behind = detail::attribute_behind(*this); behind.exists()) {
+    return behind.field_path();
+  }
   return exists() ? detail::innermost_message(*extent_.source, extent_.begin).path : std::string();
 }
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "onnxmap/node.hpp"
+#include "views/constants.hpp"
 #include "views/name_hash.hpp"
 #include "views/subgraphs.hpp"
 
@@ -31,6 +32,7 @@ class WeightNamer {
       bool has_tensors = false;
       for (const AttributeView attribute : node.attribute()) {
         has_tensors |= attribute.has_t();
+        if (is_plain_constant(node, attribute)) add(node.output(0), attribute);
         for_each_subgraph(attribute, [&](const View& subgraph) { graphs_.push_back(subgraph); });
       }
       if (!has_tensors) continue;
@@ -38,11 +40,11 @@ class WeightNamer {
     }
   }
 
-  void add(std::string_view name, View tensor) {
+  void add(std::string_view name, View holder) {
     const auto [known, is_new] = positions_.try_emplace(name, names_.named.size());
-    if (is_new) return names_.named.push_back({name, tensor});
-    if (known->second >= first_of_graph_) std::swap(names_.named[known->second].tensor, tensor);
-    names_.hidden.push_back(tensor);
+    if (is_new) return names_.named.push_back({name, holder});
+    if (known->second >= first_of_graph_) std::swap(names_.named[known->second].holder, holder);
+    names_.hidden.push_back(holder);
   }
 
   WeightNames names_;

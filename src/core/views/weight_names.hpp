@@ -12,7 +12,7 @@ namespace onnxmap::detail {
 
 struct Weight {
   std::string_view name;  ///< A Constant's value goes by the node's output.
-  View tensor;
+  View holder;            ///< A tensor, or an attribute with a plain value: see `tensor_of`.
 };
 
 /// The dense initializers and the Constants' values of a graph and its subgraphs.

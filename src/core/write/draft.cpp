@@ -47,7 +47,7 @@ std::string location_for_new_weight(std::string_view name) {
 
 Result<void> save_draft(const Model& structure, const std::map<std::string, Supply>& weights,
                         const Model& source, const std::filesystem::path& output,
-                        const RepackOptions& options) {
+                        const RepackOptions& options, const Model* cut_from) {
   Supplies supplies;
   for (const FoundTensor& found : structure.all_tensors()) {
     if (found.tensor.storage() != Storage::external) continue;
@@ -66,7 +66,7 @@ Result<void> save_draft(const Model& structure, const std::map<std::string, Supp
     }
     supplies.emplace(found.tensor, weight->second);
   }
-  return write_model(structure, std::move(supplies), source, output, options);
+  return write_model(structure, std::move(supplies), source, output, options, cut_from);
 }
 
 }  // namespace onnxmap::write

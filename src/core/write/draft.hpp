@@ -32,6 +32,6 @@ ONNXMAP_API std::string location_for_new_weight(std::string_view name);
 ONNXMAP_API Result<void> save_draft(const Model& structure,
                                     const std::map<std::string, Supply>& weights,
                                     const Model& source, const std::filesystem::path& output,
-                                    const RepackOptions& options);
+                                    const RepackOptions& options, const Model* cut_from = nullptr);
 
 }  // namespace onnxmap::write

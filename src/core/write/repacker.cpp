@@ -89,6 +89,7 @@ class Repacker {
     const DataLayout layout = options_.layout;
     set_metadata(model_, edits_, options_);
     ONNXMAP_TRY(set_dims(model_, edits_, options_));
+    ONNXMAP_TRY(set_plain_values(supplies, edits_));
     const bool moves_data = layout == DataLayout::external || layout == DataLayout::in_model;
     const bool needs_data = moves_data || layout == DataLayout::skeleton;
     ONNXMAP_TRY_SET(placements_,
@@ -216,7 +217,7 @@ class Repacker {
 }  // namespace
 
 Result<void> write_model(const Model& structure, Supplies supplies, const Document& source,
-                         const fs::path& output, RepackOptions options) {
+                         const fs::path& output, RepackOptions options, const Model* cut_from) {
   if (options.max_data_size) {
     if (options.layout == DataLayout::keep) options.layout = DataLayout::external;
     if (options.layout == DataLayout::external && options.data_file.empty()) {
@@ -229,7 +230,7 @@ Result<void> write_model(const Model& structure, Supplies supplies, const Docume
     after = platform::location_text(platform::path_from(after));
   }
   ONNXMAP_TRY(require_sound(structure));
-  ONNXMAP_TRY(swap_weights(structure, supplies, options));
+  ONNXMAP_TRY(swap_weights(structure, cut_from, supplies, options));
   Repacker repacker(structure, source, output, options);
   ONNXMAP_TRY(repacker.plan(supplies));
   warn_of_engine_files(structure, output, options);

@@ -4,21 +4,29 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <optional>
+#include <set>
 #include <string>
 #include <string_view>
-#include <unordered_set>
+#include <unordered_map>
+#include <utility>
+#include <variant>
 #include <vector>
 
+#include "base/sizes.hpp"
 #include "base/text.hpp"
 #include "base/try.hpp"
+#include "onnxmap/elements.hpp"
 #include "onnxmap/sparse_tensor.hpp"
 #include "tensor/data_files.hpp"
+#include "tensor/left_out_weights.hpp"
 #include "tensor/shape.hpp"
 #include "views/access.hpp"
-#include "views/field_path.hpp"
-#include "views/weight_names.hpp"
-#include "views/whole_tensors.hpp"
+#include "views/plain_values.hpp"
+#include "views/weight_pairs.hpp"
+#include "wire/encode.hpp"
 #include "write/changes.hpp"
+#include "write/locations.hpp"
 #include "write/output.hpp"
 #include "write/storage.hpp"
 
@@ -28,65 +36,22 @@ namespace {
 
 using detail::concat;
 using detail::quote;
+using detail::WeightPairs;
 using detail::WholeTensor;
-
-std::map<std::string_view, const WholeTensor*> by_name(const std::vector<WholeTensor>& tensors) {
-  std::map<std::string_view, const WholeTensor*> named;
-  for (const WholeTensor& tensor : tensors) named.emplace(tensor.name, &tensor);
-  return named;
-}
-
-/// A field path with names in place of the positions that two models may have in another order.
-std::string site_of(const Model& model, const WholeTensor& tensor) {
-  const std::string path = tensor.parts.front().field_path();
-  std::string site;
-  View at = model.view();
-  for (std::size_t begin = 0, end = 0; begin < path.size(); begin = end + 1) {
-    end = std::min(path.find('.', begin), path.size());
-    const std::string_view step = std::string_view(path).substr(begin, end - begin);
-    at = detail::message_at(at, step).value_or(View());
-    if (!site.empty()) site += '/';
-    if (const auto function = at.as<FunctionView>()) {
-      site += concat(function->domain(), "::", function->name(), ":", function->overload());
-    } else if (const auto node = at.as<NodeView>()) {
-      site += concat(node->op_type(), ":", node->output(0));
-    } else if (const auto attribute = at.as<AttributeView>()) {
-      site += attribute->name();
-    } else {
-      site += step.find("initializer[") != std::string_view::npos ? tensor.known_as : step;
-    }
-  }
-  return site;
-}
-
-/// Only the names of initializers and Constants outside functions mean the same in another model.
-/// So between two models, every other tensor goes by its site.
-std::vector<WholeTensor> tensors_to_pair(const Model& model, bool with_a_model) {
-  std::vector<WholeTensor> tensors = detail::whole_tensors(model.view());
-  if (!with_a_model) return tensors;
-  const detail::WeightNames names = detail::name_weights(model.graph());
-  std::unordered_set<View> weights(names.hidden.begin(), names.hidden.end());
-  for (const detail::Weight& weight : names.named) weights.insert(weight.tensor);
-  std::map<std::string, std::size_t> uses;
-  for (WholeTensor& tensor : tensors) {
-    if (weights.contains(tensor.parts.front())) continue;
-    tensor.name = site_of(model, tensor);
-    tensor.known_as = "";
-    if (const std::size_t earlier = uses[tensor.name]++; earlier != 0)
-      tensor.name += concat("#", earlier);
-  }
-  return tensors;
-}
 
 bool is_sparse(const WholeTensor& tensor) noexcept {
   return tensor.parts.front().message_type() == MessageType::sparse_tensor;
 }
 
 /// The messages that hold its data, in an order that does not depend on the file's.
-std::vector<TensorView> holders_of(const WholeTensor& tensor) {
+Result<std::vector<TensorView>> holders_of(const WholeTensor& tensor) {
+  if (tensor.parts.front().message_type() == MessageType::attribute) {
+    ONNXMAP_TRY_SET(const TensorView plain, detail::tensor_of(tensor.parts.front()));
+    return std::vector{plain};
+  }
   if (const auto sparse = tensor.parts.front().as<SparseTensorView>()) {
-    if (!sparse->has_indices()) return {sparse->values()};
-    return {sparse->values(), sparse->indices()};
+    if (!sparse->has_indices()) return std::vector{sparse->values()};
+    return std::vector{sparse->values(), sparse->indices()};
   }
   std::multimap<std::int64_t, View> by_start;
   for (const View& part : tensor.parts) by_start.emplace(as_tensor(part).segment().begin(), part);
@@ -103,8 +68,8 @@ Error mismatch(const WholeTensor& theirs, ErrorCode code, std::string_view how) 
 }
 
 Result<void> swap_tensor(const WholeTensor& ours, const WholeTensor& theirs, Supplies& supplies) {
-  const std::vector<TensorView> old_pieces = holders_of(ours);
-  const std::vector<TensorView> new_pieces = holders_of(theirs);
+  ONNXMAP_TRY_SET(const std::vector<TensorView> old_pieces, holders_of(ours));
+  ONNXMAP_TRY_SET(const std::vector<TensorView> new_pieces, holders_of(theirs));
   const auto stored_otherwise = [&] {
     return mismatch(theirs, ErrorCode::unsupported,
                     " must be stored as in the model: in the same segments, or as a sparse tensor "
@@ -132,46 +97,154 @@ Result<void> swap_tensor(const WholeTensor& ours, const WholeTensor& theirs, Sup
         before.segment().begin() != after.segment().begin()) {
       return stored_otherwise();
     }
-    supplies.insert_or_assign(before, View(after));
+    const View attribute = detail::attribute_behind(before);
+    supplies.insert_or_assign(attribute.exists() ? attribute : View(before), View(after));
   }
+  return {};
+}
+
+/// Turns pairs with a whole model into pairs with a part that was cut from it, in which places and
+/// the owners of names may have changed. Gives those of the new tensors whose weights were cut
+/// away.
+std::set<std::size_t> narrow_to(const Model& part, const Model& whole, WeightPairs& pairs) {
+  WeightPairs kept = detail::pair_weights({part.view()}, {whole.view()});
+  std::unordered_map<View, std::size_t> replacements;
+  std::set<std::size_t> cut_away;
+  for (std::size_t i = 0; i < pairs.first.size(); ++i) {
+    const std::optional<std::size_t> partner = pairs.partners[i];
+    if (!partner) continue;
+    replacements.emplace(pairs.first[i].parts.front(), *partner);
+    cut_away.insert(*partner);
+  }
+  bool all_are_traced = true;
+  for (std::optional<std::size_t>& partner : kept.partners) {
+    const std::optional<std::size_t> original = std::exchange(partner, std::nullopt);
+    all_are_traced &= original.has_value();
+    if (!original) continue;
+    const auto found = replacements.find(kept.second[*original].parts.front());
+    if (found != replacements.end()) cut_away.erase(partner.emplace(found->second));
+  }
+  pairs.first = std::move(kept.first);
+  pairs.partners = std::move(kept.partners);
+  return all_are_traced ? cut_away : std::set<std::size_t>();
+}
+
+bool is_left_out(const WholeTensor& tensor, const Supplies& supplies) {
+  return std::ranges::any_of(tensor.parts, [&](const View& part) {
+    const auto supply = supplies.find(part);
+    const View* holder = supply != supplies.end() ? std::get_if<View>(&supply->second) : &part;
+    return holder != nullptr && location_of(as_tensor(*holder)).starts_with(detail::left_out_mark);
+  });
+}
+
+/// The names of what a swap leaves undone.
+struct Unmatched {
+  /// Each with a count and the first few names.
+  std::vector<std::string> complaints() const {
+    std::vector<std::string> lines;
+    const auto add = [&](const std::vector<std::string_view>& names, std::string_view what) {
+      if (names.empty()) return;
+      lines.push_back(concat(what, " (", names.size(), "): ", detail::quote_some(names)));
+    };
+    add(unused, "new tensors that match no weight of the model");
+    add(sparse_on_one_side, "tensors that are sparse on one side only");
+    add(namesakes, "weights that share a name with a new tensor, but go by their paths");
+    add(missing, "weights that were left out of the model, and are still missing");
+    return lines;
+  }
+
+  std::vector<std::string_view> unused;
+  std::vector<std::string_view> sparse_on_one_side;
+  std::vector<std::string_view> namesakes;
+  std::vector<std::string_view> missing;
+};
+
+Result<Unmatched> swap_pairs(const WeightPairs& pairs, std::set<std::size_t> placed,
+                             Supplies& supplies) {
+  std::set<std::string_view> bare_names;
+  for (const WholeTensor& theirs : pairs.second) {
+    if (theirs.site.empty()) bare_names.insert(theirs.name);
+  }
+  Unmatched unmatched;
+  for (std::size_t i = 0; i < pairs.first.size(); ++i) {
+    const WholeTensor& ours = pairs.first[i];
+    if (const std::optional<std::size_t> partner = pairs.partners[i]) {
+      placed.insert(*partner);
+      if (is_sparse(ours) == is_sparse(pairs.second[*partner])) {
+        ONNXMAP_TRY(swap_tensor(ours, pairs.second[*partner], supplies));
+      } else {
+        unmatched.sparse_on_one_side.push_back(ours.name);
+      }
+    } else if (ours.is_a_graphs_value && bare_names.contains(ours.known_as)) {
+      unmatched.namesakes.push_back(ours.name);
+    }
+    if (is_left_out(ours, supplies)) unmatched.missing.push_back(ours.name);
+  }
+  for (std::size_t j = 0; j < pairs.second.size(); ++j) {
+    if (!placed.contains(j)) unmatched.unused.push_back(pairs.second[j].name);
+  }
+  return unmatched;
+}
+
+Result<void> set_plain_value(const AttributeView& attribute, const TensorView& tensor,
+                             Edits& edits) {
+  ONNXMAP_TRY_SET(const std::uint64_t size, tensor.byte_size());
+  std::vector<std::byte> bytes(detail::held_size(size));
+  ONNXMAP_TRY(tensor.copy_bytes(bytes));
+
+  const bool of_floats = tensor.data_type() == DataType::float32;
+  const std::string_view list = of_floats ? "floats" : "ints";
+  const std::string_view single = of_floats ? "f" : "i";
+  const FieldSpec& field =
+      field_named(MessageType::attribute, tensor.dims().empty() ? single : list);
+  std::string records;
+  for (std::size_t i = 0; i < bytes.size() * 8 / bit_width(tensor.data_type()); ++i) {
+    const std::uint64_t bits = of_floats ? detail::load_element<std::uint32_t>(bytes.data(), i)
+                                         : detail::load_element<std::uint64_t>(bytes.data(), i);
+    records += wire::encode_number(field.number, field.wire_type(), bits);
+  }
+  edits.clear(attribute, field);
+  edits.add(attribute, field, std::move(records));
   return {};
 }
 
 }  // namespace
 
-Result<void> swap_weights(const Model& model, Supplies& supplies, const RepackOptions& options) {
+Result<void> swap_weights(const Model& model, const Model* cut_from, Supplies& supplies,
+                          const RepackOptions& options) {
   if (!options.weights) return {};
   ONNXMAP_TRY(require_sound(*options.weights));
-  const bool with_a_model = !detail::is_a_stand_in(detail::Access::source(*options.weights));
-  const std::vector<WholeTensor> old_tensors = tensors_to_pair(model, with_a_model);
-  const std::vector<WholeTensor> new_tensors = tensors_to_pair(*options.weights, with_a_model);
-  const auto ours = by_name(old_tensors);
-  const auto theirs = by_name(new_tensors);
+  const detail::Source& source = detail::Access::source(*options.weights);
+  WeightPairs pairs = detail::pair_weights({(cut_from != nullptr ? *cut_from : model).view()},
+                                           {options.weights->view(), is_a_stand_in(source)});
+  std::set<std::size_t> cut_away;
+  if (cut_from != nullptr) cut_away = narrow_to(model, *cut_from, pairs);
+  ONNXMAP_TRY_SET(Unmatched unmatched, swap_pairs(pairs, std::move(cut_away), supplies));
+  if (options.layout == DataLayout::without_weights) unmatched.missing.clear();
 
-  std::vector<std::string_view> unmatched;
-  for (const auto& [name, tensor] : theirs) {
-    const auto found = ours.find(name);
-    if (found == ours.end()) {
-      unmatched.push_back(name);
-    } else if (is_sparse(*found->second) != is_sparse(*tensor)) {
-      warn(options, concat(quote(name), " is sparse on one side only, and was not replaced"));
-    } else {
-      ONNXMAP_TRY(swap_tensor(*found->second, *tensor, supplies));
-    }
+  const ErrorSite site{source.origin().given_path};
+  if (unmatched.unused.size() == pairs.second.size()) {
+    return Error(ErrorCode::unknown_name,
+                 concat("the model has no weight with any of these names: ",
+                        detail::quote_some(unmatched.unused)),
+                 site);
   }
-  if (unmatched.size() == theirs.size()) {
-    return Error(
-        ErrorCode::unknown_name,
-        concat("the model has no weight with any of these names: ", detail::quote_some(unmatched)),
-        {detail::Access::source(*options.weights).origin().given_path});
+  std::string reason;
+  for (const std::string& complaint : unmatched.complaints()) {
+    if (options.skip_unmatched) warn(options, "skipped " + complaint);
+    reason += complaint + "; ";
   }
-  for (const std::string_view name : unmatched) {
-    warn(options, concat(quote(name), " matches no weight of the model, and was not used"));
-  }
-  for (const WholeTensor& tensor : old_tensors) {
-    if (!theirs.contains(tensor.known_as) || theirs.contains(tensor.name)) continue;
-    warn(options, concat("a second weight named ", quote(tensor.known_as),
-                         " was not replaced; to replace it, name it ", tensor.name));
+  if (reason.empty() || options.skip_unmatched) return {};
+  return Error(ErrorCode::unknown_name,
+               concat("there are ", reason, "to swap in only the rest, pass --skip-unmatched"),
+               site);
+}
+
+Result<void> set_plain_values(const Supplies& supplies, Edits& edits) {
+  for (const auto& [message, supply] : supplies) {
+    const std::optional<AttributeView> attribute = message.as<AttributeView>();
+    if (!attribute) continue;
+    ONNXMAP_TRY(set_plain_value(*attribute, as_tensor(std::get<View>(supply)), edits));
   }
   return {};
 }

@@ -177,7 +177,7 @@ Result<void> cut(const Model& model, const std::filesystem::path& output, const 
   draft.structure = std::vector<std::byte>();
   ONNXMAP_TRY_SET(const Model structure, open_structure(*bytes, model));
   return write::save_draft(structure, {draft.weights.begin(), draft.weights.end()}, model, output,
-                           options);
+                           options, &model);
 }
 
 }  // namespace onnxmap

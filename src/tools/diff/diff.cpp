@@ -52,8 +52,9 @@ Result<std::vector<Difference>> with_values(diffing::Findings found, const DiffO
       ONNXMAP_TRY(require_external_data(pair));
       std::ranges::move(diffing::compare_storage(pair), std::back_inserter(all));
     } else if (values[i]->differing != 0) {
-      all.push_back({Change::changed, pair.place.path(), pair.place.name(),
-                     diffing::describe(pair.before), diffing::describe(pair.after), *values[i]});
+      const auto [was, is] = pair.wording.value_or(
+          std::pair(diffing::describe(pair.before), diffing::describe(pair.after)));
+      all.push_back({Change::changed, pair.place.path(), pair.place.name(), was, is, *values[i]});
     }
   }
   take_up_to(found.differences.size());
@@ -89,9 +90,8 @@ Result<std::vector<Difference>> diff(const Document& before, const Document& aft
   }
   std::vector<Document> assembled;
   ONNXMAP_TRY_SET(diffing::Findings found,
-                  weights_only
-                      ? diffing::match_weights(before.view(), after.view(), options, assembled)
-                      : diffing::compare_structure(before.view(), after.view()));
+                  weights_only ? diffing::match_weights(before, after, options, assembled)
+                               : diffing::compare_structure(before.view(), after.view()));
   Result<std::vector<Difference>> differences = with_values(std::move(found), options);
   for (const Document* side : {&before, &after}) {
     if (const std::optional<Error> damage = side->damage()) return *damage;

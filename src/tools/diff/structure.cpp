@@ -21,6 +21,7 @@
 #include "schema/tensor_holders.hpp"
 #include "views/access.hpp"
 #include "views/fetching.hpp"
+#include "views/plain_values.hpp"
 #include "write/padding.hpp"
 
 namespace onnxmap::diffing {
@@ -191,8 +192,29 @@ class Comparer {
       return;
     }
     if (const std::optional<std::size_t> at = first_mismatch(before, after, field)) {
-      add(Change::changed, describe(before, field, *at), describe(after, field, *at));
+      std::string was = describe(before, field, *at);
+      std::string is = describe(after, field, *at);
+      if (field.name() == "floats" && add_lists_as_tensors(before, after)) {
+        found_.tensors.back().wording = {std::move(was), std::move(is)};
+      } else {
+        add(Change::changed, std::move(was), std::move(is));
+      }
     }
+  }
+
+  /// For two attributes' lists of floats. False unless their elements line up.
+  ONNXMAP_NOINLINE bool add_lists_as_tensors(const View& before, const View& after) {
+    const auto list_in = [](const View& holder) {
+      const AttributeView attribute = holder.as<AttributeView>().value_or(AttributeView());
+      const bool is_list =
+          attribute.value_type() == AttributeType::floats && attribute.ref_attr_name().empty();
+      return is_list ? detail::tensor_of(holder).value_or(TensorView()) : TensorView();
+    };
+    const TensorView first = list_in(before);
+    const TensorView second = list_in(after);
+    if (!have_comparable_values(first, second)) return false;
+    found_.tensors.push_back({first, second, place_, found_.differences.size()});
+    return true;
   }
 
   ONNXMAP_NOINLINE void lists(Field field, const std::vector<View>& before,

@@ -1,6 +1,9 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
+#include <string>
+#include <utility>
 #include <vector>
 
 #include "diff/place.hpp"
@@ -16,6 +19,8 @@ struct TensorPair {
   Place place;
   /// How many of the other differences come before theirs.
   std::size_t position;
+  /// Of each side, where its type and shape would say too little.
+  std::optional<std::pair<std::string, std::string>> wording{};
 };
 
 struct Findings {

@@ -1,7 +1,7 @@
 #include "diff/weights.hpp"
 
-#include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -13,6 +13,10 @@
 #include "extract/whole_tensor.hpp"
 #include "onnxmap/detail/schema.hpp"
 #include "print/wording.hpp"
+#include "tensor/data_files.hpp"
+#include "views/access.hpp"
+#include "views/plain_values.hpp"
+#include "views/weight_pairs.hpp"
 #include "wire/encode.hpp"
 #include "write/plan.hpp"
 
@@ -94,8 +98,8 @@ class WeightMatcher {
   }
 
   Result<View> dense_form(const WholeTensor& tensor) {
-    const std::optional<TensorView> first = tensor.parts.front().as<TensorView>();
-    if (first && !first->has_segment()) return tensor.parts.front();
+    ONNXMAP_TRY_SET(const TensorView first, detail::tensor_of(tensor.parts.front()));
+    if (first.exists() && !first.has_segment()) return View(first);
     ONNXMAP_TRY_SET(Document whole, assemble(tensor));
     return assembled_.emplace_back(std::move(whole)).view();
   }
@@ -107,30 +111,22 @@ class WeightMatcher {
 
 }  // namespace
 
-Result<Findings> match_weights(const View& before, const View& after, const DiffOptions& options,
-                               std::vector<Document>& assembled) {
-  const std::vector<WholeTensor> old_tensors = extraction::choose_tensors(before, {});
-  std::vector<WholeTensor> new_tensors = extraction::choose_tensors(after, {});
+Result<Findings> match_weights(const Document& before, const Document& after,
+                               const DiffOptions& options, std::vector<Document>& assembled) {
+  const auto weights_of = [](const Document& side) {
+    return detail::WeightSet{side.view(), detail::is_a_stand_in(detail::Access::source(side))};
+  };
+  const auto [old_tensors, new_tensors, partners] =
+      detail::pair_weights(weights_of(before), weights_of(after));
   ONNXMAP_TRY(extraction::require_dense_limit(old_tensors));
   ONNXMAP_TRY(extraction::require_dense_limit(new_tensors));
-  // Files of one tensor each are meant to be compared, whatever they call it.
-  if (before.as<TensorView>() && !old_tensors.empty() && !new_tensors.empty()) {
-    new_tensors.front().name = old_tensors.front().name;
-  }
-  std::multimap<std::string_view, std::size_t> unpaired;
-  for (std::size_t i = 0; i < new_tensors.size(); ++i) unpaired.emplace(new_tensors[i].name, i);
-  std::vector<bool> paired(new_tensors.size());
 
   WeightMatcher matcher(options, assembled);
-  for (const WholeTensor& tensor : old_tensors) {
-    const WholeTensor* partner = nullptr;
-    if (const auto same = unpaired.lower_bound(tensor.name);
-        same != unpaired.end() && same->first == tensor.name) {
-      partner = &new_tensors[same->second];
-      paired[same->second] = true;
-      unpaired.erase(same);
-    }
-    ONNXMAP_TRY(matcher.add(&tensor, partner));
+  std::vector<bool> paired(new_tensors.size());
+  for (std::size_t i = 0; i < old_tensors.size(); ++i) {
+    const std::optional<std::size_t> partner = partners[i];
+    if (partner) paired[*partner] = true;
+    ONNXMAP_TRY(matcher.add(&old_tensors[i], partner ? &new_tensors[*partner] : nullptr));
   }
   for (std::size_t i = 0; i < new_tensors.size(); ++i) {
     if (!paired[i]) ONNXMAP_TRY(matcher.add(nullptr, &new_tensors[i]));

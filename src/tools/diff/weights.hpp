@@ -9,9 +9,9 @@
 
 namespace onnxmap::diffing {
 
-/// Pairs tensors by the names that `extract` gives them, and ignores all else. A sparse or
+/// Pairs tensors as `pair_weights` does, and ignores all else. A sparse or
 /// segmented tensor is put together in `assembled`, which must outlive the findings.
-Result<Findings> match_weights(const View& before, const View& after, const DiffOptions& options,
-                               std::vector<Document>& assembled);
+Result<Findings> match_weights(const Document& before, const Document& after,
+                               const DiffOptions& options, std::vector<Document>& assembled);
 
 }  // namespace onnxmap::diffing

@@ -14,8 +14,6 @@
 #include "platform/path.hpp"
 #include "views/access.hpp"
 #include "views/errors.hpp"
-#include "views/outside_tensors.hpp"
-#include "views/subgraphs.hpp"
 #include "write/locations.hpp"
 #include "write/output.hpp"
 #include "write/publication.hpp"
@@ -33,8 +31,6 @@ Result<ExtractFormat> format_for(const std::filesystem::path& output) {
   return Error(ErrorCode::invalid_argument, "the name must end in .safetensors, .npy or .bin",
                {platform::path_text(output)});
 }
-
-bool is_by_name(const ExtractOptions& options) { return !options.match.empty() || options.select; }
 
 Result<std::vector<WholeTensor>> tensors_to_write(const Document& document, ExtractFormat format,
                                                   const ExtractOptions& options) {
@@ -61,11 +57,10 @@ Result<std::vector<WholeTensor>> tensors_to_write(const Document& document, Extr
   }
   const ErrorSite site{platform::path_text(document.path())};
   if (kept.empty()) {
+    const bool is_by_name = !options.match.empty() || options.select;
     return Error(ErrorCode::unsupported,
                  detail::concat("no tensor to extract was ",
-                                is_by_name(options) ? "chosen; check the names asked for" : "found",
-                                "; a Constant's value_floats or value_ints is a list, not a "
-                                "tensor, and is left out"),
+                                is_by_name ? "chosen; check the names asked for" : "found"),
                  site);
   }
   if (kept.size() > 1 && format != ExtractFormat::safetensors) {
@@ -76,24 +71,6 @@ Result<std::vector<WholeTensor>> tensors_to_write(const Document& document, Extr
                  site);
   }
   return kept;
-}
-
-void warn_of_lists(const List<NodeView>& nodes, const ExtractOptions& options) {
-  constexpr std::uint64_t like_a_weight = 256;
-  for (const NodeView node : nodes) {
-    detail::note_place(node);
-    if (detail::constant_list_size(node) >= like_a_weight) {
-      options.on_warning(detail::concat("the Constant ", detail::quote(node.output(0)),
-                                        " holds a list, not a tensor, and is left out"));
-    }
-    detail::for_each_subgraph(
-        node, [&](const GraphView& graph) { warn_of_lists(graph.node(), options); });
-  }
-}
-
-void warn_of_lists(const ModelView& model, const ExtractOptions& options) {
-  warn_of_lists(model.graph().node(), options);
-  for (const FunctionView function : model.functions()) warn_of_lists(function.node(), options);
 }
 
 }  // namespace
@@ -113,8 +90,6 @@ Result<void> extract(const Document& document, const std::filesystem::path& outp
   ONNXMAP_TRY_SET(std::vector<WholeTensor> tensors, tensors_to_write(document, format, options));
   ONNXMAP_TRY(extraction::require_dense_limit(tensors));
   ONNXMAP_TRY_SET(const write::Plan plan, extraction::plan_file(tensors, format));
-  const std::optional<ModelView> model = document.view().as<ModelView>();
-  if (model && options.on_warning && !is_by_name(options)) warn_of_lists(*model, options);
   return write::publish({.main = {output, &plan}, .progress = options.progress}, document);
 }
 

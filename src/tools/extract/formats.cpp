@@ -13,6 +13,7 @@
 #include "print/json.hpp"
 #include "print/wording.hpp"
 #include "schema/foreign_names.hpp"
+#include "views/weight_pairs.hpp"
 #include "wire/encode.hpp"
 #include "write/padding.hpp"
 
@@ -41,12 +42,30 @@ std::string npy_header(const WholeTensor& tensor) {
          text;
 }
 
+/// Which of several tensors keeps their name depends on the order in the model, so the file says
+/// where each belongs.
+void write_sites(std::span<const WholeTensor> tensors,
+                 printing::Json<printing::CompactWriter>& json) {
+  const auto needs_site = [](const WholeTensor& tensor) {
+    return tensor.has_namesake && is_utf8(tensor.site);
+  };
+  if (std::ranges::none_of(tensors, needs_site)) return;
+  json.key("__metadata__");
+  json.StartObject();
+  for (const WholeTensor& tensor : tensors) {
+    if (needs_site(tensor))
+      json.member(std::string(detail::site_key_prefix) + tensor.name, tensor.site);
+  }
+  json.EndObject();
+}
+
 Result<std::string> safetensors_header(std::span<const WholeTensor> tensors) {
   std::ostringstream stream;
   printing::Output out(stream);
   printing::Json<printing::CompactWriter> json(out);
   write::Plan data;
   json.StartObject();
+  write_sites(tensors, json);
   for (const WholeTensor& tensor : tensors) {
     const std::uint64_t start = data.size();
     ONNXMAP_TRY(add_elements(data, tensor));

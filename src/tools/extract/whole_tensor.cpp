@@ -11,6 +11,7 @@
 #include "onnxmap/sparse_tensor.hpp"
 #include "views/access.hpp"
 #include "views/errors.hpp"
+#include "views/plain_values.hpp"
 
 namespace onnxmap::extraction {
 
@@ -79,7 +80,8 @@ Result<void> add_elements(write::Plan& plan, const WholeTensor& tensor) {
   std::vector<TensorView> chunks;
   chunks.reserve(tensor.parts.size());
   for (const View& part : tensor.parts) {
-    chunks.push_back(part.as<TensorView>().value_or(TensorView()));
+    ONNXMAP_TRY_SET(const TensorView chunk, detail::tensor_of(part));
+    chunks.push_back(chunk);
   }
   ONNXMAP_TRY_SET(const Segments segments, Segments::of(std::move(chunks)));
   return add_chunks(plan, segments);

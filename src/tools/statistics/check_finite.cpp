@@ -1,13 +1,15 @@
+#include <cmath>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "base/text.hpp"
-#include "onnxmap/all_tensors.hpp"
 #include "onnxmap/statistics.hpp"
 #include "print/wording.hpp"
 #include "schema/element_types.hpp"
 #include "statistics/measure.hpp"
+#include "views/tensor_walk.hpp"
 
 namespace onnxmap {
 
@@ -17,6 +19,23 @@ bool may_be_not_finite(DataType type) {
   const schema::ElementSpec* spec = schema::find_element_spec(type);
   return spec != nullptr && (spec->kind == schema::ElementKind::floating ||
                              spec->kind == schema::ElementKind::complex);
+}
+
+/// A tensor or an attribute, and what a finding calls it.
+struct Suspect {
+  View holder;
+  std::string_view kind;
+  std::string_view name;
+};
+
+Result<Statistics> count_not_finite(const AttributeView& attribute) {
+  Statistics found;
+  const auto count = [&](float number) {
+    if (!std::isfinite(number)) ++(std::isnan(number) ? found.nan : found.inf);
+  };
+  count(attribute.f());
+  for (const float number : attribute.floats()) count(number);
+  return found;
 }
 
 /// Such as `2 NaN and 1 infinity`.
@@ -30,25 +49,35 @@ std::string not_finite_text(const Statistics& found) {
 }  // namespace
 
 std::vector<Finding> check_finite(const Document& document, const Progress& progress) {
+  std::vector<Suspect> suspects;
   std::vector<View> tensors;
-  std::vector<std::string_view> names;
-  for (const auto& [tensor, name] : AllTensors(document.view())) {
-    if (!may_be_not_finite(tensor.data_type())) continue;
-    tensors.push_back(tensor);
-    names.push_back(name);
+  detail::TensorWalk walk(document.view(), detail::TensorWalk::Stops::tensors_and_attributes);
+  for (View found = walk.next(); found.exists(); found = walk.next()) {
+    if (const auto tensor = found.as<TensorView>()) {
+      if (!may_be_not_finite(tensor->data_type())) continue;
+      suspects.push_back({found, "tensor", walk.constant_output(*tensor).value_or(tensor->name())});
+      tensors.push_back(found);
+    } else if (const auto attribute = found.as<AttributeView>()) {
+      const std::optional<std::string_view> output = walk.constant_output(*attribute);
+      if (!output && attribute->floats().empty()) continue;
+      suspects.push_back(
+          {found, output ? "tensor" : "attribute", output.value_or(attribute->name())});
+    }
   }
   const std::vector<Result<Statistics>> measured =
       measuring::measure(tensors, {.progress = progress});
+  auto next = measured.begin();
   std::vector<Finding> findings;
-  for (std::size_t i = 0; i < tensors.size(); ++i) {
-    const Result<Statistics>& found = measured[i];
+  for (const auto& [holder, kind, name] : suspects) {
+    const std::optional<AttributeView> attribute = holder.as<AttributeView>();
+    const Result<Statistics> found = attribute ? count_not_finite(*attribute) : *next++;
     if (!found) {
-      findings.push_back({Severity::error, FindingCode::values_not_checked, tensors[i].field_path(),
+      findings.push_back({Severity::error, FindingCode::values_not_checked, holder.field_path(),
                           found.error().reason()});
     } else if (found->nan != 0 || found->inf != 0) {
       findings.push_back(
-          {Severity::error, FindingCode::not_finite, tensors[i].field_path(),
-           detail::concat("tensor ", detail::quote(names[i]), " holds ", not_finite_text(*found))});
+          {Severity::error, FindingCode::not_finite, holder.field_path(),
+           detail::concat(kind, " ", detail::quote(name), " holds ", not_finite_text(*found))});
     }
   }
   return findings;

@@ -472,7 +472,8 @@ typedef struct onnxmap_weight_chunk {
 } onnxmap_weight_chunk;
 
 /** Over every tensor at or below `root`, but strings. A sparse tensor's values and indices come as
- * two tensors. `options` may be null. On failure, `*stream` is null. */
+ * two tensors, and a Constant's `value_floats` or the like as one. `options` may be null. On
+ * failure, `*stream` is null. */
 ONNXMAP_C_API onnxmap_status onnxmap_weight_stream_open(onnxmap_view root,
                                                         const onnxmap_weight_options* options,
                                                         onnxmap_weight_stream** stream,

@@ -64,6 +64,15 @@ def test_strings_and_what_is_no_value(opened):
     assert (weights["value_string"].shape, weights["value_string"].string_data) == ((), [b"c"])
 
 
+def test_the_last_of_repeated_attributes_is_the_value(save, tmp_path):
+    model = constants()
+    model.graph.node[3].attribute.append(helper.make_attribute("value_int", 7))
+    onnxmap.extract(save(model), tmp_path / "w.safetensors")
+    assert described(safetensors.numpy.load_file(tmp_path / "w.safetensors")) == described(
+        evaluated(model)
+    )
+
+
 @pytest.mark.parametrize("in_memory", [False, True])
 def test_such_a_tensor_outlives_its_model_and_pickles(save, in_memory):
     path = save(constants())

@@ -1,5 +1,6 @@
 #include "views/constants.hpp"
 
+#include <algorithm>
 #include <optional>
 
 #include "views/plain_values.hpp"
@@ -12,7 +13,11 @@ AttributeView detail::constant_attribute(const NodeView& node, std::string_view 
 }
 
 bool detail::is_plain_constant(const NodeView& node, const AttributeView& attribute) noexcept {
-  return attribute.name().starts_with("value_") && is_constant(node) && !node.output(0).empty() &&
+  constexpr std::string_view names[] = {"value_float", "value_floats", "value_int",
+                                        "value_ints",  "value_string", "value_strings"};
+  const std::string_view name = attribute.name();
+  return name.starts_with("value_") && std::ranges::count(names, name) != 0 &&
+         constant_attribute(node, name) == attribute &&
          plain_type_of(attribute) != DataType::undefined;
 }
 

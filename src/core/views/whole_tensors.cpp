@@ -91,7 +91,7 @@ class Gatherer {
     const std::optional<std::string_view> output = walk_.constant_output(attribute);
     const DataType type = plain_type_of(attribute);
     const bool is_list = type == DataType::float32 && !attribute.floats().empty();
-    if (!output && !(is_list && lists_ == OperatorLists::take)) return;
+    if (!output && (!is_list || lists_ == OperatorLists::leave)) return;
     const std::string_view name = output.value_or("");
     all_.push_back({std::string(name), name, type, plain_dims_of(attribute), {attribute}});
     const Enclosures around = walk_.enclosures();

@@ -9,6 +9,7 @@
 #include "views/subgraphs.hpp"
 #include "wire/encode.hpp"
 #include "write/equal_tensors.hpp"
+#include "write/quantizer_inputs.hpp"
 #include "write/storage.hpp"
 
 namespace onnxmap::write {
@@ -42,8 +43,10 @@ void add_pinned_names(const GraphView& graph, Names& pinned) {
   }
 }
 
-std::unordered_set<View> mergeable_initializers(const GraphView& graph) {
-  Names pinned{""};
+std::unordered_set<View> mergeable_initializers(const Model& model) {
+  const GraphView graph = model.graph();
+  Names pinned = constants_of_quantizers(model);
+  pinned.insert("");
   add_pinned_names(graph, pinned);
   Names seen;
   for (const TensorView tensor : graph.initializer()) {
@@ -81,7 +84,7 @@ Result<void> merge_equal_initializers(const Model& model, std::vector<Placement>
                                       Edits& edits) {
   // Training makes equal weights differ.
   if (!model.training_info().empty()) return {};
-  const std::unordered_set<View> mergeable = mergeable_initializers(model.graph());
+  const std::unordered_set<View> mergeable = mergeable_initializers(model);
   std::unordered_set<View> dropped;
   Renames renames;
   EqualTensors equals;

@@ -26,7 +26,8 @@ struct CutOptions {
 
 /// Writes the nodes that lead from the inputs to the outputs, with the weights and functions that
 /// they need, as `repack` would. With `DataLayout::keep`, external data stays in its files if the
-/// output can reach them, and otherwise goes into the output.
+/// output can reach them, and otherwise goes into the output. It refuses a part that would not be a
+/// valid model, such as one with an output of unknown rank.
 ONNXMAP_API Result<void> cut(const Model& model, const std::filesystem::path& output,
                              const CutOptions& part, const RepackOptions& options = {});
 

@@ -143,7 +143,7 @@ def test_an_output_that_nothing_reads_keeps_its_scale(command, save, tmp_path):
         ("FLOAT[batch, 32]", TensorProto.FLOAT, ["batch", 32]),
         ("float32[ ?,a + 1 ]", TensorProto.FLOAT, [None, "a + 1"]),
         ("int4[]", TensorProto.INT4, []),
-        ("Double", TensorProto.DOUBLE, None),
+        ("Double[2]", TensorProto.DOUBLE, [2]),
         ("FLOAT[...]", TensorProto.FLOAT, None),
     ],
 )
@@ -162,12 +162,13 @@ def test_a_type_from_the_option(command, save, tmp_path, text, element, shape):
         ("--input h2 --output h1", 1, "also need 'x'"),
         ("--input h0 --output h3", 1, "does not state the type of 'h0', 'h3'"),
         ("--output h1 --output h1", 2, "'h1' is named twice"),
-        ("--value-type h1=FLOAT", 2, "no input or output of the part"),
+        ("--value-type h1=FLOAT[]", 2, "no input or output of the part"),
         ("--value-type y", 2, "is not NAME=TYPE"),
         *[
             (f"--value-type y={text}", 2, "is not a type")
             for text in (
-                "REAL",
+                "REAL[]",
+                "FLOAT",
                 "FLOAT[1",
                 "FLOAT[1,]",
                 "FLOAT[-1]",
@@ -181,3 +182,27 @@ def test_refusals(command, save, tmp_path, line, code, cause):
     source = save(layers())
     assert cause in command.error("cut", source, tmp_path / "out.onnx", *line.split(), code=code)
     assert list(tmp_path.iterdir()) == [source]
+
+
+@pytest.mark.parametrize("end", ["--input", "--output"])
+def test_a_value_of_unknown_rank_needs_a_type(command, save, tmp_path, end):
+    model = layers()
+    model.graph.value_info[0].type.tensor_type.ClearField("shape")
+    line = ("cut", save(model), tmp_path / "out.onnx", end, "h1")
+    assert "'h1' with its rank" in command.error(*line)
+    assert not line[2].exists()
+    command(*line, "--value-type=h1=FLOAT[?, ?]")
+    onnx.checker.check_model(line[2], full_check=True)
+
+
+def test_an_input_cannot_take_a_name_that_a_subgraph_defines(command, save, tmp_path):
+    model = onnx.parser.parse_model("""<ir_version: 10, opset_import: ["": 18]>
+        g (bool c, float[2] x) => (float[2] y) <float[2] late> {
+            early = If(c) <then_branch = t () => (float[2] late) {late = Neg(x)},
+                           else_branch = e () => (float[2] same) {same = Abs(x)}>
+            late = Relu(x)
+            y = Add(early, late)
+        }""")
+    onnx.checker.check_model(model, full_check=True)
+    line = ("cut", save(model), tmp_path / "out.onnx", *flags(["c", "x", "late"], []))
+    assert "'late' is already defined); choose other inputs" in command.error(*line)

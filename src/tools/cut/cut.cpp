@@ -10,6 +10,7 @@
 #include "base/try.hpp"
 #include "cut/part.hpp"
 #include "cut/type_text.hpp"
+#include "cut/validity.hpp"
 #include "onnxmap/rewriter.hpp"
 #include "schema/match.hpp"
 #include "views/access.hpp"
@@ -23,13 +24,6 @@ namespace {
 
 using cutting::Part;
 
-std::set<std::string_view> not_declared(const std::vector<std::string_view>& names,
-                                        const List<ValueInfoView>& declared) {
-  std::set<std::string_view> rest(names.begin(), names.end());
-  for (const ValueInfoView each : declared) rest.erase(each.name());
-  return rest;
-}
-
 /// Edits a model down to a part of it. Errors have a reason alone.
 class Cutter {
  public:
@@ -40,7 +34,7 @@ class Cutter {
   }
 
   Result<std::vector<std::byte>> serialize() {
-    ONNXMAP_TRY(require_types());
+    ONNXMAP_TRY(require_types_are_of_ends());
     ONNXMAP_TRY(declare("input", graph_.input(), part_.inputs));
     ONNXMAP_TRY(declare("output", graph_.output(), part_.outputs));
     ONNXMAP_TRY(drop_the_rest());
@@ -52,23 +46,13 @@ class Cutter {
   }
 
  private:
-  Result<void> require_types() const {
+  Result<void> require_types_are_of_ends() const {
     for (const auto& [name, type] : wanted_.types) {
       if (ends_.contains(name)) continue;
       return Error(ErrorCode::invalid_argument,
                    detail::quote(name) + " is given a type, but is no input or output of the part");
     }
-    std::set<std::string_view> untyped = not_declared(part_.inputs, graph_.input());
-    untyped.merge(not_declared(part_.outputs, graph_.output()));
-    std::erase_if(untyped, [&](std::string_view name) {
-      return graph_.find_type(name) || wanted_.types.contains(std::string(name));
-    });
-    if (untyped.empty()) return {};
-    return Error(
-        ErrorCode::bad_graph,
-        detail::concat("the model does not state the type of ", detail::quote_some(untyped),
-                       "; give it (--value-type 'NAME=FLOAT[batch, 384]'), or infer the "
-                       "model's shapes first"));
+    return {};
   }
 
   Result<std::string> serialized_type(std::string_view name) const {
@@ -159,9 +143,12 @@ Result<Model> open_structure(const std::vector<std::byte>& bytes, const Model& s
 
 Result<std::vector<std::byte>> cut_structure(const write::Draft& draft, const Model& source,
                                              const CutOptions& wanted) {
-  ONNXMAP_TRY_SET(const Model structure, open_structure(draft.structure, source));
-  ONNXMAP_TRY_SET(const Part part, cutting::find_part(structure, wanted));
-  return Cutter(structure, part, wanted).serialize();
+  ONNXMAP_TRY_SET(const Model whole, open_structure(draft.structure, source));
+  ONNXMAP_TRY_SET(const Part part, cutting::find_part(whole, wanted));
+  ONNXMAP_TRY_SET(std::vector<std::byte> bytes, Cutter(whole, part, wanted).serialize());
+  ONNXMAP_TRY_SET(const Model result, open_structure(bytes, source));
+  ONNXMAP_TRY(cutting::require_still_valid(result, whole, wanted));
+  return bytes;
 }
 
 }  // namespace

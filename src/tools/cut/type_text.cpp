@@ -60,7 +60,7 @@ Result<std::string> parse_type(std::string_view text) {
   const std::size_t bracket = std::min(text.find('['), text.size());
   const std::optional<DataType> element = parse_element_type(text.substr(0, bracket));
   const std::string_view dims = without_spaces(text.substr(bracket));
-  const bool has_any_rank = dims.empty() || dims == "[...]";
+  const bool has_any_rank = dims == "[...]";
   const auto shape = has_any_rank ? std::nullopt : parse_shape(dims);
   if (element && (shape || has_any_rank)) return schema::encode_tensor_type(*element, shape);
   return Error(ErrorCode::invalid_argument,

@@ -7,7 +7,7 @@
 
 namespace onnxmap::cutting {
 
-/// A serialized `TypeProto`, from text such as `FLOAT[batch, ?, 384]`. Without brackets, it has no
+/// A serialized `TypeProto`, from text such as `FLOAT[batch, ?, 384]`. With `[...]`, it has no
 /// shape. An error has a reason alone.
 Result<std::string> parse_type(std::string_view text);
 

@@ -44,14 +44,15 @@ struct RepackOptions {
   /// Writes a model file of 2 GiB or more, which other readers cannot open.
   bool force = false;
   Progress progress{};
-  /// Replaces a file even if another model keeps data in it, or it is plainly no data file.
+  /// Replaces a file even if it is not the output's own, or another model needs it.
   bool overwrite = false;
   /// Spreads the data over files of at most this size: NAME, NAME_1, NAME_2 and so on. A larger
   /// tensor gets one of its own. It turns `keep` into `external`, and an empty `data_file` into the
   /// output's name + "_data".
   std::optional<std::uint64_t> max_data_size{};
   /// Stores tensors of equal type, shape and bytes once. In a new data file they share a place.
-  /// With any other layout, the main graph's nodes read the first of equal initializers.
+  /// With any other layout, the main graph's nodes read the first of equal initializers,
+  /// except those of quantizing operators.
   bool deduplicate = false;
   /// Its weights take the place of those with the same name, whose type and shape they must have.
   /// `open_safetensors` gives such a model. The call fails with `unknown_name` if one of them finds
@@ -68,8 +69,9 @@ struct RepackOptions {
 };
 
 /// Whatever stops it, `output` is then the old model with its data, or the new one with its data.
-/// `output` may be the model's own file. Without `overwrite`, it refuses to harm the source's data,
-/// another model in the output's folder, or a file that is not data.
+/// `output` may be the model's own file. Without `overwrite`, it replaces only `output` and the
+/// data files of the model that is there, and only if no model in their folder or above it needs
+/// them. It refuses if the output would not find a data file or a compiled engine.
 ONNXMAP_API Result<void> repack(const Model& model, const std::filesystem::path& output,
                                 const RepackOptions& options = {});
 

@@ -87,8 +87,8 @@ class ONNXMAP_API Rewriter {
   /// How many bytes the calls below write. It reads no payload.
   Result<std::uint64_t> size(const WriteOptions& options = {}) const;
   /// Replaces the file whole, or leaves it as it was. It may be the document's own file, but not
-  /// one that holds its data, or that of a model beside it. External locations are written as they
-  /// are.
+  /// one that any model in its folder or above it keeps data in. From another folder, each location
+  /// that was not edited must lead to the same file as before, or to a copy.
   Result<void> save(const std::filesystem::path& path, const WriteOptions& options = {}) const;
   Result<void> write(std::ostream& out, const WriteOptions& options = {}) const;
   /// `out` must be exactly `size()` long.

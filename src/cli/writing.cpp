@@ -29,7 +29,7 @@ const Parameter set_metadata_option{.name = "--set-metadata",
                                     .repeatable = true};
 const Parameter force_option{"--force", "Write a model of 2 GiB or more, which others cannot open"};
 const Parameter overwrite_option{"--overwrite",
-                                 "Replace a file that another model needs, or that is not data"};
+                                 "Replace a file that is not OUT's own, or that a model needs"};
 const Parameter without_weights_option{"--without-weights",
                                        "Write the structure alone, to share or to look at"};
 const Parameter max_data_size_option{"--max-data-size",

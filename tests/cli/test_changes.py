@@ -95,6 +95,46 @@ def test_elsewhere_nodes_read_the_first_of_equal_initializers(command, save, out
         np.testing.assert_array_equal(ours, theirs)
 
 
+QUANTIZED = """<ir_version: 10, opset_import: ["": 21, "local": 1]>
+    g (float[1, 64] x) => (float[1, 64] y) {{
+        {}
+        t = MatMul(x, a)
+        u = MatMul(t, b)
+        v = Add(u, bias1)
+        y = Add(v, bias2)
+    }}
+    <domain: "local", opset_import: ["": 21]>
+    Unpack (w, s) => (f) {{f = DequantizeLinear<axis = 0, block_size = 32>(w, s)}}"""
+DEQUANTIZE = "DequantizeLinear<axis = 0, block_size = 32>"
+
+
+@pytest.mark.parametrize(
+    "nodes",
+    [
+        f"a = {DEQUANTIZE}(w1, s1) b = {DEQUANTIZE}(w2, s2)",
+        f"n1 = Abs(s1) n2 = Abs(s2) a = {DEQUANTIZE}(w1, n1) b = {DEQUANTIZE}(w2, n2)",
+        "a = local.Unpack(w1, s1) b = local.Unpack(w2, s2)",
+    ],
+    ids=["directly", "through constants", "in a function"],
+)
+def test_the_inputs_of_quantizing_operators_stay_apart(command, save, out, nodes):
+    model = onnx.parser.parse_model(QUANTIZED.format(nodes))
+    row = matrix(0).reshape(16, 64)
+    for number in 1, 2:
+        model.graph.initializer.extend(
+            [
+                helper.make_tensor(f"w{number}", TensorProto.INT4, [64, 64], np.arange(4096) % 7),
+                numpy_helper.from_array(abs(row[:2]), f"s{number}"),
+                numpy_helper.from_array(row[2], f"bias{number}"),
+            ]
+        )
+    source = save(model)
+    command("repack", source, out, "--deduplicate")
+    kept = [each.name for each in onnx.load(out).graph.initializer]
+    assert kept == ["w1", "s1", "bias1", "w2", "s2"]
+    assert_runs_as(out, source, x=row[3:4])
+
+
 @pytest.fixture
 def tuned(tmp_path):
     def write(**arrays):
@@ -251,6 +291,14 @@ def test_a_dimension_is_fixed_everywhere(command, save, out):
 
     command("repack", save(model_with("batch")), out, "--set-dim", "batch=2")
     assert onnx.load(out) == model_with(2)
+
+
+def test_a_dimension_cannot_contradict_a_weight(command, save, out):
+    model = layers()
+    model.graph.input.append(helper.make_tensor_value_info("bias", TensorProto.FLOAT, ["width"]))
+    message = command.error("repack", save(model), out, "--set-dim=width=8")
+    assert "'bias' is FLOAT[32], but the graph states the size 8 for axis 0" in message
+    command("repack", save(model), out, "--set-dim=width=32")
 
 
 def test_a_renamed_data_file_is_pointed_at(command, tmp_path):

@@ -98,9 +98,32 @@ def test_an_engine_file_is_known(command, save, compiled, tmp_path):
     ]
     assert "context.bin" in command("info", path)
     command("repack", path, tmp_path / "beside.onnx")
-    (tmp_path / "other").mkdir()
-    done = command.run("repack", path, tmp_path / "other/m.onnx")
-    assert (done.returncode, b"'context.bin', which is not copied" in done.stderr) == (0, True)
+
+
+@pytest.mark.parametrize("job", ["repack", "repack --inline", "repack --external=d", "cut"])
+def test_a_model_goes_only_where_its_engine_is(command, save, compiled, job):
+    model = compiled(0, b"context.bin")
+    model.graph.output.append(helper.make_tensor_value_info("y", TensorProto.FLOAT, [1]))
+    path, engine = save(model), save(b"engine", "context.bin")
+    other = save(b"ENGINE", "other/context.bin")
+    line = (*job.split(), path, other.with_name("m.onnx"))
+    assert "a different file has its name" in command.error(*line)
+    other.unlink()
+    assert "engine file 'context.bin' would not resolve" in command.error(*line)
+    assert list(other.parent.iterdir()) == []
+    shutil.copy(engine, other)
+    command(*line)
+    command("check", line[-1])
+
+
+def test_an_engine_file_is_not_replaced(command, save, compiled, small):
+    model = compiled(0, b"context.bin")
+    model.graph.initializer.append(numpy_helper.from_array(np.ones(999), "w"))
+    path, engine = save(model), save(b"engine", "context.bin")
+    assert "'model.onnx' keeps data" in command.error("repack", save(small, "small.onnx"), engine)
+    for rest in [engine], [path, "--external=context.bin"]:
+        assert "choose another name" in command.error("repack", path, *rest, "--overwrite")
+    assert engine.read_bytes() == b"engine"
 
 
 @pytest.mark.parametrize("verb", [["nodes", "--json"], ["dump"], ["dump", "--json"]], ids=" ".join)

@@ -1,7 +1,7 @@
 """A model and its data appear as one, and no other file is harmed."""
 
-import gzip
 import os
+import re
 import shutil
 import struct
 import subprocess
@@ -47,11 +47,14 @@ def contents(folder):
         ("sub/a.onnx --external model.data", "b.onnx --external sub/model.data"),
         ("a.onnx --external model.data", "model.data --inline"),
         ("a.onnx --skeleton", "one.onnx --inline"),
+        ("a.onnx --external sub/model.data", "sub/b.onnx --external model.data"),
+        ("a.onnx --external sub/deep/model.data", "sub/deep/b.onnx --external model.data"),
+        ("a.onnx --external sub/deep/model.data", "sub/deep/model.data --inline"),
     ],
 )
 def test_another_models_data_is_taken_only_on_request(command, source, tmp_path, first, second):
     source("one.onnx", 1), source("two.onnx", 2)
-    (tmp_path / "sub").mkdir()
+    (tmp_path / "sub/deep").mkdir(parents=True)
     command("repack", "one.onnx", *first.split())
     before = contents(tmp_path)
     message = command.error("repack", "two.onnx", *second.split())
@@ -81,12 +84,9 @@ def test_extract_leaves_another_models_data(command, source):
         ("other.onnx", b"\x08\x0a\x3a\xff"),
         ("model.bin", onnx.ModelProto(ir_version=8, graph={"name": "g"}).SerializeToString()),
         ("tokenizer.json", b"{}"),
-        ("vocab.txt", "[PAD]\n词汇\n".encode() * 500),
-        ("LICENSE", b"Permission is granted"),
-        ("pytorch_model.bin", b"PK\3\4" + bytes(2000)),
-        ("weights.data", struct.pack("<Q", 2) + b"{}"),
-        ("archive", gzip.compress(b"text")),
-        ("chart", b"\x89PNG\r\n\x1a\n" + bytes(100)),
+        ("out.onnx_data", np.arange(999, dtype="f4").tobytes()),
+        ("zeros.data", bytes(4096)),
+        ("empty.bin", b""),
     ],
     ids=lambda each: each if isinstance(each, str) else "",
 )
@@ -99,15 +99,43 @@ def test_other_files_are_replaced_only_on_request(command, source, save, name, c
     assert values_in("out.onnx") == {1}
 
 
-@pytest.mark.parametrize(
-    "leftover",
-    [np.arange(999, dtype="f4").tobytes(), bytes(4096), b"A" * 4096, b"\x08" * 4096, b""],
-    ids=["floats", "zeros", "letters", "protobuf", "empty"],
-)
-def test_a_leftover_is_replaced(command, source, save, leftover):
-    save(leftover, "out.onnx_data")
-    command("repack", source("one.onnx", 1), "out.onnx", "--external", "out.onnx_data")
+def test_a_skeleton_above_keeps_its_target(command, source, tmp_path):
+    target = source("a/b/m.onnx", 1)
+    command("repack", target, "skeleton.onnx", "--skeleton")
+    (tmp_path / "link").symlink_to("a/b")
+    for output in target, "link/m.onnx":
+        message = command.error("repack", target, output, "--inline")
+        assert f"'skeleton.onnx' keeps data in this file, from the folder '{tmp_path}'" in message
+    assert values_in("skeleton.onnx") == {1}
+
+
+def test_a_skeletons_target_is_not_its_own_data(command, source):
+    command("repack", source("one.onnx", 1), "out.onnx", "--skeleton")
+    line = ("repack", source("two.onnx", 2), "out.onnx", "--external", "one.onnx")
+    assert "--overwrite" in command.error(*line)
+    assert values_in("one.onnx") == {1}
+
+
+def test_the_same_job_takes_over_the_data_that_it_left(command, source):
+    line = ("repack", source("one.onnx", 1), "out.onnx", "--external", "out.data")
+    command(*line)
+    os.remove("out.onnx")
+    command(*line)
     assert values_in("out.onnx") == {1}
+
+
+@pytest.mark.parametrize("name", ["link/d", "c:/d", "#left-out-0", os.fsdecode(b"\xff")], ids=ascii)
+def test_no_model_gets_a_location_that_readers_refuse(command, source, name):
+    os.mkdir("c:")
+    os.symlink("c:", "link")
+    lines = [(source("one.onnx", 1), "out.onnx", "--external", name)]
+    if name != "link/d":
+        lines.append((source(name, 1), "out.onnx", "--skeleton"))
+    for line in lines:
+        done = command.run("repack", *line)
+        assert done.returncode != 0
+        assert re.search(b"; (give that file another name|name the real folder)", done.stderr)
+    assert not os.path.exists("out.onnx")
 
 
 def test_a_script_runs_twice(command, source):

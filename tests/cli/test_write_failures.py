@@ -26,6 +26,12 @@ SAME_NAME = {
 every_job = pytest.mark.parametrize("job", JOBS.values(), ids=JOBS)
 
 
+def openings_in(log):
+    """What each call of `openat` asked for, without the random part of a temporary name."""
+    asked = (line.partition(", O_")[0] for line in log if line.startswith("openat"))
+    return [re.sub(r"\.onnxmap-.*\.tmp", "", each) for each in asked]
+
+
 class Stage:
     """A folder `out` that holds a model with a data file, and can be put back as it was."""
 
@@ -61,12 +67,25 @@ class Stage:
 
     def steps(self, *injections):
         """Each call that touches `out`, with its number among all calls of its name."""
+        self.known_steps = []
+        self.openings = openings_in(log := self.traced(*injections)[1])
         counts = collections.Counter()
-        for line in self.traced(*injections)[1]:
+        for line in log:
             call = line.partition("(")[0]
             counts[call] += 1
             if str(self.out) in line and not re.search(r"(model\.onnx|old\.data)>", line):
-                yield call, counts[call]
+                self.known_steps.append((call, counts[call]))
+        return self.known_steps
+
+    def failing_at(self, index, fault, *injections):
+        """Openings get other numbers as other programs' files come and go in the folders above."""
+        for _ in range(20):
+            call, number = self.known_steps[index]
+            done, log = self.traced(*injections, f"{call}:{fault}:when={number}")
+            if call != "openat" or openings_in(log)[:number] == self.openings[:number]:
+                return done
+            self.steps(*injections)
+        pytest.fail(f"step {index} was never hit")
 
     def check(self):
         """Holds the folder to the promise, and gives the names of any temporary files."""
@@ -95,13 +114,13 @@ def stage(command, save, make_model, tmp_path, job):
 @pytest.mark.parametrize("nameless", [True, False], ids=["nameless files", "named files"])
 def test_a_failure_or_kill_at_each_step(stage, nameless):
     setting = [] if nameless else ["?access,faccessat:error=ENOENT"]
-    steps = list(stage.steps(*setting))
+    steps = stage.steps(*setting)
     assert stage.files() == stage.new
     calls = {call.rstrip("2") for call, _ in steps}
     assert {"write", "fsync", "linkat" if nameless else "renameat"} <= calls
 
-    for call, number in steps:
-        done, _ = stage.traced(*setting, f"{call}:error=ENOSPC:when={number}")
+    for index, (call, _) in enumerate(steps):
+        done = stage.failing_at(index, "error=ENOSPC", *setting)
         assert stage.check() == set()
         if done.returncode == 0:
             assert call in ("openat", "fchmod")
@@ -109,7 +128,7 @@ def test_a_failure_or_kill_at_each_step(stage, nameless):
         else:
             assert (done.returncode, b"No space left" in done.stderr) == (1, True)
 
-        done, _ = stage.traced(*setting, f"{call}:signal=KILL:when={number}")
+        done = stage.failing_at(index, "signal=KILL", *setting)
         assert done.returncode == -signal.SIGKILL
         assert not stage.check() or not nameless or call.startswith("rename")
 
@@ -127,10 +146,10 @@ def test_a_data_file_changes_hands_with_its_model(stage, nameless):
     old = weights()
     setting = [] if nameless else ["?access,faccessat:error=ENOENT"]
     seen = set()
-    for call, number in list(stage.steps(*setting)):
+    for index, step in enumerate(stage.steps(*setting)):
         for fault in ("error=ENOSPC", "signal=KILL"):
-            done, _ = stage.traced(*setting, f"{call}:{fault}:when={number}")
-            assert weights() in ([new] if done.returncode == 0 else [old, new]), (call, number)
+            done = stage.failing_at(index, fault, *setting)
+            assert weights() in ([new] if done.returncode == 0 else [old, new]), step
             assert fault != "signal=KILL" or done.returncode == -signal.SIGKILL
             seen |= stage.files().keys()
         subprocess.run(stage.line, cwd=stage.root, check=True)

@@ -160,6 +160,32 @@ TEST(Rewriter, EditsKeepPayloadsAligned) {
   }
 }
 
+TEST(Rewriter, SavesOnlyWhereTheDataIs) {
+  const TempFolder folder;
+  const std::filesystem::path path = folder.write("model.onnx", two_tensor_model());
+  ASSERT_TRUE(repack(*Model::open(path), path, {.layout = DataLayout::external, .data_file = "d"}));
+  const Model model = *Model::open(path);
+  const TensorView outside = model.graph().initializer(0);
+  const std::filesystem::path output = folder.write("other/model.onnx", "");
+
+  Rewriter renaming(model);
+  ASSERT_TRUE(renaming.set(outside, "name", "renamed"));
+  EXPECT_EQ(renaming.save(output).error().code(), ErrorCode::bad_external_data);
+  folder.write("other/d", std::string(2000, 'z'));
+  EXPECT_EQ(renaming.save(output).error().code(), ErrorCode::bad_external_data);
+  EXPECT_TRUE(std::filesystem::is_empty(output));
+
+  Rewriter dropping(model);
+  ASSERT_TRUE(dropping.drop(outside));
+  EXPECT_TRUE(dropping.save(output));
+  Rewriter relocating(model);
+  ASSERT_TRUE(relocating.set(outside.external_data(0), "value", "later"));
+  EXPECT_TRUE(relocating.save(output));
+
+  folder.write("other/d", std::string(2000, 'a'));
+  EXPECT_TRUE(renaming.save(output));
+}
+
 TEST(Skeleton, PointsIntoTheRealFile) {
   const TempFolder folder;
   const std::string bytes = two_tensor_model();

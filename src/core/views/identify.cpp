@@ -284,7 +284,7 @@ Appearance appearance_of(Bytes start) {
   const bool by_chance = compression_of(start) == Compression::gzip && !has_at(text, 2, "\x08");
   if (!by_chance && !binary_format(start).empty()) return Appearance::known_format;
   if (!text.empty() && is_text(text)) {
-    return text_format(text).empty() ? Appearance::plain_text : Appearance::known_format;
+    return text_format(text).empty() ? Appearance::unknown : Appearance::known_format;
   }
   return starts_with_a_field_of(MessageType::model, start) ? Appearance::maybe_a_model
                                                            : Appearance::unknown;

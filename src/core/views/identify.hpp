@@ -24,7 +24,6 @@ ONNXMAP_API std::optional<Error> identify(Bytes start, MessageType wanted, const
 /// What the first bytes of a file say, when no particular kind is expected.
 enum class Appearance : std::uint8_t {
   known_format,  ///< A signature that bare tensor data would hardly have by chance.
-  plain_text,
   maybe_a_model,
   unknown,
 };

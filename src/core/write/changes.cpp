@@ -6,12 +6,7 @@
 #include <utility>
 
 #include "base/text.hpp"
-#include "io/location.hpp"
 #include "onnxmap/reflection.hpp"
-#include "platform/path.hpp"
-#include "views/outside_tensors.hpp"
-#include "views/subgraphs.hpp"
-#include "write/locations.hpp"
 
 namespace onnxmap::write {
 
@@ -34,14 +29,6 @@ void for_each_symbol(const MessageView& message, const Visit& visit) {
     } else if (message.has(field)) {
       for_each_symbol(message.get<MessageView>(field), visit);
     }
-  }
-}
-
-void find_engine_files(const GraphView& graph, std::set<std::string_view>& locations) {
-  for (const NodeView node : graph.node()) {
-    if (const auto location = detail::engine_file_of(node)) locations.insert(*location);
-    detail::for_each_subgraph(node,
-                              [&](const GraphView& inner) { find_engine_files(inner, locations); });
   }
 }
 
@@ -82,21 +69,6 @@ Result<void> set_dims(const Model& model, Edits& edits, const RepackOptions& opt
                         "; the model's are: ", detail::quote_some(symbols)));
   }
   return {};
-}
-
-void warn_of_engine_files(const Model& model, const std::filesystem::path& output,
-                          const RepackOptions& options) {
-  if (!options.on_warning || !model.find_opset("com.microsoft")) return;
-  std::set<std::string_view> locations;
-  find_engine_files(model.graph(), locations);
-  const std::filesystem::path folder = data_folder_of(model);
-  for (const std::string_view location : locations) {
-    const std::filesystem::path path =
-        platform::path_from(io::path_below_folder(location).value_or(""));
-    if (!folder.empty() && is_same_file(folder / path, output.parent_path() / path)) continue;
-    warn(options, concat("the model loads a compiled engine from ", quote(location),
-                         ", which is not copied; put that file beside the output"));
-  }
 }
 
 void warn(const RepackOptions& options, std::string_view warning) {

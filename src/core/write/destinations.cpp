@@ -25,6 +25,21 @@ bool is_there_already(const PlannedFile& planned) {
   return file && planned.plan->write(io::comparer_with(*file));
 }
 
+/// `folder` is spelled as `top` and some more names.
+bool has_link_below(const fs::path& top, fs::path folder) {
+  for (; folder != top && folder.has_relative_path(); folder = folder.parent_path()) {
+    if (platform::link_target(folder)) return true;
+  }
+  return false;
+}
+
+std::string describe_user(const fs::path& model, const Folders& written_to) {
+  const auto quoted = [](const fs::path& path) { return detail::quote(platform::path_text(path)); };
+  const fs::path folder = model.parent_path();
+  return detail::concat("the model ", quoted(model.filename()), " keeps data in this file",
+                        written_to.contains(folder) ? "" : ", from the folder " + quoted(folder));
+}
+
 /// One for each mode and group, however many files a model has.
 std::vector<platform::FileStatus> statuses_of(const Document& source, const Locations& locations) {
   std::vector<platform::FileStatus> statuses;
@@ -61,6 +76,11 @@ Result<Destinations> Destinations::of(const Publication& publication, const Docu
                    "a link takes this outside the output's folder, where readers would refuse it",
                    {platform::path_text(file.path)});
     }
+    if (has_link_below(publication.main.path.parent_path(), file.path.parent_path())) {
+      return Error(ErrorCode::unsupported,
+                   "the way to this has a link, which onnx would refuse; name the real folder",
+                   {platform::path_text(file.path)});
+    }
     for (; folder != top; folder = folder.parent_path()) made.folders_.insert(folder);
     made.files_.push_back(file);
   }
@@ -92,14 +112,16 @@ Result<void> Destinations::require_harmless() const {
   if (main == 0 && !platform::status_at(real_main_path_)) return {};
   for (const auto& [position, model] : find_users(targets, folders_, real_main_path_)) {
     if (is_there_already(files_[position])) continue;
-    return refusal(
-        position, detail::concat("the model ", detail::quote(platform::path_text(model.filename())),
-                                 " keeps data in this file"));
+    return refusal(position, describe_user(model, folders_));
   }
+  if (main == 0) return {};
+  const std::set<std::size_t> own = files_owned_by(real_main_path_, targets);
   for (std::size_t position = 0; position < main; ++position) {
-    if (is_something_else(files_[position].path) && !is_there_already(files_[position])) {
-      return refusal(position, "this file exists, and is something other than a model's data");
-    }
+    const PlannedFile& file = files_[position];
+    // A skeleton points into a model, which does not become its own for that.
+    const bool is_own = own.contains(position) && !is_a_model(file.path);
+    if (is_own || !platform::status_at(file.path) || is_there_already(file)) continue;
+    return refusal(position, "this file exists, and is something other than the output's own data");
   }
   return {};
 }

@@ -24,7 +24,7 @@ class Destinations {
   /// Those from the main file's down to each data file's, without links.
   const Folders& folders() const noexcept { return folders_; }
 
-  /// Refuses to take another model's data, or to put data in place of some other kind of file.
+  /// Refuses to replace anything but the main file and its own data, or what another model needs.
   Result<void> require_harmless() const;
   /// Whether a data file would change under the model that is at the main path now.
   bool would_break_the_old_model() const;

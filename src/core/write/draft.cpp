@@ -36,13 +36,13 @@ Result<Draft> make_draft(const Model& source, std::string_view tag) {
   ONNXMAP_TRY(require_sound(source));
   ONNXMAP_TRY_SET(const auto placements, survey_tensors(source, {}, {.allows_missing_data = true}));
   Edits edits(source);
-  Draft draft{{}, lay_out_without_weights(placements, edits, detail::concat(tag, "-"))};
+  Draft draft{{}, lay_out_without_weights(placements, edits, detail::concat(tag, "/"))};
   ONNXMAP_TRY_SET(draft.structure, serialize(edits));
   return draft;
 }
 
 std::string location_for_new_weight(std::string_view name) {
-  return detail::concat(detail::left_out_mark, name, "-new");
+  return detail::concat(detail::left_out_mark, name, "/new");
 }
 
 Result<void> save_draft(const Model& structure, const std::map<std::string, Supply>& weights,

@@ -15,6 +15,7 @@
 
 // A model's structure is taken apart from its weights, changed by anyone, and joined to them again.
 // Meanwhile each weight's tensor is external, at a location that stands for that weight alone.
+// It leads into a folder that does not exist, so that no tool can write there.
 namespace onnxmap::write {
 
 struct Draft {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
+#include <iterator>
 #include <string>
 #include <system_error>
 #include <vector>
@@ -10,12 +12,16 @@
 #include "base/try.hpp"
 #include "io/confined.hpp"
 #include "io/known_file.hpp"
+#include "io/location.hpp"
 #include "io/stray_url.hpp"
 #include "onnxmap/all_tensors.hpp"
 #include "platform/path.hpp"
 #include "platform/system_error.hpp"
 #include "tensor/data_files.hpp"
+#include "tensor/left_out_weights.hpp"
 #include "views/access.hpp"
+#include "views/outside_tensors.hpp"
+#include "views/subgraphs.hpp"
 
 namespace onnxmap::write {
 
@@ -45,6 +51,46 @@ bool has_the_bytes_of(const io::ConfinedFile& there, const detail::DataFile& her
   return is_hard_link || io::holds(there.file, here.content);
 }
 
+using SeeLocation = std::function<void(std::string_view location)>;
+
+void for_each_engine_file(const List<NodeView>& nodes, const SeeLocation& see) {
+  for (const NodeView node : nodes) {
+    if (const auto location = detail::engine_file_of(node)) see(*location);
+    detail::for_each_subgraph(
+        node, [&](const GraphView& inner) { for_each_engine_file(inner.node(), see); });
+  }
+}
+
+void for_each_engine_file(const ModelView& model, const SeeLocation& see) {
+  constexpr std::string_view domain = "com.microsoft";
+  if (model.find_opset(domain)) for_each_engine_file(model.graph().node(), see);
+  for (const FunctionView function : model.functions()) {
+    if (function.find_opset(domain)) for_each_engine_file(function.node(), see);
+  }
+}
+
+/// Each time that the message names one, as text that lies in the message.
+void for_each_location(const View& root, const SeeLocation& see) {
+  for (const FoundTensor& found : AllTensors(root)) {
+    if (const std::string_view location = location_of(found.tensor); !location.empty())
+      see(location);
+  }
+  if (const auto model = root.as<ModelView>()) for_each_engine_file(*model, see);
+}
+
+Error unresolved(const KeptFile& file, bool is_renamed, std::string_view obstacle,
+                 const fs::path& output) {
+  const char* const other_remedy =
+      is_renamed || file.is_engine
+          ? ""
+          : ", or repack with the external or inline layout (--external NAME, --inline)";
+  return {ErrorCode::bad_external_data,
+          detail::concat(file.is_engine ? "the engine file " : "the data file ",
+                         detail::quote(file.location), " would not resolve from this folder (",
+                         obstacle, "); copy it here first", other_remedy),
+          {platform::path_text(output)}};
+}
+
 }  // namespace
 
 std::string_view location_of(const TensorView& tensor) {
@@ -58,11 +104,37 @@ std::string_view location_of(const TensorView& tensor) {
 
 Locations locations_in(const View& root) {
   Locations locations;
-  for (const FoundTensor& found : AllTensors(root)) {
-    const std::string_view location = location_of(found.tensor);
-    if (!location.empty()) locations.insert(location);
-  }
+  for_each_location(root, [&](std::string_view location) { locations.insert(location); });
   return locations;
+}
+
+KeptFiles engine_files_of(const ModelView& model) {
+  KeptFiles files;
+  for_each_engine_file(model, [&](std::string_view location) {
+    files.try_emplace(location, KeptFile{.location = location, .is_engine = true});
+  });
+  return files;
+}
+
+KeptFiles files_left_behind(const Plan& plan, const Document& source, const fs::path& output) {
+  KeptFiles files;
+  const detail::Source& opened = detail::Access::source(source);
+  if (opened.options().external.resolver ||
+      io::is_same_folder(output.parent_path() / ".", data_folder_of(source))) {
+    return files;
+  }
+  const std::map<std::uint64_t, std::uint64_t> copied = plan.ranges_copied_from(opened);
+  const KeptFiles engines = engine_files_of(source.view().as<ModelView>().value_or(ModelView()));
+  for_each_location(source.view(), [&](std::string_view location) {
+    const std::uint64_t at = opened.offset_of(reinterpret_cast<const std::byte*>(location.data()));
+    const auto next = copied.upper_bound(at);
+    if (next == copied.begin() || std::prev(next)->second <= at) return;
+    files.try_emplace(location,
+                      KeptFile{.location = location, .is_engine = engines.contains(location)});
+  });
+  std::erase_if(files,
+                [&](const auto& each) { return !detail::find_data_file(opened, each.first); });
+  return files;
 }
 
 fs::path data_folder_of(const Document& document) {
@@ -82,6 +154,19 @@ Result<void> require_local(const fs::path& output) {
   const std::optional<std::string> url = io::stray_url(output);
   if (!url) return {};
   return Error(ErrorCode::invalid_argument, "the output must be a file, not a URL", {*url});
+}
+
+Result<void> require_usable_location(std::string_view location) {
+  const auto refuse = [&](std::string_view fault) {
+    return Error(ErrorCode::invalid_argument,
+                 detail::concat("a model cannot keep data in ", detail::quote(location), " (",
+                                fault, "); give that file another name"));
+  };
+  if (!is_utf8(location)) return refuse("the name is not UTF-8");
+  if (location.starts_with(detail::left_out_mark)) return refuse("the name marks a missing weight");
+  const Result<std::string> path = io::path_below_folder(location);
+  if (!path) return refuse(path.error().reason());
+  return {};
 }
 
 bool lies_under(const fs::path& folder, const fs::path& file) {
@@ -150,22 +235,28 @@ Result<void> require_own_data_beside(const Document& source, const fs::path& out
   return {};
 }
 
+Result<void> require_spared(const KeptFiles& files, const fs::path& output,
+                            std::span<const fs::path> written) {
+  Locations locations;
+  for (const auto& [location, kept] : files) locations.insert(kept.location);
+  ONNXMAP_TRY_SET(const fs::path folder, real_folder_of(output));
+  const std::set<std::size_t> needed = FileSet(written).reached_by(locations, folder);
+  if (needed.empty()) return {};
+  return Error(ErrorCode::unsupported,
+               "the new model keeps data in the file that it would replace; choose another name",
+               {platform::path_text(written[*needed.begin()])});
+}
+
 Result<void> require_files_resolve(const Document& source, const KeptFiles& files,
                                    const fs::path& output) {
+  if (files.empty()) return {};
   ONNXMAP_TRY_SET(const fs::path folder, real_folder_of(output));
   const detail::Source& opened = detail::Access::source(source);
   ExternalOptions options = opened.options().external;
   options.base_folder = folder;
   ONNXMAP_TRY_SET(const io::Confinement confinement, io::Confinement::around({}, options));
 
-  ONNXMAP_TRY(require_own_data_beside(source, output));
-  Locations locations;
-  for (const auto& [location, kept] : files) locations.insert(kept.location);
-  if (!FileSet(std::array{output}).reached_by(locations, folder).empty()) {
-    return Error(ErrorCode::unsupported,
-                 "the new model keeps data in the file that it would replace; choose another name",
-                 {platform::path_text(output)});
-  }
+  ONNXMAP_TRY(require_spared(files, output, std::array{output}));
   for (const auto& [location, kept] : files) {
     const bool is_renamed = kept.location != location;
     const Result<const detail::DataFile*> here = detail::data_file(opened, location);
@@ -182,16 +273,7 @@ Result<void> require_files_resolve(const Document& source, const KeptFiles& file
       obstacle = detail::concat("it has ", there->status.size, " bytes, and the model needs ",
                                 kept.least_size);
     }
-    if (obstacle.empty()) continue;
-    return Error(
-        ErrorCode::bad_external_data,
-        detail::concat(
-            "the data file ", detail::quote(kept.location), " would not resolve from this folder (",
-            obstacle, "); copy it here first",
-            is_renamed
-                ? ""
-                : ", or repack with the external or inline layout (--external NAME, --inline)"),
-        {platform::path_text(output)});
+    if (!obstacle.empty()) return unresolved(kept, is_renamed, obstacle, output);
   }
   return {};
 }

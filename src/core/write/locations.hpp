@@ -11,10 +11,12 @@
 
 #include "onnxmap/detail/api.hpp"
 #include "onnxmap/document.hpp"
+#include "onnxmap/model_view.hpp"
 #include "onnxmap/result.hpp"
 #include "onnxmap/tensor.hpp"
 #include "onnxmap/view.hpp"
 #include "tensor/data_files.hpp"
+#include "write/plan.hpp"
 
 // Which files a model needs, and whether it would find them from somewhere else.
 namespace onnxmap::write {
@@ -23,6 +25,7 @@ using Locations = std::set<std::string_view>;
 
 /// Empty unless the tensor is external. Its other entries may be wrong in any way.
 ONNXMAP_API std::string_view location_of(const TensorView& tensor);
+/// Those of data files and of compiled engines.
 Locations locations_in(const View& root);
 
 /// What the document's locations are relative to. Empty if they are not looked for on disk.
@@ -32,6 +35,9 @@ Result<std::filesystem::path> real_folder_of(const std::filesystem::path& file);
 
 /// Fails, and shows no secret, if a URL was given for an output.
 ONNXMAP_API Result<void> require_local(const std::filesystem::path& output);
+
+/// Fails if readers would not take this for the location of a file below the model's folder.
+Result<void> require_usable_location(std::string_view location);
 
 /// By their names alone. A folder lies under itself.
 bool lies_under(const std::filesystem::path& folder, const std::filesystem::path& file);
@@ -61,14 +67,24 @@ Result<void> require_unchanged(const detail::DataFile& file);
 /// because the source's files were replaced.
 Result<void> require_own_data_beside(const Document& source, const std::filesystem::path& output);
 
-/// A data file of the source that the output goes on using.
+/// A file of the source that the output goes on using.
 struct KeptFile {
   std::string_view location;  ///< In the output.
   std::uint64_t least_size = 0;
+  bool is_engine = false;
 };
 /// By their locations in the source.
 using KeptFiles = std::map<std::string_view, KeptFile>;
 
+KeptFiles engine_files_of(const ModelView& model);
+/// If `output` is in another folder: the files that the source finds, under the locations that the
+/// plan copies from it.
+KeptFiles files_left_behind(const Plan& plan, const Document& source,
+                            const std::filesystem::path& output);
+
+/// Fails if one of them, as found from beside `output`, is among those to be written.
+Result<void> require_spared(const KeptFiles& files, const std::filesystem::path& output,
+                            std::span<const std::filesystem::path> written);
 /// Fails unless each gives the same bytes from beside `output` as it does now. One that has been
 /// renamed, and is no longer where it was, need only be long enough.
 Result<void> require_files_resolve(const Document& source, const KeptFiles& files,

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <optional>
-#include <string>
 #include <system_error>
 #include <utility>
 
@@ -13,6 +12,7 @@
 #include "platform/pending_file.hpp"
 #include "views/identify.hpp"
 #include "views/source.hpp"
+#include "write/interim_name.hpp"
 
 namespace onnxmap::write {
 
@@ -20,57 +20,61 @@ namespace fs = std::filesystem;
 
 namespace {
 
-using detail::Appearance;
-
-struct Glance {
-  Appearance appearance = Appearance::unknown;
-  std::optional<Model> model{};
-};
-
-Glance glance_at(const fs::path& path) {
+std::optional<Model> model_at(const fs::path& path) {
   // Another program may truncate the file meanwhile, which only a mapping suffers from.
   constexpr std::uint64_t most_to_read = std::uint64_t{1} << 20U;
   const std::optional<platform::FileStatus> status = platform::status_at(path);
-  if (!status || !status->is_regular) return {};
+  if (!status || !status->is_regular || status->size == 0) return {};
   const Result<platform::File> file = platform::File::open_for_reading(path);
   if (!file) return {};
   const Result<io::Region> start = io::Region::load(
       file->descriptor(), 0, std::min<std::uint64_t>(status->size, detail::identifying_size),
       Loading::read);
-  if (!start) return {};
+  if (!start || detail::appearance_of(start->bytes()) != detail::Appearance::maybe_a_model)
+    return {};
 
-  Glance glance{detail::appearance_of(start->bytes())};
-  if (glance.appearance != Appearance::maybe_a_model) return glance;
   Result<Model> model =
       Model::open(Descriptor{file->descriptor()},
                   {.verify = Verify::lazy,
                    .loading = status->size <= most_to_read ? Loading::read : Loading::map,
                    .release_pages = true,
                    .limits = {.max_nesting = detail::highest_nesting_limit}});
-  if (model) glance.model = *std::move(model);
-  return glance;
+  if (!model) return {};
+  return *std::move(model);
 }
 
-/// As `model.onnx_data`, `model.data_1` and `weights.bin` are.
-bool is_named_as_data(const fs::path& file) {
-  const std::string kind =
-      platform::path_text(file.has_extension() ? file.extension() : file.filename());
-  return kind == ".bin" || kind == ".pb" || kind.find("dat") != std::string::npos ||
-         kind.find("weight") != std::string::npos;
+/// A location cannot leave its model's folder, so no model elsewhere can use a file in these.
+Folders with_those_above(const Folders& folders) {
+  Folders all;
+  for (fs::path folder : folders) {
+    while (all.insert(folder).second && folder.has_relative_path()) folder = folder.parent_path();
+  }
+  return all;
 }
 
 }  // namespace
 
 std::set<std::size_t> files_used_by(const fs::path& model, const FileSet& files) {
-  const Glance glance = glance_at(model);
-  if (!glance.model) return {};
-  return files.reached_by(locations_in(glance.model->view()), model.parent_path());
+  const std::optional<Model> found = model_at(model);
+  if (!found) return {};
+  return files.reached_by(locations_in(found->view()), model.parent_path());
+}
+
+std::set<std::size_t> files_owned_by(const fs::path& model, const FileSet& files) {
+  const std::optional<Model> found = model_at(model);
+  if (!found) return {};
+  Locations locations;
+  for (const std::string_view location : locations_in(found->view())) {
+    locations.insert(location);
+    locations.insert(lasting_name_of(location).value_or(location));
+  }
+  return files.reached_by(locations, model.parent_path());
 }
 
 std::map<std::size_t, fs::path> find_users(const FileSet& files, const Folders& folders,
                                            const fs::path& except) {
   std::map<std::size_t, fs::path> users;
-  for (const fs::path& folder : folders) {
+  for (const fs::path& folder : with_those_above(folders)) {
     for (const fs::path& path : platform::entries_of(folder)) {
       std::error_code gone;
       if (path == except ||
@@ -85,14 +89,9 @@ std::map<std::size_t, fs::path> find_users(const FileSet& files, const Folders& 
   return users;
 }
 
-bool is_something_else(const fs::path& file) {
-  if (!platform::status_at(file)) return false;
-  // A model, even a damaged one, or a tokenizer.
-  if (file.extension() == ".onnx" || file.extension() == ".model") return true;
-  const Glance glance = glance_at(file);
-  return glance.appearance == Appearance::known_format ||
-         (glance.appearance == Appearance::plain_text && !is_named_as_data(file)) ||
-         (glance.model && glance.model->has_ir_version());
+bool is_a_model(const fs::path& file) {
+  const std::optional<Model> found = model_at(file);
+  return found && found->has_ir_version() && found->has_graph() && found->verify();
 }
 
 }  // namespace onnxmap::write

@@ -14,14 +14,15 @@ using Folders = std::set<std::filesystem::path>;
 
 /// Which of the files the model at that path keeps data in. None if no model is there.
 std::set<std::size_t> files_used_by(const std::filesystem::path& model, const FileSet& files);
+/// The same, and those that it was about to take over when its writer was stopped.
+std::set<std::size_t> files_owned_by(const std::filesystem::path& model, const FileSet& files);
 
-/// For each of the files that a model in these folders keeps data in, one such model. It passes
-/// over `except`, whose folder has no link in it, and over links to it.
+/// For each of the files that a model in these folders or above them keeps data in, one such model.
+/// It passes over `except`, whose folder has no link in it, and over links to it.
 std::map<std::size_t, std::filesystem::path> find_users(const FileSet& files,
                                                         const Folders& folders,
                                                         const std::filesystem::path& except);
 
-/// Whether the file there is recognisably no data file. Those have no signature of their own.
-bool is_something_else(const std::filesystem::path& file);
+bool is_a_model(const std::filesystem::path& file);
 
 }  // namespace onnxmap::write

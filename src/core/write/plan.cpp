@@ -152,6 +152,20 @@ void Plan::add(const Piece& piece) {
   size_ += piece.size;
 }
 
+std::map<std::uint64_t, std::uint64_t> Plan::ranges_copied_from(
+    const detail::Source& source) const {
+  std::map<std::uint64_t, std::uint64_t> ends;
+  for (const Piece& piece : pieces_) {
+    if (piece.source != &source || piece.size == 0) continue;
+    const std::uint64_t begin = source.offset_of(piece.data);
+    ends[begin] = std::max(ends[begin], begin + piece.size);
+  }
+  // A message that was copied a second time may lie inside another range.
+  std::uint64_t furthest = 0;
+  for (auto& [begin, end] : ends) end = furthest = std::max(furthest, end);
+  return ends;
+}
+
 Result<void> Plan::write(const Sink& sink) const {
   WeightStream weights(std::span<const View>(tensors_), {.order = WeightOrder::listed});
   WeightStream::iterator chunks = weights.begin();

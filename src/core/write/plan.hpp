@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <span>
 #include <string>
 #include <string_view>
@@ -45,6 +46,8 @@ class ONNXMAP_API Plan {
   void add_filled(Filler filler, std::uint64_t size);
 
   std::uint64_t size() const noexcept { return size_; }
+  /// Where each range that it copies from the source's file ends, by where it begins.
+  std::map<std::uint64_t, std::uint64_t> ranges_copied_from(const detail::Source& source) const;
 
   /// Gives the sink a few megabytes at a time, in bounded memory.
   Result<void> write(const Sink& sink) const;

@@ -6,12 +6,12 @@
 #include <system_error>
 #include <utility>
 
-#include "base/text.hpp"
 #include "base/try.hpp"
 #include "platform/folder_lock.hpp"
 #include "platform/path.hpp"
 #include "platform/pending_file.hpp"
 #include "write/destinations.hpp"
+#include "write/interim_name.hpp"
 #include "write/output.hpp"
 
 // No system call changes two names at once. So data files appear first and the model last, unless
@@ -22,9 +22,6 @@ namespace onnxmap::write {
 namespace fs = std::filesystem;
 
 namespace {
-
-/// The name of an interim data file ends in this and a number.
-constexpr std::string_view interim_mark = ".onnxmap-";
 
 /// Writes and flushes each file, but names none. `files` run in step with the destinations' own.
 Result<std::vector<platform::PendingFile>> prepare(std::span<const PlannedFile> files,
@@ -61,7 +58,7 @@ Result<void> name_in_order(std::span<platform::PendingFile> files) {
 
 std::string free_interim_suffix(std::span<const PlannedFile> data_files) {
   for (std::uint64_t number = 1;; ++number) {
-    std::string suffix = detail::concat(interim_mark, number);
+    std::string suffix = interim_suffix(number);
     const auto is_taken = [&](const PlannedFile& file) {
       return platform::status_at(fs::path(file.path) += platform::path_from(suffix),
                                  platform::AtLink::stop)
@@ -95,12 +92,9 @@ void remove_unused_interim_files(std::span<const PlannedFile> data_files, const 
   std::error_code failure;
   for (const fs::path& folder : folders) {
     for (const fs::path& entry : platform::entries_of(folder)) {
-      const std::string suffix = platform::path_text(entry.extension());
-      if (suffix.starts_with(interim_mark) &&
-          suffix.find_first_not_of("0123456789", interim_mark.size()) == std::string::npos &&
-          names.contains(fs::path(entry).replace_extension())) {
-        found.push_back(entry);
-      }
+      const std::string name = platform::path_text(entry);
+      const std::optional<std::string_view> lasting = lasting_name_of(name);
+      if (lasting && names.contains(platform::path_from(*lasting))) found.push_back(entry);
     }
   }
   if (found.empty()) return;
@@ -110,21 +104,28 @@ void remove_unused_interim_files(std::span<const PlannedFile> data_files, const 
   }
 }
 
-}  // namespace
-
-Result<void> publish(const Publication& publication, const Document& source) {
-  ONNXMAP_TRY_SET(const Destinations destinations, Destinations::of(publication, source));
-  ONNXMAP_TRY(destinations.require_harmless());
-  ONNXMAP_TRY_SET(std::vector<platform::PendingFile> pending,
-                  prepare(destinations.files(), destinations, source, publication.progress));
-
-  // Every writer takes its locks in the same order. Others may have published meanwhile.
+/// Only with the locks is no other writer between naming its data and naming its model. Every
+/// writer takes them in the same order.
+Result<std::vector<Owner>> lock_if_harmless(const Destinations& destinations) {
   std::vector<Owner> locks;
   for (const fs::path& folder : destinations.folders()) {
     ONNXMAP_TRY_SET(Owner lock, platform::lock_folder(folder));
     locks.push_back(std::move(lock));
   }
   ONNXMAP_TRY(destinations.require_harmless());
+  return locks;
+}
+
+}  // namespace
+
+Result<void> publish(const Publication& publication, const Document& source) {
+  ONNXMAP_TRY_SET(const Destinations destinations, Destinations::of(publication, source));
+  ONNXMAP_TRY(lock_if_harmless(destinations));
+  ONNXMAP_TRY_SET(std::vector<platform::PendingFile> pending,
+                  prepare(destinations.files(), destinations, source, publication.progress));
+
+  // Others may have published meanwhile.
+  ONNXMAP_TRY_SET(const std::vector<Owner> locks, lock_if_harmless(destinations));
   if (publication.precondition) ONNXMAP_TRY(publication.precondition());
 
   Result<void> done;

@@ -22,6 +22,7 @@
 #include "write/publication.hpp"
 #include "write/skeleton.hpp"
 #include "write/splice.hpp"
+#include "write/stated_types.hpp"
 #include "write/storage.hpp"
 #include "write/swap_weights.hpp"
 
@@ -90,6 +91,7 @@ class Repacker {
     set_metadata(model_, edits_, options_);
     ONNXMAP_TRY(set_dims(model_, edits_, options_));
     ONNXMAP_TRY(set_plain_values(supplies, edits_));
+    ONNXMAP_TRY(require_no_new_contradiction(model_, source_, options_.dims));
     const bool moves_data = layout == DataLayout::external || layout == DataLayout::in_model;
     const bool needs_data = moves_data || layout == DataLayout::skeleton;
     ONNXMAP_TRY_SET(placements_,
@@ -99,6 +101,8 @@ class Repacker {
     if (options_.deduplicate && layout != DataLayout::external) {
       ONNXMAP_TRY(merge_equal_initializers(model_, placements_, edits_));
     }
+    if (layout != DataLayout::without_weights) engines_ = engine_files_of(model_.view());
+    ONNXMAP_TRY(require_files_resolve(source_, engines_, output_));
     return lay_out();
   }
 
@@ -112,10 +116,13 @@ class Repacker {
         .overwrite = options_.overwrite ? Overwrite::yes : Overwrite::no,
         .progress = options_.progress,
         .weights = options_.weights ? &*options_.weights : nullptr};
+    std::vector<fs::path> data_paths;
     for (const Plan& file : external_.files()) {
       const std::string name = numbered_name(first_data_file(), publication.data_files.size());
-      publication.data_files.push_back({output_.parent_path() / platform::path_from(name), &file});
+      data_paths.push_back(output_.parent_path() / platform::path_from(name));
+      publication.data_files.push_back({data_paths.back(), &file});
     }
+    ONNXMAP_TRY(require_spared(engines_, output_, data_paths));
     return publish(publication, source_);
   }
 
@@ -152,7 +159,10 @@ class Repacker {
 
   Result<void> keep_data_where_it_is() {
     ONNXMAP_TRY_SET(KeptFiles files, files_to_keep(placements_, source_, options_.relocate));
-    const auto resolve = [this, files] { return require_files_resolve(source_, files, output_); };
+    const auto resolve = [this, files]() -> Result<void> {
+      ONNXMAP_TRY(require_own_data_beside(source_, output_));
+      return require_files_resolve(source_, files, output_);
+    };
     if (const Result<void> resolved = resolve()) {
       require_kept_data_ = resolve;
     } else if (detail::is_part_of(model_.view(), source_) || !options_.relocate.empty()) {
@@ -165,6 +175,7 @@ class Repacker {
   }
 
   Result<void> plan_data_files() {
+    ONNXMAP_TRY(require_usable_location(first_data_file()));
     ONNXMAP_TRY_SET(
         external_,
         ExternalLayout::of(placements_, {options_.align.value_or(default_external_alignment),
@@ -210,6 +221,7 @@ class Repacker {
   std::list<Edits> edits_by_suffix_;  ///< Plans borrow from them.
   std::vector<Placement> placements_;
   ExternalLayout external_;
+  KeptFiles engines_;
   /// Fails if a file that the output points into has changed.
   std::function<Result<void>()> require_kept_data_;
 };
@@ -228,12 +240,12 @@ Result<void> write_model(const Model& structure, Supplies supplies, const Docume
   ONNXMAP_TRY(require_sensible(options));
   for (auto& [before, after] : options.relocate) {
     after = platform::location_text(platform::path_from(after));
+    ONNXMAP_TRY(require_usable_location(after));
   }
   ONNXMAP_TRY(require_sound(structure));
   ONNXMAP_TRY(swap_weights(structure, cut_from, supplies, options));
   Repacker repacker(structure, source, output, options);
   ONNXMAP_TRY(repacker.plan(supplies));
-  warn_of_engine_files(structure, output, options);
   return repacker.write();
 }
 

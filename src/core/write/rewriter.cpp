@@ -191,6 +191,9 @@ Result<std::uint64_t> Rewriter::size(const WriteOptions& options) const {
 Result<void> Rewriter::save(const std::filesystem::path& path, const WriteOptions& options) const {
   ONNXMAP_TRY_SET(const write::Plan plan, plan_for(*edits_, options));
   const Document& source = edits_->document();
+  ONNXMAP_TRY(write::require_local(path));
+  ONNXMAP_TRY(
+      write::require_files_resolve(source, write::files_left_behind(plan, source, path), path));
   return write::publish(
       {.main = {path, &plan},
        .precondition = [&] { return write::require_own_data_beside(source, path); },

@@ -115,6 +115,7 @@ Result<SkeletonLayout> lay_out_skeleton(std::span<const Placement> placements,
     if (location.empty()) {
       return Error(ErrorCode::unsupported, "a skeleton cannot point into files on several drives");
     }
+    ONNXMAP_TRY(require_usable_location(location));
     if (file != nullptr) {
       point_at_holder(edits, *placement, location);
     } else {

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "schema/element_types.hpp"
+#include "views/left_out.hpp"
 #include "write/padding.hpp"
 
 namespace onnxmap::write {
@@ -14,7 +15,10 @@ namespace {
 void clear_storage(Edits& edits, const TensorView& tensor) {
   edits.clear(tensor, "external_data");
   edits.clear(tensor, "data_location");
-  if (tensor.storage() == Storage::raw) edits.clear(tensor, "raw_data");
+  // `onnx.save` would write even an empty `raw_data` in place of external data.
+  if (tensor.storage() == Storage::raw || detail::raw_data_range(tensor).length == 0) {
+    edits.clear(tensor, "raw_data");
+  }
   if (tensor.storage() == Storage::typed) {
     edits.clear(tensor, schema::find_element_spec(tensor.data_type())->typed_field);
   }

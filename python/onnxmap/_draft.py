@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NoReturn
 
 from . import _core
 from ._draft_weights import DraftWeights
+from ._errors import make_error
 from ._extras import import_onnx
 from ._left_out import LeftOut, OnnxMessage
 from ._messages import ModelProto
@@ -14,6 +15,15 @@ from ._writing import WritingOptions, settings_from
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
+
+
+def _objection_of_inference(model: OnnxMessage | bytes) -> str | None:
+    onnx = import_onnx()
+    try:
+        onnx.shape_inference.infer_shapes(model, check_type=True, strict_mode=True)
+    except (onnx.checker.ValidationError, onnx.shape_inference.InferenceError) as objection:
+        return _core.escape(" ".join(str(objection).split())[:500])
+    return None
 
 
 class Draft:
@@ -29,7 +39,8 @@ class Draft:
         """An `onnx.ModelProto`, to change or to replace with what a tool returns.
 
         Each large tensor is external data, at a location that stands for its weight. So the weight
-        follows the tensor, whatever that is named and wherever it is moved or copied to.
+        follows the tensor, whatever that is named and wherever it is moved or copied to. Write it
+        with `save`: `onnx.save` cannot reach those weights, and raises.
         """
         return self._left_out.proto
 
@@ -52,7 +63,21 @@ class Draft:
         settings = settings_from(options)
         structure = self._left_out.structure()
         supplies = self._left_out.supplies_for(structure)
+        self._require_new_weights_fit()
         _core.save_draft(structure, supplies, self._source, output, settings)
+
+    def _require_new_weights_fit(self) -> None:
+        """Only inference can tell whether the nodes that read them still give the stated types."""
+        names = list(self._weights._in_doubt)
+        objection = _objection_of_inference(self.proto) if names else None
+        if objection is None or _objection_of_inference(_core.draft(self._source, "")[0]):
+            return
+        some = ", ".join(map(repr, names[:8])) + (" and more" if len(names) > 8 else "")
+        raise make_error(
+            "type_mismatch",
+            f"the type or shape of {some} contradicts the graph ({objection}); give a weight "
+            "that fits, or change the graph's nodes and the types that it states",
+        )
 
     def __repr__(self) -> str:
         return f"<Draft of {_core.origin(self._source).describe()}>"

@@ -60,13 +60,14 @@ class DraftWeights(MutableMapping[str, LazyWeight]):
     """The initializers and Constants of a draft's proto as it is now, named as `model.weights` is.
 
     A weight takes an array, a tensor of any model, a `LazyWeight`, or a function without arguments
-    that keeps its type and shape. A large array is not copied, so leave it as it is until saving.
-    A new name adds an initializer to the main graph.
+    that keeps its type and shape. An array is copied. A new name adds an initializer to the main
+    graph.
     """
 
     def __init__(self, left_out: LeftOut) -> None:
         self._left_out = left_out
         self._last_view: ModelProto | None = None
+        self._in_doubt: dict[str, None] = {}  # In order: those that may not fit the graph.
 
     def _look_again(self) -> ModelProto:
         self._last_view = view_of(self._left_out.proto)
@@ -116,7 +117,7 @@ class DraftWeights(MutableMapping[str, LazyWeight]):
         )
 
     def _put_all(self, changes: list[tuple[str, _Site | None, NewWeight]]) -> None:
-        retyped: dict[str, dict[str, OnnxMessage]] = {}
+        restated: dict[str, dict[str, OnnxMessage]] = {}
         try:
             for name, site, value in changes:
                 if isinstance(value, import_onnx().TensorProto):
@@ -126,12 +127,18 @@ class DraftWeights(MutableMapping[str, LazyWeight]):
                     continue
                 tensor = _whole(site).tensor
                 before = (tensor.data_type, tuple(tensor.dims))
-                self._left_out.give(tensor, _as_weight(value, tensor))
+                weight = _as_weight(value, tensor)
+                self._left_out.give(tensor, weight)
                 site.put_tensor_in_place()
-                if before != (tensor.data_type, tuple(tensor.dims)):
-                    retyped.setdefault(site.graph_path, {})[site.name] = _type_of(tensor)
+                if before == (tensor.data_type, tuple(tensor.dims)):
+                    continue
+                # An array may have another type by mistake, but a lazy weight was told its type.
+                if isinstance(weight, StoredWeight):
+                    self._in_doubt[site.name] = None
+                else:
+                    restated.setdefault(site.graph_path, {})[site.name] = _type_of(tensor)
         finally:
-            for graph_path, types in retyped.items():
+            for graph_path, types in restated.items():
                 graph = follow(self._left_out.proto, graph_path)
                 for info in (*graph.input, *graph.value_info, *graph.output):
                     if info.name in types:
@@ -149,6 +156,8 @@ class DraftWeights(MutableMapping[str, LazyWeight]):
         tensor = import_onnx().TensorProto(name=name)
         self._left_out.give(tensor, weight)
         proto.graph.initializer.append(tensor)
+        if isinstance(weight, StoredWeight) and seen.find_consumers(name):
+            self._in_doubt[name] = None
         if self._initializers_are_inputs() and all(each.name != name for each in proto.graph.input):
             proto.graph.input.add(name=name, type=_type_of(tensor))
 

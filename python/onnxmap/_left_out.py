@@ -8,6 +8,8 @@ import weakref
 from collections.abc import Iterator
 from typing import Any, ClassVar, TypeAlias
 
+import numpy as np
+
 from . import _core
 from ._arrays import Array
 from ._dtypes import STRING, data_type_of
@@ -34,31 +36,60 @@ def _view_of_tensor(tensor: OnnxMessage, **options: Any) -> TensorProto:
 
 
 def _was_given_data(tensor: OnnxMessage | TensorProto) -> bool:
-    """Code that was written for loaded models assigns to `raw_data`, and leaves the location."""
-    return tensor.data_location == tensor.EXTERNAL and any(
-        len(getattr(tensor, each)) for each in _DATA
+    """Code that was written for loaded models fills a field, and leaves the marks of a stand-in."""
+    is_marked = tensor.data_location == tensor.EXTERNAL or (
+        tensor.HasField("raw_data") and not len(tensor.raw_data)
     )
+    return is_marked and any(len(getattr(tensor, each)) for each in _DATA)
 
 
 def _forget_place(tensor: OnnxMessage) -> None:
     for field in _PLACE:
         tensor.ClearField(field)
+    if not tensor.raw_data:
+        tensor.ClearField("raw_data")
+
+
+def _tensors_in(holder: OnnxMessage) -> Iterator[OnnxMessage]:
+    """Those of a graph or a function that `onnx.save` may look at."""
+    yield from getattr(holder, "initializer", ())
+    for node in holder.node:
+        for attribute in node.attribute:
+            if attribute.HasField("t"):
+                yield attribute.t
+            yield from attribute.tensors
+            if attribute.HasField("g"):
+                yield from _tensors_in(attribute.g)
+            for graph in attribute.graphs:
+                yield from _tensors_in(graph)
+
+
+def _stop_onnx_from_saving(tensor: OnnxMessage) -> None:
+    """`onnx.save` first writes any `raw_data` to the tensor's location, where that must fail.
+
+    It would otherwise put a model without weights in place of the file that has them.
+    """
+    if not tensor.HasField("raw_data") and any(
+        entry.key == "location" and _core.is_left_out(entry.value) for entry in tensor.external_data
+    ):
+        tensor.raw_data = b""
 
 
 def _stand_in(weight: LazyWeight | Array) -> OnnxMessage:
     tensor = import_onnx().TensorProto(data_type=data_type_of(weight.dtype), dims=weight.shape)
     tensor.data_location = tensor.EXTERNAL
     tensor.external_data.add(key="location", value=_core.location_for_new_weight(uuid.uuid4().hex))
+    _stop_onnx_from_saving(tensor)
     return tensor
 
 
 def weight_from_array(array: Array) -> StoredWeight:
-    """It shares the array's memory if it can."""
+    """A copy, so that it keeps the values that the array has now."""
     if data_type_of(array.dtype) == STRING:
         return StoredWeight(_view_of_tensor(import_onnx().numpy_helper.from_array(array)))
     stand_in = _stand_in(array)
     stand_in.external_data[0].value = "array"
-    content = raw_bytes(array)
+    content = raw_bytes(np.array(array, array.dtype.newbyteorder("<"), order="C"))
     return StoredWeight(_view_of_tensor(stand_in, resolver=lambda _: content))
 
 
@@ -70,9 +101,20 @@ class LeftOut:
     def __init__(self, source: ModelProto) -> None:
         onnx = import_onnx()
         content, tensors = _core.draft(source, uuid.uuid4().hex)
-        self.proto: OnnxMessage = onnx.ModelProto.FromString(content)
+        self.proto = onnx.ModelProto.FromString(content)
         self._by_location: dict[str, TensorProto | LazyWeight] = dict(tensors)
         self._alive.add(self)
+
+    @property
+    def proto(self) -> OnnxMessage:
+        return self._proto
+
+    @proto.setter
+    def proto(self, proto: OnnxMessage) -> None:
+        for holder in (proto.graph, *proto.functions):
+            for tensor in _tensors_in(holder):
+                _stop_onnx_from_saving(tensor)
+        self._proto = proto
 
     def find(self, location: str) -> TensorProto | LazyWeight | None:
         if location not in self._by_location:

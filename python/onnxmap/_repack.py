@@ -38,7 +38,7 @@ def repack(model: ModelProto | StrPath, output: StrPath, **options: Unpack[Writi
         relocate: New locations, by the old ones, of data files that have been renamed.
         metadata: Entries that replace, or are added to, `metadata_props`.
         force: Writes a model file of 2 GiB or more, which other readers cannot open.
-        overwrite: Replaces a file even if another model keeps data in it, or it is not data.
+        overwrite: Replaces a file even if it is not the output's own, or another model needs it.
         progress: Called now and then with the bytes done and their total. It may raise to stop.
     """
     settings = settings_from(options)

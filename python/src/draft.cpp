@@ -13,6 +13,7 @@
 #include "buffer.hpp"
 #include "onnxmap/escape.hpp"
 #include "repack.hpp"
+#include "tensor/left_out_weights.hpp"
 #include "write/locations.hpp"
 
 namespace onnxmap::python {
@@ -65,6 +66,8 @@ void bind_draft(nb::module_& module) {
   module.def("draft", draft_of);
   module.def("save_draft", save_draft);
   module.def("location_for_new_weight", write::location_for_new_weight);
+  module.def("is_left_out",
+             [](std::string_view location) { return location.starts_with(detail::left_out_mark); });
   module.def("escape", [](std::string_view text) { return escape(text); });
   module.def("location", [](nb::handle tensor) {
     return text_object(write::location_of(hold_as<TensorView>(tensor).view));

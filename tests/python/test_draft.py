@@ -144,6 +144,117 @@ def test_data_that_is_given_as_onnx_takes_it(source, out):
     assert_runs_as(out, with_weights(w0=matrix(5), w1=matrix(6), w2=matrix(1), bias=matrix(7)[0]))
 
 
+def test_numbers_take_the_place_of_a_weight_whose_location_was_cleared(source, out):
+    draft = onnxmap.edit(source)
+    tensor = draft.proto.graph.initializer[0]
+    tensor.ClearField("external_data")
+    tensor.data_location = TensorProto.DEFAULT
+    tensor.float_data.extend(matrix(5).flat)
+    draft.save(out)
+    np.testing.assert_array_equal(stored(out)["w0"], matrix(5))
+
+
+@pytest.mark.parametrize("count", [1, 255, 256, 5000])
+@pytest.mark.parametrize("dtype", [np.float32, np.int64, ml_dtypes.int4])
+def test_a_weight_keeps_the_value_that_it_was_assigned(out, count, dtype):
+    draft, buffer = onnxmap.edit(layers()), np.empty(count, dtype)
+    read_only = buffer.view()
+    read_only.flags.writeable = False
+    for value, given in enumerate([buffer, read_only]):
+        buffer[:] = value
+        draft.weights[f"new{value}"] = given
+    buffer[:] = 7
+    draft.save(out)
+    assert [set(stored(out)[f"new{value}"].tolist()) for value in (0, 1)] == [{0}, {1}]
+
+
+@pytest.mark.parametrize("is_stated", [True, False])
+@pytest.mark.parametrize("was_removed", [True, False])
+@pytest.mark.parametrize(
+    ("name", "array"),
+    [("w1", np.zeros((32, 32))), ("w1", matrix(1)[:16]), ("k", matrix(1)[0]), ("bias", [1] * 32)],
+    ids=["type", "size", "rank", "list"],
+)
+def test_a_weight_that_contradicts_the_graph_is_refused(out, name, array, was_removed, is_stated):
+    draft = onnxmap.edit(layers())
+    old = draft.weights.pop(name) if was_removed else draft.weights[name]
+    if is_stated:
+        draft.proto.graph.value_info.append(
+            helper.make_tensor_value_info(name, TensorProto.FLOAT, old.shape)
+        )
+    draft.weights[name] = array
+    with pytest.raises(onnxmap.Error, match=f"'{name}'.* give a weight that fits") as raised:
+        draft.save(out)
+    assert (raised.value.code, out.exists()) == ("type_mismatch", False)
+    draft.weights[name] = old
+    draft.save(out)
+    assert_runs_as(out, layers())
+
+
+def test_a_weight_may_have_any_shape_that_the_graph_allows(out):
+    draft = onnxmap.edit(layers())
+    draft.weights["bias"] = np.float32([2])
+    draft.save(out)
+    assert_runs_as(out, with_weights(bias=np.float32([2])))
+
+
+def test_only_a_new_contradiction_in_the_proto_is_refused(out):
+    model = layers()
+    model.graph.value_info.append(helper.make_tensor_value_info("bias", TensorProto.FLOAT, [9]))
+    draft = onnxmap.edit(model)
+    draft.save(out)
+    assert onnx.load(out) == model
+    draft.proto.graph.value_info.append(helper.make_tensor_value_info("k", TensorProto.INT8, None))
+    with pytest.raises(onnxmap.Error, match=r"'k' is FLOAT\[32, 32], but the graph states .*INT8"):
+        draft.save(out)
+
+
+def assigned(draft):
+    draft.weights.update({name: weight.numpy() for name, weight in draft.weights.items()})
+
+
+def converted(draft):
+    draft.proto = onnx.version_converter.convert_version(draft.proto, 21)
+
+
+def inferred(draft):
+    draft.proto = onnx.shape_inference.infer_shapes(draft.proto)
+
+
+@pytest.mark.parametrize("change", [repr, assigned, converted, inferred])
+@pytest.mark.parametrize("options", [{}, {"save_as_external_data": True}], ids=str)
+def test_onnx_cannot_save_the_proto_without_its_weights(source, tmp_path, change, options):
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    draft = onnxmap.edit(source)
+    change(draft)
+    onnx.checker.check_model(draft.proto, full_check=True)
+    with pytest.raises((onnx.checker.ValidationError, OSError)):
+        onnx.save(draft.proto, source, **options)
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+@pytest.mark.parametrize("layout", [*LAYOUTS, {"without_weights": True}], ids=str)
+def test_no_empty_data_reaches_the_output(source, out, layout):
+    onnxmap.edit(source).save(out, **layout)
+    for tensor in onnx.load(out, load_external_data=False).graph.initializer:
+        assert tensor.HasField("raw_data") != bool(tensor.external_data)
+
+
+def test_a_structure_from_release_1_1_takes_its_weights(save, out):
+    model = layers()
+    for number, tensor in enumerate(model.graph.initializer[::2]):
+        entries = {"location": f"#left-out-{number}", "offset": 0, "length": 4096}
+        onnx.external_data_helper.set_external_data(tensor, **entries)
+        tensor.ClearField("raw_data")
+    structure = save(model, "structure.onnx")
+    onnxmap.repack(structure, out, weights=save(layers()))
+    assert_runs_as(out, layers())
+    draft = onnxmap.edit(structure)
+    draft.weights.update(w0=matrix(5), w1=matrix(6))
+    draft.save(out)
+    assert_runs_as(out, with_weights(w0=matrix(5), w1=matrix(6)))
+
+
 def test_data_that_was_never_read_does_not_take_over(save, out):
     model = layers()
     model.graph.initializer[0].float_data.extend(matrix(9).flat)

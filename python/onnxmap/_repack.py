@@ -6,7 +6,7 @@ import importlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, SupportsIndex
 
 from . import _core
 from ._errors import make_error
@@ -122,6 +122,16 @@ class Skeleton:
             options.add_session_config_entry(prepacking_key, "0" if prepacking else "1")
         return options
 
+    def __reduce_ex__(self, protocol: SupportsIndex) -> str | tuple[Any, ...]:
+        """A pickle may meet copies of the files, which only their content can tell."""
+        if self._fingerprint is not None and not all(mark[-1] for mark in self._fingerprint[1]):
+            model = _open_skeleton(self.bytes, self.folder)
+            whole = _core.fingerprint(model)
+            _core.require_fingerprint(model, self._fingerprint)
+            if len(whole[1]) == len(self._fingerprint[1]):  # Otherwise a file is missing.
+                object.__setattr__(self, "_fingerprint", whole)
+        return object.__reduce_ex__(self, protocol)
+
     if not TYPE_CHECKING:
 
         def __getattr__(self, name: str) -> None:
@@ -139,7 +149,8 @@ def _open_skeleton(content: bytes, folder: Path) -> ModelProto:
 def make_skeleton(model: ModelProto | StrPath) -> Skeleton:
     """The model without its weights, in memory. It and its data must lie in files."""
     content, folder = _core.skeleton(opened(model))
-    fingerprint = _core.fingerprint(_open_skeleton(content, folder), sampled=True)
+    # Reading more would undo what a skeleton saves, so larger files must stay untouched.
+    fingerprint = _core.fingerprint(_open_skeleton(content, folder), read_up_to=16 << 20)
     skeleton = Skeleton(content, folder)
     object.__setattr__(skeleton, "_fingerprint", fingerprint)
     return skeleton

@@ -1,17 +1,23 @@
 #include "digest/fingerprint.hpp"
 
 #include <algorithm>
+#include <chrono>
+#include <limits>
 #include <map>
 #include <memory>
+#include <mutex>
 #include <set>
 #include <span>
 #include <string_view>
+#include <thread>
 #include <utility>
 
 #include "base/text.hpp"
 #include "base/try.hpp"
 #include "digest/sha256.hpp"
+#include "io/fork_safe_mutex.hpp"
 #include "io/known_file.hpp"
+#include "io/per_process.hpp"
 #include "onnxmap/all_tensors.hpp"
 #include "platform/process.hpp"
 #include "tensor/data_files.hpp"
@@ -23,6 +29,9 @@ namespace onnxmap::detail {
 namespace {
 
 constexpr std::uint64_t largest_unsampled = std::uint64_t{64} << 10U;
+/// The place of a source whose bytes were read. A later reader may find it distant, and with a
+/// version.
+constexpr std::string_view read_from_a_source = "read";
 
 /// Offsets and lengths.
 using Payloads = std::set<std::pair<std::uint64_t, std::uint64_t>>;
@@ -44,6 +53,48 @@ std::map<std::string_view, Payloads> payloads_of(const View& part) {
   return files;
 }
 
+std::uint64_t total_of(const Payloads& payloads) noexcept {
+  constexpr std::uint64_t far_too_much = std::numeric_limits<std::uint64_t>::max() / 4;
+  std::uint64_t total = 0;
+  for (const auto& each : payloads) total = std::min(total + each.second, far_too_much);
+  return total;
+}
+
+Result<std::string> digest_of(std::string_view text, std::size_t digits, Bytes more = {}) {
+  Sha256 hasher;
+  hasher.update(std::as_bytes(std::span(text)));
+  hasher.update(more);
+  ONNXMAP_TRY_SET(const std::string digest, hasher.finish());
+  return digest.substr(0, digits);
+}
+
+/// Of the files that this process has read, so that a worker reads a copy for its first task
+/// alone. By stamp and payloads.
+class KnownDigests {
+ public:
+  static KnownDigests& of_the_process() {
+    static auto& known = *new KnownDigests();
+    return known;
+  }
+
+  std::string find(const std::string& key) {
+    const std::scoped_lock lock(mutex_);
+    const auto found = digests_.get().find(key);
+    return found != digests_.get().end() ? found->second : std::string();
+  }
+
+  void add(const std::string& key, const std::string& digest) {
+    constexpr std::size_t most = 1U << 14U;
+    const std::scoped_lock lock(mutex_);
+    if (digests_.get().size() == most) digests_.get().clear();
+    digests_.get().emplace(key, digest);
+  }
+
+ private:
+  io::ForkSafeMutex mutex_;
+  io::PerProcess<std::map<std::string, std::string>> digests_;
+};
+
 /// One of a document's files, open for a look.
 class MarkedFile {
  public:
@@ -61,12 +112,18 @@ class MarkedFile {
     });
   }
 
-  /// All but the content, which takes reading.
+  /// Whether a store's version stands for the bytes, which would take too long to read.
+  bool is_vouched_for() const noexcept { return bytes().is_distant() && has_identity(); }
+  bool has_identity() const noexcept { return !bytes().identity().empty(); }
+
+  /// All but the content, which takes reading. The stamp may yet be shared with other content.
   Result<FileMark> mark() const {
     FileMark mark{std::string(location_), {}, {}, {}, {}};
-    const auto& known = data_ ? data_->file : source_->origin().file;
-    if (!known) return mark;
-    const platform::FileStatus& status = known->status();
+    if (!known()) {
+      if (!is_vouched_for()) mark.place = read_from_a_source;
+      return mark;
+    }
+    const platform::FileStatus& status = known()->status();
     const platform::FileId folder =
         platform::status_at(source_->origin().data_folder(source_->options().external))
             .value_or(platform::FileStatus())
@@ -74,32 +131,60 @@ class MarkedFile {
     const std::string place =
         concat(platform::machine_name(), " ", folder.device, " ", folder.inode);
     const std::string file = concat(status.id.inode, " ", status.id.born, " ", status.size);
-    ONNXMAP_TRY_SET(mark.place, abridge(place));
-    ONNXMAP_TRY_SET(mark.file, abridge(file));
-    if (!platform::surely_before(status.changed, known->opened_at())) return mark;
-    ONNXMAP_TRY_SET(mark.stamp, abridge(concat(place, " ", file, " ", status.changed)));
+    ONNXMAP_TRY_SET(mark.place, digest_of(place, short_digest));
+    ONNXMAP_TRY_SET(mark.file, digest_of(file, short_digest));
+    ONNXMAP_TRY_SET(mark.stamp,
+                    digest_of(concat(place, " ", file, " ", status.changed), short_digest));
     return mark;
   }
 
-  Result<std::string> content(bool whole) const {
-    if (bytes().is_distant() && !bytes().identity().empty()) return vouched_content();
-    Reader reader{bytes()};
-    if (!whole) bytes().region().begin(io::Pattern::hopping);
-    std::uint64_t end = 0;
-    for (const auto& [offset, length] : *payloads_) {
-      if (!data_ && offset > end) reader.read(end, offset - end);
-      whole || length <= largest_unsampled ? reader.read(offset, length)
-                                           : reader.sample(offset, length);
-      end = offset + length;
+  /// Whether the stamp means the bytes that will be read from here on, and no others. A file that
+  /// was opened as soon as it was written may have changed again within that tick of the clock.
+  bool settle_the_stamp() const {
+    if (!known()) return false;
+    const platform::Moment stamp = known()->status().changed;
+    if (platform::surely_before(stamp, known()->opened_at())) return true;
+    constexpr platform::Moment longest_wait = platform::one_second / 20;
+    if (!platform::surely_before(stamp, platform::file_clock_now() + longest_wait)) return false;
+    while (!platform::surely_before(stamp, platform::file_clock_now())) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
     }
-    if (!data_) reader.read(end, bytes().size() - end);
-    if (!whole) bytes().region().end(io::Pattern::hopping);
-    ONNXMAP_TRY(reader.outcome);
-    ONNXMAP_TRY_SET(const std::string digest, reader.hasher.finish());
-    return digest.substr(0, 32);
+    if (!bytes().is_in_memory()) return true;
+    const auto path = data_ ? platform::path_from(data_->path) : source_->origin().path();
+    return known()->reopen(path, &bytes()).has_value();
+  }
+
+  /// `stamp` is settled, or empty.
+  Result<std::string> whole_content(const std::string& stamp) const {
+    if (stamp.empty()) return content(true);
+    std::string ranges = concat(stamp, data_ ? "" : " all");
+    for (const auto& [offset, length] : *payloads_) ranges += concat(" ", offset, " ", length);
+    ONNXMAP_TRY_SET(const std::string key, digest_of(ranges, long_digest));
+    KnownDigests& digests = KnownDigests::of_the_process();
+    if (std::string digest = digests.find(key); !digest.empty()) return digest;
+    ONNXMAP_TRY_SET(std::string digest, content(true));
+    digests.add(key, digest);
+    return digest;
+  }
+
+  /// To check what release 1.1 stored.
+  Result<std::string> sampled_content() const {
+    bytes().region().begin(io::Pattern::hopping);
+    Result<std::string> digest = content(false);
+    bytes().region().end(io::Pattern::hopping);
+    return digest;
+  }
+
+  /// By the store's word, and by the structure.
+  Result<std::string> vouched_content() const {
+    return digest_of(concat(bytes().size(), " ", bytes().identity()), long_digest,
+                     data_ ? Bytes() : source_->region().bytes());
   }
 
  private:
+  static constexpr std::size_t short_digest = 12;
+  static constexpr std::size_t long_digest = 32;
+
   struct Reader {
     void read(std::uint64_t offset, std::uint64_t length) {
       if (!outcome) return;
@@ -126,24 +211,33 @@ class MarkedFile {
   MarkedFile(const Source& source, std::string_view location, const Payloads& payloads) noexcept
       : source_(&source), location_(location), payloads_(&payloads) {}
 
-  static Result<std::string> abridge(std::string_view text) {
-    Sha256 hasher;
-    hasher.update(std::as_bytes(std::span(text)));
-    ONNXMAP_TRY_SET(const std::string digest, hasher.finish());
-    return digest.substr(0, 12);
+  Result<std::string> content(bool whole) const {
+    // Up to this total, stored digests count a byte once for each tensor that overlaps it.
+    constexpr std::uint64_t most_with_repeats = std::uint64_t{256} << 20U;
+    const bool reads_once = whole && total_of(*payloads_) > most_with_repeats;
+    Reader reader{bytes()};
+    std::uint64_t end = 0;
+    for (const auto& [offset, length] : *payloads_) {
+      if (!data_ && offset > end) reader.read(end, offset - end);
+      const std::uint64_t start = reads_once ? std::max(offset, end) : offset;
+      end = std::max(start, offset + length);
+      whole || length <= largest_unsampled ? reader.read(start, end - start)
+                                           : reader.sample(offset, length);
+    }
+    if (!data_) reader.read(end, bytes().size() - end);
+    if (!reader.outcome) return in_its_file(reader.outcome.error());
+    ONNXMAP_TRY_SET(const std::string digest, reader.hasher.finish());
+    return digest.substr(0, long_digest);
   }
 
-  /// Reading would take too long, so it goes by the server's word, and by the structure.
-  Result<std::string> vouched_content() const {
-    Sha256 hasher;
-    const std::string version = concat(bytes().size(), " ", bytes().identity());
-    hasher.update(std::as_bytes(std::span(version)));
-    if (!data_) hasher.update(source_->region().bytes());
-    ONNXMAP_TRY_SET(const std::string digest, hasher.finish());
-    return digest.substr(0, 32);
+  Error in_its_file(const Error& error) const {
+    return {error.code(), error.reason(), {source_->origin().given_path}};
   }
 
   const io::Content& bytes() const noexcept { return data_ ? data_->content : source_->content(); }
+  const std::optional<io::KnownFile>& known() const noexcept {
+    return data_ ? data_->file : source_->origin().file;
+  }
 
   const Source* source_;
   std::string_view location_;
@@ -153,38 +247,61 @@ class MarkedFile {
 
 bool is_at_most(const Source& source, const std::map<std::string_view, Payloads>& files,
                 std::uint64_t limit) {
-  std::uint64_t total = files.contains("") ? source.content().size() : 0;
+  std::uint64_t total = 0;
   for (const auto& [location, payloads] : files) {
-    if (location.empty()) continue;
-    for (const auto& [offset, length] : payloads) total = std::min(total, limit + 1) + length;
+    total += location.empty() ? source.content().size() : total_of(payloads);
+    if (total > limit) return false;
   }
-  return total <= limit;
+  return true;
+}
+
+/// Reading a tensor from a file that is not there will say so. But after a failure that may pass,
+/// it would be read unchecked.
+Result<void> require_absent(const Error& refusal, const Source& source) {
+  using enum ErrorCode;
+  const ErrorCode code = refusal.code();
+  if (code == changed) return io::changed_error("the file", {source.origin().given_path});
+  if (code != io_error && code != truncated && code != cancelled && code != out_of_memory &&
+      code != limit_exceeded) {
+    return {};
+  }
+  return Error(code, refusal.reason(), {source.origin().given_path});
 }
 
 Result<bool> fits(const MarkedFile& file, const FileMark& expected, bool whole) {
   ONNXMAP_TRY_SET(const FileMark found, file.mark());
   if (!found.stamp.empty() && found.stamp == expected.stamp) return true;
-  const bool replaced = found.place == expected.place && found.file != expected.file;
-  if ((replaced && !whole) || !file.is_complete()) return false;
-  ONNXMAP_TRY_SET(const std::string content, file.content(whole));
+  if (expected.content.empty() || !file.is_complete()) return false;
+  if (file.has_identity() && expected.place.empty()) {
+    ONNXMAP_TRY_SET(const std::string vouched, file.vouched_content());
+    if (vouched == expected.content) return true;
+    if (file.is_vouched_for()) return false;
+  }
+  // A sample vouches for a copy elsewhere, but not for one that has taken the file's very place.
+  if (!whole && found.place == expected.place && found.file != expected.file) return false;
+  ONNXMAP_TRY_SET(const std::string content,
+                  whole ? file.whole_content(file.settle_the_stamp() ? found.stamp : "")
+                        : file.sampled_content());
   return content == expected.content;
 }
 
 }  // namespace
 
-Result<Fingerprint> fingerprint_of(const View& part, std::uint64_t whole_up_to) {
+Result<Fingerprint> fingerprint_of(const View& part, std::optional<std::uint64_t> read_up_to) {
   const Source& source = *Access::extent(part).source;
   const auto files = payloads_of(part);
-  Fingerprint fingerprint{!source.content().is_distant() && is_at_most(source, files, whole_up_to),
-                          {}};
+  const bool reads_all = !read_up_to || is_at_most(source, files, *read_up_to);
+  Fingerprint fingerprint;
   for (const auto& [location, payloads] : files) {
     const Result<MarkedFile> file = MarkedFile::open(source, location, payloads);
-    if (!file && file.error().code() == ErrorCode::changed) {
-      return io::changed_error("the file", {source.origin().given_path});
-    }
+    if (!file) ONNXMAP_TRY(require_absent(file.error(), source));
     if (!file || !file->is_complete()) continue;
     ONNXMAP_TRY_SET(FileMark mark, file->mark());
-    ONNXMAP_TRY_SET(mark.content, file->content(fingerprint.whole));
+    if (!file->settle_the_stamp()) mark.stamp.clear();
+    if (reads_all || mark.stamp.empty()) {
+      ONNXMAP_TRY_SET(mark.content, file->is_vouched_for() ? file->vouched_content()
+                                                           : file->whole_content(mark.stamp));
+    }
     fingerprint.files.push_back(std::move(mark));
   }
   return fingerprint;
@@ -195,8 +312,10 @@ Result<void> require_fingerprint(const View& part, const Fingerprint& expected) 
   auto files = payloads_of(part);
   for (const FileMark& mark : expected.files) {
     const Result<MarkedFile> file = MarkedFile::open(source, mark.location, files[mark.location]);
-    // Reading a tensor from it will say why not, if it has not arrived by then.
-    if (!file) continue;
+    if (!file) {
+      ONNXMAP_TRY(require_absent(file.error(), source));
+      continue;
+    }
     ONNXMAP_TRY_SET(const bool same, fits(*file, mark, expected.whole));
     if (same) continue;
     return io::changed_error(

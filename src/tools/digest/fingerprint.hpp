@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,28 +16,28 @@ namespace onnxmap::detail {
 /// All but the location are opaque.
 struct FileMark {
   std::string location;  ///< Empty for the document's own file.
-  std::string place;     ///< The machine and the folder.
+  std::string place;     ///< The machine and the folder, or how a source was read.
   std::string file;      ///< Which file there.
   std::string stamp;     ///< Equal only if nothing has happened to it. Empty if that is unknown.
-  std::string content;
+  std::string content;   ///< Empty if the stamp alone must do.
 };
 
 struct Fingerprint {
-  /// Every byte that the document uses counted. Otherwise the structure and small tensors did, but
-  /// only samples of the large ones. The identity of a distant source stands for its payloads.
-  bool whole = false;
+  /// Every byte that the document uses counted, or the version that a distant source gave for them.
+  /// Release 1.1 stored others, with only samples of the large tensors.
+  bool whole = true;
   std::vector<FileMark> files;
 };
 
-/// Reading this much takes a moment. A larger model would no longer be quick to hand to a worker.
-inline constexpr std::uint64_t usual_whole_size = std::uint64_t{256} << 20U;
-
 /// Marks the data files of the tensors at or below `part`, and the document's own file if `part` is
 /// its root. A data file that is missing or incomplete gets no mark.
-ONNXMAP_API Result<Fingerprint> fingerprint_of(const View& part, std::uint64_t whole_up_to);
+///
+/// If they use more than `read_up_to` bytes, a file that has a stamp is not read. Its mark then
+/// fits that very file alone, while it is untouched.
+ONNXMAP_API Result<Fingerprint> fingerprint_of(const View& part,
+                                               std::optional<std::uint64_t> read_up_to = {});
 
-/// Fails with `changed` unless each marked file that can be opened has the same content. A sample
-/// vouches for a copy elsewhere, but not for one that has taken the marked file's very place.
+/// Fails with `changed` unless each marked file that is there has the same content.
 ONNXMAP_API Result<void> require_fingerprint(const View& part, const Fingerprint& expected);
 
 }  // namespace onnxmap::detail

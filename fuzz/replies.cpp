@@ -46,7 +46,8 @@ void read_reply(std::string_view input) {
 
   remote::OpeningReceiver opening(8);
   if (accepts(opening, reply, body)) {
-    require(body.size() == std::min<std::uint64_t>(8, opening.version.size), "the start is whole");
+    require(body.size() == std::min<std::uint64_t>(8, opening.version.size.value_or(0)),
+            "the start is whole");
   }
   const remote::Version version{100, "\"v\""};
   std::array<std::byte, 4> room{};

@@ -46,13 +46,15 @@ target_link_libraries(onnxmap-tools
 
 if(ONNXMAP_REMOTE)
   find_package(CURL 7.68 REQUIRED)
-  onnxmap_add_library(remote remote)
+  onnxmap_add_library(remote remote remote/versions)
   target_link_libraries(onnxmap-remote PUBLIC onnxmap::onnxmap PRIVATE CURL::libcurl)
 else()
-  # It only refuses, for the command and Python, and is not installed.
-  add_library(onnxmap-remote STATIC remote/absent/absent.cpp)
+  # It refuses URLs, for the command and Python, and is not installed.
+  add_library(onnxmap-remote STATIC)
   add_library(onnxmap::remote ALIAS onnxmap-remote)
   onnxmap_configure(onnxmap-remote)
+  onnxmap_add_folders(onnxmap-remote remote/absent remote/versions)
+  target_include_directories(onnxmap-remote PRIVATE ${ONNXMAP_PRIVATE_INCLUDES})
   set_target_properties(onnxmap-remote PROPERTIES POSITION_INDEPENDENT_CODE ON)
   target_link_libraries(onnxmap-remote PUBLIC onnxmap::onnxmap)
 endif()

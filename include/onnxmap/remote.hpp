@@ -31,6 +31,9 @@ struct UrlOptions {
   Progress progress{};
   /// Asked on each thread that is reading, ten times a second. True fails that read as `cancelled`.
   std::function<bool()> cancelled{};
+  /// A file without a version or without ranges is downloaded to an unnamed temporary one. This
+  /// bounds those of one model, in all.
+  std::uint64_t max_download_bytes = std::uint64_t{16} << 30U;
 };
 
 /// Whether the text starts with a scheme and `://`, and so is no path.
@@ -54,19 +57,17 @@ constexpr bool is_http(std::string_view url) noexcept {
   };
   return is_scheme("http") || is_scheme("https");
 }
+
+ONNXMAP_API std::string url_without_secrets(std::string_view url);
 }  // namespace detail
 
 /// The URL less its user, password, query and fragment, which makes it fit to show or to store.
 inline std::string without_secrets(std::string_view url) {
-  url = url.substr(0, url.find_first_of("?#"));
-  const std::size_t host = is_url(url) ? url.find("://") + 3 : 0;
-  const std::size_t user_end = url.substr(0, url.find('/', host)).rfind('@');
-  if (user_end == std::string_view::npos) return std::string(url);
-  return std::string(url.substr(0, host)).append(url.substr(user_end + 1));
+  return detail::url_without_secrets(url);
 }
 
 /// Reads a URL by byte ranges, over several connections that it reuses. Its data files are those
-/// below the URL's folder. A server that cannot give ranges fails with `unsupported`.
+/// below the URL's folder. It gives one version of them, or fails with `changed`.
 ///
 ///     Result<std::shared_ptr<ByteSource>> source = url_source("https://example.com/model.onnx");
 ///     Result<Model> model = source ? Model::open(*source) : source.error();
@@ -83,9 +84,8 @@ namespace detail {
 
 /// What errors and reports call a URL: it has no secrets, and its path is decoded.
 ONNXMAP_API std::string name_of_url(std::string_view url);
-/// For a model that is streamed from a URL. Downloads its data files whole, up to a total size.
-ONNXMAP_API Resolver downloading_resolver(std::string_view url, const UrlOptions& options,
-                                          std::uint64_t most_bytes);
+/// Whether both have the same scheme, host and port. False if either is malformed.
+ONNXMAP_API bool is_same_origin(std::string_view url, std::string_view other);
 
 }  // namespace detail
 

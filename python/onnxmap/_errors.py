@@ -1,7 +1,10 @@
 """The library's errors as exceptions."""
 
 import errno
+import re
 from typing import Any
+
+from . import _core
 
 
 class Error(Exception):
@@ -87,11 +90,21 @@ _CODES = {
 }
 
 
+def fit_to_show(text: str) -> str:
+    """Less the logins and queries of any URLs in it."""
+
+    def clean(word: re.Match[str]) -> str:
+        shown = _core.fit_to_show(word[0].encode(errors="backslashreplace"))
+        return shown.decode(errors="replace")
+
+    return re.sub(r"""[^\s'"]+""", clean, text)
+
+
 def as_cause(exception: BaseException) -> tuple[str, bytes]:
     """The code and reason of the error that stands for what a source or resolver raised."""
     if isinstance(exception, Error) and hasattr(exception, "code"):
         code, reason = exception.code, exception.reason
     else:
         code = next((_CODES[kind] for kind in _CODES if isinstance(exception, kind)), "io_error")
-        reason = f"{type(exception).__name__}: {exception}".removesuffix(": ")
+        reason = fit_to_show(f"{type(exception).__name__}: {exception}".removesuffix(": "))
     return code, reason.encode(errors="backslashreplace")

@@ -7,8 +7,13 @@ import os
 from collections.abc import Iterator, Sequence
 from typing import Any, Protocol, runtime_checkable
 
-from ._errors import make_error
+from ._errors import fit_to_show, make_error
 from ._source import ByteSource
+
+NO_PICKLE = (
+    "cannot pickle a model that is read from a file object: "
+    "open it by its path, its URL, or its file system"
+)
 
 
 @runtime_checkable
@@ -53,7 +58,7 @@ class FileObjectSource(ByteSource):
 
     def name(self) -> str:
         name = getattr(self._file, "name", None)
-        return name if isinstance(name, str) else ""
+        return fit_to_show(name) if isinstance(name, str) else ""
 
     def identity(self) -> str:
         if not self._is_plain:
@@ -76,7 +81,4 @@ class FileObjectSource(ByteSource):
         return iter(parts)
 
     def __getstate__(self) -> object:
-        raise TypeError(
-            "cannot pickle a model that is read from a file object: "
-            "open it by its path, its URL, or its file system"
-        )
+        raise TypeError(NO_PICKLE)

@@ -2,24 +2,23 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import posixpath
-from collections.abc import Iterable, Mapping, Sequence
+import re
+import traceback
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 from urllib.parse import quote
 
 from . import _core
-from ._errors import make_error
-from ._file_object import read_range
+from ._errors import as_cause, fit_to_show, make_error
+from ._file_object import NO_PICKLE, read_range
 from ._references import Secret
-from ._source import ByteSource
+from ._source import error_for
+from ._versions import has_version, identity_in
 
-# The keys of `info` by which stores tell one version of a file from another.
-_VERSION_KEYS = (
-    *("size", "ETag", "etag", "generation", "blob_id", "CRC"),
-    *("mtime", "LastModified", "last_modified", "Last-Modified", "created"),
-)
 # The options that say where a store is, and not who is asking.
 _PUBLIC_OPTIONS = (
     *("anon", "endpoint", "endpoint_url", "client_kwargs", "region_name"),
@@ -41,14 +40,43 @@ def _has_protocol(filesystem: Any, name: str) -> bool:
     return name in ([protocol] if isinstance(protocol, str) else protocol)
 
 
-def find_file_system(url: str) -> Any:
-    """For a URL such as s3://bucket/model.onnx."""
+def _public_path(path: str) -> str:
+    """The only query that is no secret is one that names a version."""
+    if _core.is_url(path):
+        return _core.without_secrets(path)
+    plain, _, query = path.partition("?")
+    is_secret = "=" in query and not re.fullmatch("(?i)(versionid|generation)=[^&]*", query)
+    return plain if is_secret else path
+
+
+@contextlib.contextmanager
+def _keeping_secrets() -> Iterator[None]:
+    """A file system's exceptions quote its requests, and a traceback shows their causes too."""
+    try:
+        yield
+    except Exception as raised:
+        shown = "".join(traceback.format_exception(type(raised), raised, None, limit=0))
+        if fit_to_show(shown) == shown:
+            raise
+        code, reason = as_cause(raised)
+        raise make_error(code, _core.escape(reason.decode())) from None
+
+
+def find_file_system(url: str) -> tuple[Any, str]:
+    """For a URL such as s3://bucket/model.onnx. It also gives the path there."""
+    scheme = url.partition(":")[0]
     try:
         import fsspec
     except ImportError:
-        scheme = url.partition(":")[0]
         raise make_error("unsupported", f"reading {scheme}:// needs the package fsspec") from None
-    return fsspec.core.url_to_fs(url)[0]
+    try:
+        with _keeping_secrets():
+            filesystem, path = fsspec.core.url_to_fs(url)
+    except ValueError as refusal:
+        if "Port" not in str(refusal):  # It would quote the start of a password.
+            raise
+        raise make_error("invalid_argument", f"the {scheme}:// URL is malformed") from None
+    return filesystem, path
 
 
 def in_file_system(filesystem: Any, path: str) -> str | FileSystemSource:
@@ -59,11 +87,11 @@ def in_file_system(filesystem: Any, path: str) -> str | FileSystemSource:
     return path if _has_protocol(filesystem, "file") else FileSystemSource(filesystem, path)
 
 
-class FileSystemSource(ByteSource):
-    """It pickles without the file system's credentials."""
+class FileSystemSource:
+    """It pickles without the file system's credentials. Pickles name it."""
 
     def __init__(self, filesystem: Any, path: str) -> None:
-        self._name = _core.without_secrets(path) if _core.is_url(path) else path
+        self._name = _public_path(path)
         self._kind = type(filesystem)
         options = filesystem.storage_options
         self._access = Secret(
@@ -89,10 +117,30 @@ class FileSystemSource(ByteSource):
             self._opened = (os.getpid(), self._kind(*arguments, **options))
         return self._opened[1]
 
-    def _info(self) -> Mapping[str, Any]:
+    def info(self) -> Mapping[str, Any]:
         self._filesystem.invalidate_cache(self._path)
+        # Some answer from the folder's listing, and keep it. The hub's drops that itself, and would
+        # look up the repository again.
+        if not _has_protocol(self._filesystem, "hf"):
+            self._filesystem.invalidate_cache(self._filesystem._parent(self._path))
         info: Mapping[str, Any] = self._filesystem.info(self._path)
         return info
+
+    def has_version(self, info: Mapping[str, Any]) -> bool:
+        # Only there does writing a file give it a new time of creation.
+        return has_version(info) or (
+            _has_protocol(self._filesystem, "memory") and "created" in info
+        )
+
+    def gives_ranges(self, size: int) -> bool:
+        """Only a web server may not, and it need not say so."""
+        if size < 2 or not _has_protocol(self._filesystem, "http"):
+            return True
+        with self._filesystem.open(self._path, "rb", cache_type="none", size=size) as file:
+            try:
+                return len(read_range(file, 1, 1)) == 1
+            except ValueError:
+                return False
 
     def _is_asynchronous(self) -> bool:
         wrapped = getattr(self._filesystem, "fs", self._filesystem)
@@ -101,21 +149,8 @@ class FileSystemSource(ByteSource):
     def name(self) -> str:
         return self._name
 
-    def size(self) -> int:
-        info = self._info()
-        if info["type"] != "file" or info["size"] is None:
-            raise make_error("not_a_regular_file", f"{self._name!r} is no file of a known size")
-        return int(info["size"])
-
-    def identity(self) -> str:
-        info = self._info()
-        return repr([str(info.get(key)) for key in _VERSION_KEYS])
-
     def is_thread_safe(self) -> bool:
         return self._is_asynchronous() or _has_protocol(self._filesystem, "hf")
-
-    def is_distant(self) -> bool:
-        return self.is_thread_safe()
 
     def read(self, ranges: Sequence[tuple[int, int]]) -> Iterable[bytes]:
         if self._is_asynchronous():
@@ -138,7 +173,17 @@ class FileSystemSource(ByteSource):
         with self._filesystem.open(self._path, "rb") as file:
             return [read_range(file, *each) for each in ranges]
 
-    def open_data_file(self, location: str) -> ByteSource:
+    def download(self) -> Iterator[bytes]:
+        """In one request, since each of several could get another version."""
+        streams = _has_protocol(self._filesystem, "http")
+        with self._filesystem.open(self._path, "rb", block_size=0 if streams else None) as file:
+            if streams or not hasattr(file, "_fetch_range"):
+                while piece := file.read(1 << 20):
+                    yield piece
+                return
+        yield self._filesystem.cat_file(self._path)
+
+    def open_data_file(self, location: str) -> FileSystemSource:
         below = _core.path_below_folder(location.encode(errors="surrogateescape"))
         if _core.is_url(self._path):
             below = quote(below)
@@ -146,3 +191,86 @@ class FileSystemSource(ByteSource):
             raise make_error("forbidden_location", "the location is not a plain name")
         path = posixpath.join(posixpath.dirname(self._name), below)
         return FileSystemSource(self._filesystem, path)
+
+
+def reads_by_requests(file: Any) -> bool:
+    """Whether it is a file of fsspec's own, which asks the store anew for each range."""
+    return hasattr(file, "_fetch_range") and file.seekable() and file.size is not None
+
+
+class OpenStoredFile(FileSystemSource):
+    """Such a file, which stays the caller's."""
+
+    def __init__(self, file: Any) -> None:
+        self._name = _public_path(str(file.path))
+        self._file = file
+        self._process = os.getpid()
+
+    def __getstate__(self) -> object:
+        raise TypeError(NO_PICKLE)
+
+    @property
+    def _path(self) -> str:
+        return str(self._file.path)
+
+    @property
+    def _filesystem(self) -> Any:
+        return self._file.fs
+
+    def info(self) -> Mapping[str, Any]:
+        if os.getpid() != self._process:
+            raise make_error("unsupported", "a forked process must open this file object again")
+        own = {"type": "file", "size": self._file.size}
+        if version := getattr(self._file, "version_id", None):  # It reads no other.
+            return own | {"ETag": version}
+        found = super().info()
+        if found.get("size") not in (None, self._file.size):
+            raise make_error("changed", "the file has changed since it was opened; open it again")
+        return {**found, **own}
+
+    def is_thread_safe(self) -> bool:
+        return False
+
+    def read(self, ranges: Sequence[tuple[int, int]]) -> Iterable[bytes]:
+        return [self._file._fetch_range(offset, offset + length) for offset, length in ranges]
+
+    def download(self) -> Iterator[bytes]:
+        yield self._file._fetch_range(0, self._file.size)
+
+    def open_data_file(self, location: str) -> FileSystemSource:
+        raise make_error("not_found", "a file object has no data files; give a base_folder")
+
+
+class CheckedStoredFile:
+    """A file as the binding calls it. What it was on opening is asked here, once."""
+
+    def __init__(self, file: FileSystemSource) -> None:
+        self._file = file
+        self.name = file.name().encode(errors="surrogateescape")
+        try:
+            with _keeping_secrets():
+                info = file.info()
+                self.size = None if info.get("size") is None else int(info["size"])
+                self.has_version = file.has_version(info)
+                self.gives_ranges = self.has_version and file.gives_ranges(self.size or 0)
+        except Exception as cause:
+            raise error_for(cause, self.name.decode(errors="backslashreplace")) from cause
+        if info["type"] != "file":
+            raise make_error("not_a_regular_file", f"{file.name()!r} is no file")
+        self.first_identity = ascii(identity_in(info))
+        self.thread_safe = self.distant = file.is_thread_safe()
+
+    def identity(self) -> str:
+        with _keeping_secrets():
+            return ascii(identity_in(self._file.info()))
+
+    def read(self, ranges: Sequence[tuple[int, int]]) -> Iterable[bytes]:
+        with _keeping_secrets():
+            return self._file.read(ranges)
+
+    def download(self) -> Iterator[bytes]:
+        with _keeping_secrets():
+            yield from self._file.download()
+
+    def open_data_file(self, location: str) -> CheckedStoredFile:
+        return CheckedStoredFile(self._file.open_data_file(location))

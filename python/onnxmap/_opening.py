@@ -14,9 +14,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypedDict, TypeVar
 
 from . import _core
-from ._errors import Error, make_error
+from ._errors import Error, fit_to_show, make_error
 from ._file_object import FileObjectSource, SeekableFile
-from ._file_system import find_file_system, in_file_system
+from ._file_system import (
+    CheckedStoredFile,
+    FileSystemSource,
+    OpenStoredFile,
+    find_file_system,
+    in_file_system,
+    reads_by_requests,
+)
 from ._message import Message
 from ._messages import ModelProto
 from ._source import ByteSource, CheckedSource
@@ -27,6 +34,7 @@ if TYPE_CHECKING:
 
 StrPath: TypeAlias = str | os.PathLike[str]
 Openable: TypeAlias = "StrPath | Buffer | SeekableFile | ByteSource"
+Source: TypeAlias = ByteSource | FileSystemSource | Url
 Fingerprint: TypeAlias = tuple[bool, list[tuple[bytes, str, str, str, str]]]
 Root = TypeVar("Root", bound=Message)
 
@@ -53,6 +61,7 @@ class OpenOptions(TypedDict, total=False):
     headers: Mapping[str, str] | None
     timeout: float | None
     retries: int | None
+    max_download_bytes: int | None
 
 
 class Safetensors:
@@ -74,11 +83,11 @@ class Origin(NamedTuple):
     """
 
     root: type[Message | Safetensors]
-    place: str | ByteSource | Url | None
+    place: str | Source | None
     options: OpenOptions
 
     @property
-    def source(self) -> ByteSource | Url | None:
+    def source(self) -> Source | None:
         return None if isinstance(self.place, str) else self.place
 
     @property
@@ -96,7 +105,7 @@ class Origin(NamedTuple):
 
     def describe(self) -> str:
         if self.source is not None:
-            return repr(self.source.name() or type(self.source).__name__)
+            return repr(fit_to_show(self.source.name()) or type(self.source).__name__)
         return "in memory" if self.place is None else repr(str(self.path))
 
     def reopen(self, field_path: str, fingerprint: Fingerprint | None = None) -> Any:
@@ -105,6 +114,8 @@ class Origin(NamedTuple):
         if document is None:
             root = _checked(self._open_again(), fingerprint)
             document = _core.document(root)
+            if fingerprint is not None and fingerprint[0]:  # Pickling it again need not read it.
+                _core.notes(root)["root"] = _RootOnDisk(_core.origin(root), fingerprint)
             if state is not None:
                 _REOPENED[state] = document
         return descend(_core.root(document), field_path)
@@ -154,7 +165,14 @@ class Origin(NamedTuple):
 
     def _files_of(self, message: Message) -> Fingerprint | None:
         """For a message that is copied as its bytes."""
-        return _core.fingerprint(message) if self.has_data_files and _core.exists(message) else None
+        if not self.has_data_files or not _core.exists(message):
+            return None
+        notes = _core.notes(message)
+        known = {} if notes.get("in_a_writable_buffer") else notes.setdefault("fingerprints", {})
+        if (place := message.field_path()) not in known:
+            known[place] = _core.fingerprint(message)
+        fingerprint: Fingerprint = known[place]
+        return fingerprint
 
     def reduce(self, message: Message) -> tuple[Any, ...]:
         """How a message of this origin pickles."""
@@ -217,7 +235,7 @@ def _anchor_folders(options: OpenOptions) -> None:
     if unknown := options.keys() - OpenOptions.__optional_keys__:
         raise TypeError(f"no such option: {', '.join(sorted(unknown))}")
     if (folder := options.get("base_folder")) is not None:
-        if _is_url(text := os.fsdecode(folder)) or re.match("https?:/", text, re.IGNORECASE):
+        if _is_url(text := os.fsdecode(folder).lstrip()) or re.match("(?i)https?:/", text):
             raise ValueError("base_folder must be a local folder, not a URL")
         options["base_folder"] = _anchored(folder)
     if (roots := options.get("allowed_roots")) is not None:
@@ -228,12 +246,18 @@ def _anchor_folders(options: OpenOptions) -> None:
 
 def _settings_for(options: OpenOptions) -> _core.Options:
     _anchor_folders(options)
+    settings = dict[str, Any](options)
+    resolver, most = settings.pop("resolver", None), settings.pop("max_download_bytes", None)
+    if resolver is not None and not callable(resolver):
+        raise TypeError(f"the option resolver must be callable, not {type(resolver).__name__}")
+    if most is not None and not (isinstance(most, int) and 0 <= most < 1 << 64):
+        raise TypeError(f"the option max_download_bytes cannot be {most!r}")
     try:
-        return _core.options(**dict[str, Any](options))
+        return _core.options(**settings)
     except TypeError:
         # The binding's own message lists its signature, and does not say which one is wrong.
-        name, value = next(item for item in options.items() if not _is_accepted(*item))
-        raise TypeError(f"the option {name} cannot be {value!r}") from None
+        name, value = next(item for item in settings.items() if not _is_accepted(*item))
+        raise TypeError(f"the option {name} cannot be {fit_to_show(repr(value))}") from None
 
 
 def _is_accepted(name: str, value: Any) -> bool:
@@ -248,7 +272,7 @@ def _is_url(source: object) -> bool:
     return isinstance(source, str) and "://" in source and _core.is_url(ascii(source)[1:])
 
 
-def _place_of(source: Openable, options: OpenOptions) -> StrPath | Buffer | ByteSource | Url:
+def _place_of(source: Openable, options: OpenOptions) -> StrPath | Buffer | Source:
     """Takes the options that are not the library's, which may hold secrets, out of `options`."""
     filesystem = options.pop("filesystem", None)
     asking = (
@@ -259,7 +283,7 @@ def _place_of(source: Openable, options: OpenOptions) -> StrPath | Buffer | Byte
     if filesystem is None and isinstance(source, str) and _is_url(source):
         if _core.is_http(source.partition(":")[0]):
             return Url(source, *asking)
-        filesystem = find_file_system(source)
+        filesystem, source = find_file_system(source)
     if asking != (None, None, None):
         raise TypeError("headers, timeout and retries are only for an http or https URL")
     if filesystem is not None:
@@ -275,6 +299,8 @@ def _place_of(source: Openable, options: OpenOptions) -> StrPath | Buffer | Byte
         )
     if isinstance(source, io.BytesIO):
         return source.getvalue()  # It shares the bytes, and leaves the object free to be closed.
+    if reads_by_requests(source):
+        return OpenStoredFile(source)
     return FileObjectSource(source) if isinstance(source, SeekableFile) else source
 
 
@@ -305,7 +331,7 @@ class _OneFile:
 
 def _open(
     message: type[Message | Safetensors],
-    source: StrPath | Buffer | ByteSource | Url,
+    source: StrPath | Buffer | Source,
     options: OpenOptions,
 ) -> Any:
     name = (
@@ -314,18 +340,22 @@ def _open(
         else message.DESCRIPTOR.full_name.removeprefix("onnx.")
     )
     settings = _settings_for(options) if options else _DEFAULTS
+    resolver, most_downloaded = options.get("resolver"), options.get("max_download_bytes")
+
+    def opening(place: str | Source | None) -> _core.Opening:
+        return _core.Opening(name, settings, resolver, Origin(message, place, options))
+
     if isinstance(source, str | os.PathLike):
-        origin = Origin(message, _anchored(source), options)
-        return _core.open_path(source, name, settings, origin)
+        return opening(_anchored(source)).path(source)
     if isinstance(source, ByteSource):
-        return _core.open_source(
-            CheckedSource(source), name, settings, Origin(message, source, options)
-        )
+        return opening(source).source(CheckedSource(source))
+    if isinstance(source, FileSystemSource):
+        return opening(source).stored_file(CheckedStoredFile(source), most_downloaded)
     if isinstance(source, Url):
-        return _core.open_url(*source.request(), name, settings, Origin(message, source, options))
+        return opening(source).url(*source.request(), most_downloaded)
     if message is Safetensors:  # It pickles as a description, whose data file is the buffer.
         options = {**options, "resolver": _OneFile(source)}
-    root = _core.open_buffer(source, name, settings, Origin(message, None, options))
+    root = opening(None).buffer(source)
     if not memoryview(source).readonly:
         _core.notes(root)["in_a_writable_buffer"] = True
     return root
@@ -356,6 +386,8 @@ def open(source: Openable, **options: Unpack[OpenOptions]) -> ModelProto:
         headers: For the server of a URL, and never for another that it redirects to.
         timeout: The seconds without headway after which a request has stalled: 10 by default.
         retries: How often a request that failed is repeated: 4 by default.
+        max_download_bytes: What is downloaded of remote files that have no version or no ranges:
+            16 GiB by default.
     """
     return open_as(ModelProto, source, **options)
 

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from . import _core
-from ._errors import Error, as_cause, make_error
+from ._errors import Error, as_cause, fit_to_show, make_error
 
 if TYPE_CHECKING:
     from typing_extensions import Buffer
@@ -78,7 +78,8 @@ class ByteSource(abc.ABC):
         )
 
 
-def _error_for(cause: Exception, name: str) -> Error:
+def error_for(cause: Exception, name: str) -> Error:
+    name = fit_to_show(name)
     code, words = as_cause(cause)
     reason = cause.reason if isinstance(cause, Error) else _core.escape(words.decode())
     message = f"{_core.escape(name)}: {reason}" if name else reason
@@ -96,7 +97,7 @@ class CheckedSource:
         try:
             size = source.size()
         except Exception as cause:
-            raise _error_for(cause, self.name.decode(errors="backslashreplace")) from cause
+            raise error_for(cause, self.name.decode(errors="backslashreplace")) from cause
         self.size = operator.index(size)
         if not 0 <= self.size < 1 << 63:
             raise ValueError(f"a source cannot have a size of {self.size}")

@@ -10,6 +10,7 @@
 #include <optional>
 
 #include "buffer.hpp"
+#include "document.hpp"
 #include "message.hpp"
 #include "tensor.hpp"
 
@@ -51,7 +52,7 @@ nb::object array_in_place(nb::handle message, bool required) {
       checked(PyArray_NewFromDescr(&PyArray_Type, type, static_cast<int>(rank), shape.data(),
                                    nullptr, address_of(*bytes), NPY_ARRAY_C_CONTIGUOUS, nullptr));
   if (PyArray_SetBaseObject(reinterpret_cast<PyArrayObject*>(array.ptr()),
-                            tensor.document.release().ptr()) != 0) {
+                            Py_NewRef(keeper_of(tensor.document).ptr())) != 0) {
     throw nb::python_error();
   }
   return array;

@@ -1,5 +1,7 @@
 #include "buffer.hpp"
 
+#include "document.hpp"
+
 namespace onnxmap::python {
 
 namespace {
@@ -25,9 +27,9 @@ void* address_of(Bytes bytes) noexcept {
 }
 
 PyObject* new_buffer(PyObject* document, Bytes bytes) noexcept {
-  BufferObject* const made = PyObject_New(BufferObject, buffer_type);
+  auto* const made = reinterpret_cast<BufferObject*>(PyType_GenericAlloc(buffer_type, 0));
   if (made == nullptr) return nullptr;
-  made->document = Py_NewRef(document);
+  made->document = Py_NewRef(keeper_of(document).ptr());
   made->bytes = bytes;
   return &made->base;
 }
@@ -44,8 +46,10 @@ Pinned::Pinned(nb::handle exporter, Access access) {
 }
 
 void bind_buffer(nb::module_& module) {
-  PyType_Slot slots[] = {
-      slot(Py_tp_dealloc, free_object<BufferObject>), slot(Py_bf_getbuffer, export_buffer), {}};
+  PyType_Slot slots[] = {slot(Py_tp_dealloc, free_object<BufferObject>),
+                         slot(Py_tp_traverse, visit_document<BufferObject>),
+                         slot(Py_bf_getbuffer, export_buffer),
+                         {}};
   buffer_type = add_type(module, "onnxmap._core.Buffer", sizeof(BufferObject), slots);
 }
 

@@ -2,10 +2,12 @@
 
 #include <nanobind/stl/filesystem.h>
 #include <nanobind/stl/optional.h>
+#include <nanobind/stl/string.h>
 #include <nanobind/stl/string_view.h>
 #include <nanobind/stl/vector.h>
 
 #include <filesystem>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -21,13 +23,14 @@ namespace {
 
 using Path = std::filesystem::path;
 
+nb::handle document_type;
+
 OpenOptions make_options(bool verify, bool map, bool release_pages, std::optional<Path> base_folder,
                          std::vector<Path> allowed_roots, bool strict_links,
                          std::optional<std::uint32_t> max_nesting,
                          std::optional<std::size_t> max_mappings,
                          std::optional<std::uint64_t> max_dense_bytes, bool by_ranges,
-                         std::optional<std::uint64_t> max_structure_bytes, nb::handle resolver,
-                         unsigned threads) {
+                         std::optional<std::uint64_t> max_structure_bytes, unsigned threads) {
   const Limits usual;
   const Loading whole = map ? Loading::map : Loading::read;
   return {
@@ -40,8 +43,7 @@ OpenOptions make_options(bool verify, bool map, bool release_pages, std::optiona
                  .max_structure_bytes = max_structure_bytes.value_or(usual.max_structure_bytes)},
       .external = {.base_folder = std::move(base_folder).value_or(Path()),
                    .allowed_roots = std::move(allowed_roots),
-                   .links = strict_links ? Links::strict : Links::confined,
-                   .resolver = resolver_from(resolver)},
+                   .links = strict_links ? Links::strict : Links::confined},
       .threads = threads};
 }
 
@@ -57,48 +59,75 @@ Result<Model> open_weights(const Memory& memory, std::string_view kind,
   return open_weights(memory_source(memory), kind, options);
 }
 
-/// `kind` is a message's name, "safetensors", or "weights" for that or a model.
-template <class From>
-nb::object open_root(const From& input, std::unique_ptr<Pinned> lent, std::string_view kind,
-                     const OpenOptions& options, nb::object origin) {
-  const bool holds_weights = kind == "safetensors" || kind == "weights";
-  const MessageType type = holds_weights ? MessageType::model : message_type_named(kind);
-  std::optional<Model> model;
-  if (type == MessageType::model) {
-    model = take(without_gil([&] {
-      return holds_weights ? open_weights(input, kind, options) : Model::open(input, options);
-    }));
+/// One call that opens a document.
+class Opening {
+ public:
+  /// `kind` is a message's name, "safetensors", or "weights" for that or a model.
+  Opening(std::string kind, OpenOptions options, nb::handle resolver, nb::object origin)
+      : kind_(std::move(kind)), options_(std::move(options)), origin_(std::move(origin)) {
+    if (!resolver.is_none()) options_.external.resolver = resolver_from(resolver, callbacks());
   }
-  Document document = model
-                          ? static_cast<const Document&>(*model)
-                          : take(without_gil([&] { return Document::open(input, type, options); }));
-  const View root = document.view();
-  return message_object(
-      nb::cast(OpenDocument{std::move(lent), std::move(document), model, std::move(origin)}), root);
-}
 
-nb::object open_path(const Path& path, std::string_view kind, const OpenOptions& options,
-                     nb::object origin) {
-  return open_root(path, nullptr, kind, options, std::move(origin));
-}
+  nb::object path(const Path& path) { return open(path); }
 
-nb::object open_buffer(nb::handle buffer, std::string_view kind, const OpenOptions& options,
-                       nb::object origin) {
-  auto lent = std::make_unique<Pinned>(buffer, Pinned::Access::read);
-  const Memory memory{lent->bytes()};
-  return open_root(memory, std::move(lent), kind, options, std::move(origin));
-}
+  nb::object buffer(nb::handle buffer) {
+    lent_ = std::make_shared<Pinned>(buffer, Pinned::Access::read);
+    return open(Memory{lent_->bytes()});
+  }
 
-nb::object open_source(nb::handle source, std::string_view kind, const OpenOptions& options,
-                       nb::object origin) {
-  return open_root(source_from(source), nullptr, kind, options, std::move(origin));
-}
+  nb::object source(nb::handle source) { return open(source_from(source, callbacks())); }
 
-nb::object open_url(std::string_view url, const UrlOptions& asking, std::string_view kind,
-                    const OpenOptions& options, nb::object origin) {
-  const auto source = take(without_gil([&] { return url_source(url, asking); }));
-  return open_root(source, nullptr, kind, options, std::move(origin));
-}
+  nb::object url(std::string_view url, UrlOptions asking, std::optional<std::uint64_t> most) {
+    asking.max_download_bytes = most.value_or(asking.max_download_bytes);
+    return open(take(without_gil([&] { return url_source(url, asking); })));
+  }
+
+  nb::object stored_file(nb::handle source, std::optional<std::uint64_t> most) {
+    const std::shared_ptr<remote::RemoteFile> file = remote_file_from(source, callbacks());
+    return open(take(without_gil([&]() -> Result<std::shared_ptr<ByteSource>> {
+      auto opened = remote::one_version_of(file, most.value_or(UrlOptions().max_download_bytes));
+      if (opened) return opened;
+      return Error(opened.error().code(), opened.error().reason(), {file->facts().name});
+    })));
+  }
+
+  int traverse(visitproc visit, void* arg) const noexcept {
+    Py_VISIT(origin_.ptr());
+    Py_VISIT(callbacks_.ptr());
+    return 0;
+  }
+
+ private:
+  Callbacks& callbacks() {
+    if (!callbacks_) callbacks_ = nb::cast(Callbacks());
+    return *nb::inst_ptr<Callbacks>(callbacks_);
+  }
+
+  template <class From>
+  nb::object open(const From& input) {
+    const bool holds_weights = kind_ == "safetensors" || kind_ == "weights";
+    const MessageType type = holds_weights ? MessageType::model : message_type_named(kind_);
+    std::optional<Model> model;
+    if (type == MessageType::model) {
+      model = take(without_gil([&] {
+        return holds_weights ? open_weights(input, kind_, options_) : Model::open(input, options_);
+      }));
+    }
+    const Document document =
+        model ? static_cast<const Document&>(*model)
+              : take(without_gil([&] { return Document::open(input, type, options_); }));
+    const nb::object keeper = callbacks_ ? nb::cast(OpenDocument{lent_, document}) : nb::object();
+    return message_object(
+        nb::cast(OpenDocument{lent_, document, model, origin_, nb::dict(), callbacks_, keeper}),
+        document.view());
+  }
+
+  std::string kind_;
+  OpenOptions options_;
+  nb::object origin_;
+  nb::object callbacks_;
+  std::shared_ptr<Pinned> lent_;
+};
 
 nb::object origin_of(nb::handle message) { return opened(hold(message).document).origin; }
 
@@ -122,6 +151,18 @@ void verify_document(nb::handle message) {
 
 }  // namespace
 
+int OpenDocument::traverse(visitproc visit, void* arg) const noexcept {
+  for (PyObject* const held : {origin.ptr(), notes.ptr(), callbacks.ptr(), keeper.ptr()}) {
+    Py_VISIT(held);
+  }
+  return 0;
+}
+
+nb::handle keeper_of(nb::handle owner) noexcept {
+  const bool has_one = owner.type().is(document_type) && opened(owner).keeper;
+  return has_one ? nb::handle(opened(owner).keeper) : owner;
+}
+
 Held<Document> hold_root(nb::handle message) {
   const Held<> held = hold(message);
   const Document& document = opened(held.document).document;
@@ -144,17 +185,24 @@ Held<Model> hold_model(nb::handle message) {
 void bind_document(nb::module_& module) {
   using namespace nb::literals;
   nb::class_<OpenOptions>(module, "Options").doc() = "How to open a document.";
-  nb::class_<OpenDocument>(module, "Document", nb::is_weak_referenceable()).doc() =
-      "Owns the bytes that messages point into.";
+  document_type = nb::class_<OpenDocument>(
+      module, "Document", "Owns the bytes that messages point into.", nb::is_weak_referenceable(),
+      followed_by_the_collector<OpenDocument>());
+  nb::class_<Callbacks>(module, "Callbacks", followed_by_the_collector<Callbacks>()).doc() =
+      "Owns the sources and the resolver of a document.";
+  nb::class_<Opening>(module, "Opening", followed_by_the_collector<Opening>())
+      .def(nb::init<std::string, OpenOptions, nb::handle, nb::object>(), "kind"_a, "options"_a,
+           "resolver"_a.none(), "origin"_a)
+      .def("path", &Opening::path)
+      .def("buffer", &Opening::buffer)
+      .def("source", &Opening::source)
+      .def("url", &Opening::url, "url"_a, "asking"_a, "max_download_bytes"_a.none())
+      .def("stored_file", &Opening::stored_file, "source"_a, "max_download_bytes"_a.none());
   module.def("options", make_options, "verify"_a = true, "map"_a = true, "release_pages"_a = false,
              "base_folder"_a = nb::none(), "allowed_roots"_a = nb::tuple(),
              "strict_links"_a = false, "max_nesting"_a = nb::none(), "max_mappings"_a = nb::none(),
              "max_dense_bytes"_a = nb::none(), "by_ranges"_a = false,
-             "max_structure_bytes"_a = nb::none(), "resolver"_a = nb::none(), "threads"_a = 0);
-  module.def("open_path", open_path);
-  module.def("open_buffer", open_buffer);
-  module.def("open_source", open_source);
-  module.def("open_url", open_url);
+             "max_structure_bytes"_a = nb::none(), "threads"_a = 0);
   module.def("origin", origin_of);
   module.def("notes", notes_of);
   module.def("document", document_of);

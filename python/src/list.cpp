@@ -117,6 +117,7 @@ PyObject* new_empty_list() noexcept { return Py_NewRef(empty_list); }
 
 void bind_list(nb::module_& module) {
   PyType_Slot list_slots[] = {slot(Py_tp_dealloc, free_object<ListObject>),
+                              slot(Py_tp_traverse, visit_document<ListObject>),
                               slot(Py_tp_iter, list_begin),
                               slot(Py_sq_length, list_length),
                               slot(Py_sq_item, list_element),
@@ -124,6 +125,7 @@ void bind_list(nb::module_& module) {
                               slot(Py_mp_subscript, list_subscript),
                               {}};
   PyType_Slot iterator_slots[] = {slot(Py_tp_dealloc, free_object<IteratorObject>),
+                                  slot(Py_tp_traverse, visit_document<IteratorObject>),
                                   slot(Py_tp_iter, PyObject_SelfIter),
                                   slot(Py_tp_iternext, iterator_next),
                                   {}};

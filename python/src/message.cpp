@@ -184,7 +184,9 @@ void raise_wrong_message(nb::handle message, MessageType wanted) {
 }
 
 void bind_message(nb::module_& module) {
-  PyType_Slot slots[] = {slot(Py_tp_dealloc, free_object<MessageObject>), {}};
+  PyType_Slot slots[] = {slot(Py_tp_dealloc, free_object<MessageObject>),
+                         slot(Py_tp_traverse, visit_document<MessageObject>),
+                         {}};
   message_base = add_type(module, "onnxmap._core.Message", sizeof(MessageObject), slots);
   message_classes.assign(message_types().size(), message_base);
 

@@ -12,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/secrets.hpp"
 #include "io/location.hpp"
 #include "support.hpp"
 
@@ -48,6 +49,10 @@ void bind_remote(nb::module_& module) {
   module.def("is_url", is_url);
   module.def("is_http", detail::is_http);
   module.def("without_secrets", without_secrets);
+  module.def("fit_to_show", [](nb::handle name) {
+    const std::string shown = detail::fit_to_show(text_of(name));
+    return nb::bytes(shown.data(), shown.size());
+  });
   module.def("path_below_folder", [](nb::handle location) {
     return text_object(take(io::path_below_folder(text_of(location))));
   });

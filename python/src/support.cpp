@@ -61,7 +61,8 @@ std::string_view text_of(nb::handle text) {
 PyTypeObject* add_type(nb::module_& module, const char* full_name, std::size_t size,
                        PyType_Slot* slots) {
   PyType_Spec spec{full_name, static_cast<int>(size), 0,
-                   Py_TPFLAGS_DEFAULT | Py_TPFLAGS_BASETYPE | Py_TPFLAGS_DISALLOW_INSTANTIATION,
+                   Py_TPFLAGS_DEFAULT | Py_TPFLAGS_HAVE_GC | Py_TPFLAGS_BASETYPE |
+                       Py_TPFLAGS_DISALLOW_INSTANTIATION,
                    slots};
   nb::object type = checked(PyType_FromSpec(&spec));
   module.attr(std::strrchr(full_name, '.') + 1) = type;

@@ -57,7 +57,8 @@ inline nb::object text_object(std::string_view text) { return checked(new_text(t
 /// The content of a `str` or `bytes`, valid while that lives.
 std::string_view text_of(nb::handle text);
 
-/// Makes a type that Python code may derive from but not call. `slots` ends with an empty one.
+/// Makes a type that Python code may derive from but not call, and that the collector follows.
+/// `slots` ends with an empty one.
 PyTypeObject* add_type(nb::module_& module, const char* full_name, std::size_t size,
                        PyType_Slot* slots);
 /// Holds on to a Python subclass of `base` for good.
@@ -72,9 +73,30 @@ PyType_Slot slot(int number, Function* function) noexcept {
 template <class Object>
 void free_object(PyObject* self) noexcept {
   PyTypeObject* const type = Py_TYPE(self);
+  PyObject_GC_UnTrack(self);
   Py_XDECREF(reinterpret_cast<Object*>(self)->document);
   reinterpret_cast<freefunc>(PyType_GetSlot(type, Py_tp_free))(self);
   Py_DECREF(type);
+}
+
+/// Its `tp_traverse`. It needs no `tp_clear`: any cycle also runs through an object of the
+/// caller's.
+template <class Object>
+int visit_document(PyObject* self, visitproc visit, void* arg) noexcept {
+  Py_VISIT(Py_TYPE(self));
+  Py_VISIT(reinterpret_cast<Object*>(self)->document);
+  return 0;
+}
+
+/// The same for a bound class, whose `traverse` visits what it holds.
+template <class Bound>
+nb::type_slots followed_by_the_collector() noexcept {
+  constexpr traverseproc traverse = [](PyObject* self, visitproc visit, void* arg) {
+    Py_VISIT(Py_TYPE(self));
+    return nb::inst_ready(self) ? nb::inst_ptr<Bound>(self)->traverse(visit, arg) : 0;
+  };
+  static const PyType_Slot slots[] = {slot(Py_tp_traverse, traverse), {}};
+  return {slots};
 }
 
 void bind_buffer(nb::module_& module);

@@ -64,6 +64,11 @@ class NamedTensors {
     return by_path;
   }
 
+  int traverse(visitproc visit, void* arg) const noexcept {
+    Py_VISIT(document_.ptr());
+    return 0;
+  }
+
  private:
   nb::object document_;
   detail::WeightNames names_;
@@ -80,6 +85,11 @@ class TensorWalk {
     const FoundTensor found = *at;
     ++at;
     return nb::make_tuple(text_object(found.name), message_object(root_.document, found.tensor));
+  }
+
+  int traverse(visitproc visit, void* arg) const noexcept {
+    Py_VISIT(root_.document.ptr());
+    return 0;
   }
 
  private:
@@ -103,6 +113,11 @@ class ChunkStream {
     const WeightChunk& chunk = *found;
     return nb::make_tuple(text_object(chunk.name), message_object(root_.document, chunk.tensor),
                           chunk.offset, lasting_data(chunk), chunk.last);
+  }
+
+  int traverse(visitproc visit, void* arg) const noexcept {
+    Py_VISIT(root_.document.ptr());
+    return 0;
   }
 
  private:
@@ -134,15 +149,15 @@ void bind_weights(nb::module_& module) {
   using namespace nb::literals;
   module.def("tensor_of", tensor_of_attribute);
   module.def("attribute_behind", attribute_behind);
-  nb::class_<NamedTensors>(module, "NamedTensors")
+  nb::class_<NamedTensors>(module, "NamedTensors", followed_by_the_collector<NamedTensors>())
       .def(nb::init<nb::handle>())
       .def("positions", &NamedTensors::positions)
       .def("hidden", &NamedTensors::hidden)
       .def("at", &NamedTensors::at);
-  nb::class_<TensorWalk>(module, "TensorWalk")
+  nb::class_<TensorWalk>(module, "TensorWalk", followed_by_the_collector<TensorWalk>())
       .def(nb::init<nb::handle>())
       .def("next", &TensorWalk::next);
-  nb::class_<ChunkStream>(module, "ChunkStream")
+  nb::class_<ChunkStream>(module, "ChunkStream", followed_by_the_collector<ChunkStream>())
       .def(nb::init<nb::handle, std::optional<std::size_t>, bool>(), "message"_a, "window"_a.none(),
            "file_order"_a)
       .def("next", &ChunkStream::next);

@@ -32,14 +32,27 @@ class Operand::FetchingBar {
 Operand::Operand(const Arguments& arguments, std::string text) : text_(std::move(text)) {
   if (!is_url(text_)) return;
   bar_ = std::make_shared<FetchingBar>();
-  UrlOptions options = url_options(arguments);
+  UrlOptions options = url_options(arguments, text_);
   options.progress = [bar = bar_](std::uint64_t done, std::uint64_t) { bar->update(done); };
   source_ = url_source(text_, options);
+  if (*source_ || !withholds_headers(arguments, text_)) return;
+  const Error refusal = source_->error();
+  if (refusal.code() == ErrorCode::permission_denied || refusal.code() == ErrorCode::not_found) {
+    source_ = Error(refusal.code(),
+                    refusal.reason() + "; --header goes only to the server of the first URL",
+                    {refusal.file()});
+  }
+}
+
+std::shared_ptr<ByteSource> Operand::take_source() const {
+  if (!source_ || !*source_) return nullptr;
+  bar_->end();
+  return **source_;
 }
 
 bool Operand::can_only_be_streamed() const {
   if (!source_) return text_ == "-" || needs_streaming(platform::path_from(text_));
-  if (!*source_) return source_->error().code() == ErrorCode::unsupported;
+  if (!*source_) return false;
   ByteSource& source = ***source_;
   std::array<std::byte, detail::signature_size> start{};
   const auto size = static_cast<std::size_t>(std::min<std::uint64_t>(start.size(), source.size()));

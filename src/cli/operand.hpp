@@ -19,8 +19,10 @@ class Operand {
       : Operand(arguments, arguments.text(parameter)) {}
 
   const std::string& text() const noexcept { return text_; }
-  /// For a pipe, a compressed file, or a server that gives no ranges.
+  /// For a pipe or a compressed file.
   bool can_only_be_streamed() const;
+  /// For a verb that reads a URL by itself. Null for anything else.
+  std::shared_ptr<ByteSource> take_source() const;
 
   Result<Model> open_model(const OpenOptions& options) const;
   Result<Document> open_document(MessageType type, const OpenOptions& options) const;

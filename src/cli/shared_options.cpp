@@ -23,7 +23,7 @@ const Parameter max_structure_option{"--max-structure-bytes",
                                      "Hold at most this much of a model read by ranges (1 GiB)",
                                      ValueKind::size, "SIZE"};
 const Parameter header_option{.name = "--header",
-                              .help = "Send this to the server of a URL (repeatable)",
+                              .help = "Send this to the first URL's server (repeatable)",
                               .kind = ValueKind::text,
                               .value_name = "'NAME: VALUE'",
                               .repeatable = true};
@@ -31,6 +31,9 @@ const Parameter timeout_option{"--timeout", "Take a server's silence this long f
                                ValueKind::number, "SECONDS"};
 const Parameter retries_option{"--retries", "Repeat a request that failed this often (4)",
                                ValueKind::number, "N"};
+const Parameter max_download_option{"--max-download-bytes",
+                                    "Download at most this much from a plain server (16 GiB)",
+                                    ValueKind::size, "SIZE"};
 const Parameter base_folder_option{
     "--base-folder", "Look for data files here, not beside the model", ValueKind::folder, "DIR"};
 const Parameter allow_root_option{.name = "--allow-root",
@@ -86,7 +89,7 @@ MessageType message_type(const Arguments& arguments) {
 
 std::vector<Parameter> with_open_options(std::vector<Parameter> own) {
   own.insert(own.end(), {max_nesting_option, no_map_option, by_ranges_option, max_structure_option,
-                         header_option, timeout_option, retries_option});
+                         header_option, timeout_option, retries_option, max_download_option});
   return own;
 }
 
@@ -114,9 +117,18 @@ OpenOptions open_options(const Arguments& arguments) {
   return options;
 }
 
-UrlOptions url_options(const Arguments& arguments) {
+bool withholds_headers(const Arguments& arguments, std::string_view url) {
+  const auto first = std::ranges::find_if(arguments.files(), is_url);
+  return arguments.has(header_option) && first != arguments.files().end() && *first != url &&
+         !detail::is_same_origin(*first, url);
+}
+
+UrlOptions url_options(const Arguments& arguments, std::string_view url) {
   const auto headers = arguments.all(header_option);
-  UrlOptions options{.headers = {headers.begin(), headers.end()}};
+  UrlOptions options;
+  if (!withholds_headers(arguments, url)) options.headers.assign(headers.begin(), headers.end());
+  options.max_download_bytes =
+      arguments.number(max_download_option).value_or(options.max_download_bytes);
   if (const auto seconds = arguments.number(timeout_option)) {
     options.timeout = std::chrono::seconds(at_most_32_bits(*seconds));
   }

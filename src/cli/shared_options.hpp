@@ -30,6 +30,8 @@ std::vector<Parameter> with_open_options(std::vector<Parameter> own);
 /// The same, then those of every verb that reads data files.
 std::vector<Parameter> with_data_options(std::vector<Parameter> own);
 OpenOptions open_options(const Arguments& arguments);
-UrlOptions url_options(const Arguments& arguments);
+/// Headers are for one origin: that of the first URL among the verb's files.
+bool withholds_headers(const Arguments& arguments, std::string_view url);
+UrlOptions url_options(const Arguments& arguments, std::string_view url);
 
 }  // namespace onnxmap::cli

@@ -2,10 +2,15 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <limits>
+#include <memory>
 #include <string>
 #include <system_error>
+#include <utility>
 
+#include "base/try.hpp"
 #include "cli/shared_options.hpp"
+#include "io/content.hpp"
 #include "onnxmap/model.hpp"
 #include "platform/path.hpp"
 #include "platform/process.hpp"
@@ -23,15 +28,43 @@ const Parameter max_expansion_option{
 const Parameter max_stream_option{"--max-stream", "Refuse a stream of more bytes (1 TiB)",
                                   ValueKind::size, "SIZE"};
 
-void feed_from_url(report::Stream& stream, const std::string& url, const UrlOptions& fetching) {
-  stream.options.name = detail::name_of_url(url);
-  stream.feed = [url, fetching](StreamReader& reader) {
-    return download(url, [&](Bytes part) { return reader.push(part); }, fetching);
+Result<void> push_all(const std::shared_ptr<ByteSource>& source, StreamReader& reader) {
+  const auto named = [&](const Error& error) {
+    return Error(error.code(), error.reason(), {source->name()});
   };
+  const Result<io::Content> content = io::Content::of(source);
+  if (!content) return named(content.error());
+  Result<void> pushed;
+  const Result<void> read =
+      content->visit(0, content->size(), [&](Bytes part) { return pushed = reader.push(part); });
+  return read || !pushed ? pushed : named(read.error());
+}
+
+/// The stream reader takes data files from memory or from a folder.
+Resolver holding_data_files(std::shared_ptr<ByteSource> model, std::uint64_t most_bytes) {
+  return [model = std::move(model),
+          left = most_bytes](std::string_view location) mutable -> Result<Memory> {
+    ONNXMAP_TRY_SET(const std::shared_ptr<ByteSource> file, model->open_data_file(location));
+    if (file->size() > std::min<std::uint64_t>(left, std::numeric_limits<std::size_t>::max())) {
+      return Error(ErrorCode::limit_exceeded,
+                   "the data files of a streamed URL are held in memory, and these pass the limit "
+                   "on structure (--max-structure-bytes); download the files first");
+    }
+    const auto bytes =
+        std::make_shared<std::vector<std::byte>>(static_cast<std::size_t>(file->size()));
+    const ReadRequest all{0, *bytes};
+    ONNXMAP_TRY(file->read({&all, 1}));
+    left -= bytes->size();
+    return Memory{*bytes, bytes};
+  };
+}
+
+void feed_from(report::Stream& stream, const std::shared_ptr<ByteSource>& source) {
+  stream.options.name = source->name();
+  stream.feed = [source](StreamReader& reader) { return push_all(source, reader); };
   OpenOptions& open = stream.options.open;
   if (!open.external.base_folder.empty()) return;
-  open.external.resolver =
-      detail::downloading_resolver(url, fetching, open.limits.max_structure_bytes);
+  open.external.resolver = holding_data_files(source, open.limits.max_structure_bytes);
 }
 
 std::string why_not_plain(const std::string& operand) {
@@ -61,7 +94,7 @@ std::optional<report::Stream> stream_of(const Operand& input, const Arguments& a
       operand == "-" ? StreamInput(platform::standard_input)
                      : StreamInput(platform::path_from(operand)),
       {.message_type = message_type(arguments), .name = operand, .open = open_options(arguments)}};
-  if (is_url(operand)) feed_from_url(stream, operand, url_options(arguments));
+  if (const std::shared_ptr<ByteSource> source = input.take_source()) feed_from(stream, source);
   StreamLimits& limits = stream.options.limits;
   limits.max_record = arguments.number(max_record_option).value_or(limits.max_record);
   limits.max_expansion = arguments.number(max_expansion_option).value_or(limits.max_expansion);
@@ -88,7 +121,7 @@ Error needs_a_plain_file(std::string_view what, const std::string& operand) {
   const bool is_remote = is_url(operand);
   return {ErrorCode::not_a_regular_file,
           std::string(what) + " needs a plain file; " +
-              (is_remote ? "this one can only be streamed, so download it first"
+              (is_remote ? "this one is compressed, so download and decompress it first"
                          : why_not_plain(operand)),
           {is_remote ? detail::name_of_url(operand) : operand}};
 }

@@ -19,6 +19,7 @@ std::optional<std::uint64_t> parse_number(std::string_view text) {
 }
 
 void Arguments::set(const Parameter& parameter, std::vector<std::string> values) {
+  if (parameter.kind == ValueKind::file) files_.insert(files_.end(), values.begin(), values.end());
   values_[parameter.name] = std::move(values);
 }
 

@@ -59,8 +59,11 @@ class Arguments {
   /// Each `NAME=VALUE`, parted at its first `=` or its last.
   Result<std::vector<std::pair<std::string, std::string>>> pairs(const Parameter& parameter,
                                                                  bool at_last = false) const;
+  /// Every value that names a file, in the order of the verb's parameters.
+  std::span<const std::string> files() const noexcept { return files_; }
 
  private:
+  std::vector<std::string> files_;
   std::map<std::string_view, std::vector<std::string>> values_;
 };
 

@@ -1,6 +1,7 @@
 #include "remote/receivers.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/text.hpp"
 #include "base/try.hpp"
@@ -17,12 +18,6 @@ Error web_page() {
   return {ErrorCode::permission_denied,
           "the server sent an HTML page, probably a login form or an error, in place of the file; "
           "use the address of the raw file, with credentials if it needs them"};
-}
-
-Error ranges_ignored() {
-  return {ErrorCode::unsupported,
-          "the server ignores Range requests, so parts of the file cannot be read; download it "
-          "first"};
 }
 
 Error replaced() { return io::changed_error("the file on the server"); }
@@ -57,35 +52,38 @@ Result<void> require_range(const Reply& reply, std::uint64_t offset, std::uint64
 
 }  // namespace
 
+Result<void> require_version(const Version& expected, const Version& found) {
+  const bool resized = expected.size && found.size && *expected.size != *found.size;
+  return resized || expected.validator != found.validator ? replaced() : Result<void>();
+}
+
 std::string OpeningReceiver::range() const { return concat("0-", most_ - 1); }
 
 Result<bool> OpeningReceiver::begin(const Reply& reply) {
   bytes.clear();
-  version = {0, reply.validator()};
+  version = {std::nullopt, reply.validator(), reply.has_strong_validator()};
+  gives_ranges = false;
   expected_ = 0;
   is_html_ = reply.is_html();
   if (reply.status() == 416) {
-    // Only an empty file has no first byte.
-    const std::string_view said = reply.field("content-range");
-    if (said.empty() || said.ends_with("/0")) return false;
-    return Error(ErrorCode::unsupported, "the server refuses the range (416)");
+    // Only an empty file has no first byte, unless the server refuses all ranges.
+    if (reply.field("content-range").ends_with("/0")) version.size = 0;
+    return false;
   }
   ONNXMAP_TRY(require_the_file_as_it_is(reply));
   if (is_part(reply)) {
     const std::optional<ContentRange> sent = reply.content_range();
-    if (sent && !sent->file_size) {
-      return Error(ErrorCode::unsupported,
-                   "the server does not tell the file's size; download it first");
-    }
-    version.size = sent.value_or(ContentRange()).file_size.value_or(0);
-    ONNXMAP_TRY(require_range(reply, 0, std::min<std::uint64_t>(most_, version.size)));
+    if (sent && !sent->file_size) return false;
+    version.size = sent.value_or(ContentRange()).file_size;
+    expected_ = static_cast<std::size_t>(std::min<std::uint64_t>(most_, version.size.value_or(0)));
+    ONNXMAP_TRY(require_range(reply, 0, expected_));
   } else {
     // A range that covers the file may be answered with the file.
-    version.size = reply.content_length().value_or(most_);
-    const bool knows_ranges = lower_case(reply.field("accept-ranges")) == "bytes";
-    if (version.size >= (knows_ranges ? most_ : 1)) return ranges_ignored();
+    version.size = reply.content_length();
+    if (!version.size || *version.size >= most_) return false;
+    expected_ = static_cast<std::size_t>(*version.size);
   }
-  expected_ = static_cast<std::size_t>(std::min<std::uint64_t>(most_, version.size));
+  gives_ranges = true;
   return true;
 }
 
@@ -107,9 +105,10 @@ Result<bool> RangeReceiver::begin(const Reply& reply) {
   ONNXMAP_TRY(require_the_file_as_it_is(reply));
   const std::optional<std::uint64_t> size =
       reply.content_range().value_or(ContentRange()).file_size;
-  if (reply.validator() != version_->validator) return replaced();
-  if (!is_part(reply)) return ranges_ignored();
-  if (size.value_or(version_->size) != version_->size) return replaced();
+  ONNXMAP_TRY(require_version(*version_, {size, reply.validator()}));
+  if (!is_part(reply)) {
+    return Error(ErrorCode::io_error, "the server gave a range at first, and now ignores Range");
+  }
   ONNXMAP_TRY(require_range(reply, request_.offset, request_.into.size()));
   return true;
 }
@@ -127,15 +126,17 @@ Result<bool> WholeReceiver::begin(const Reply& reply) {
                  "the server answered with a range, though none was asked for");
   }
   ONNXMAP_TRY(require_the_file_as_it_is(reply));
-  if (handed_on_ != 0 && validator_.empty()) {
+  Version found{reply.content_length(), reply.validator(), reply.has_strong_validator()};
+  if (version_.is_strong) {
+    ONNXMAP_TRY(require_version(version_, found));
+    if (!found.size) found.size = version_.size;
+  } else if (handed_on_ == 0 || can_start_again_) {
+    handed_on_ = 0;
+  } else {
     return Error(ErrorCode::io_error,
                  "the connection was lost, and the server gives no validator to resume by");
   }
-  if (handed_on_ != 0 && (reply.validator() != validator_ || reply.content_length() != size_)) {
-    return replaced();
-  }
-  validator_ = reply.validator();
-  size_ = reply.content_length();
+  version_ = std::move(found);
   received_ = 0;
   return true;
 }
@@ -144,8 +145,8 @@ Result<void> WholeReceiver::take(Bytes part) {
   const std::uint64_t known = std::min<std::uint64_t>(handed_on_ - received_, part.size());
   received_ += part.size();
   if (known == part.size()) return {};
-  handed_on_ = received_;
-  Result<void> taken = (*sink_)(part.subspan(static_cast<std::size_t>(known)));
+  const std::uint64_t offset = std::exchange(handed_on_, received_);
+  Result<void> taken = (*sink_)(offset, part.subspan(static_cast<std::size_t>(known)));
   sink_failed = !taken;
   return taken;
 }

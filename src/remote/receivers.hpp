@@ -2,9 +2,9 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "onnxmap/byte_source.hpp"
@@ -12,15 +12,20 @@
 #include "onnxmap/detail/api.hpp"
 #include "onnxmap/result.hpp"
 #include "remote/reply.hpp"
+#include "remote/versions/remote_file.hpp"
 
 // What is wanted of a server, and whether a reply is that. Errors have a reason alone.
 namespace onnxmap::remote {
 
 /// Tells one content of a URL from another.
 struct Version {
-  std::uint64_t size = 0;
+  std::optional<std::uint64_t> size{};
   std::string validator{};
+  bool is_strong = false;
 };
+
+/// Fails with `changed` if the server shows another version.
+Result<void> require_version(const Version& expected, const Version& found);
 
 /// Takes the reply to one request. It begins anew each time that the request is repeated.
 class ONNXMAP_API Receiver {
@@ -38,7 +43,7 @@ class ONNXMAP_API Receiver {
   virtual bool has_all() const = 0;
 };
 
-/// The start of a file, which also tells its version.
+/// The start of a file, which also tells its version. Without ranges, the version alone.
 class ONNXMAP_API OpeningReceiver final : public Receiver {
  public:
   explicit OpeningReceiver(std::size_t most) noexcept : most_(most) {}
@@ -49,6 +54,7 @@ class ONNXMAP_API OpeningReceiver final : public Receiver {
   bool has_all() const override { return bytes.size() == expected_; }
 
   Version version;
+  bool gives_ranges = false;
   std::vector<std::byte> bytes;
 
  private:
@@ -57,7 +63,7 @@ class ONNXMAP_API OpeningReceiver final : public Receiver {
   bool is_html_ = false;
 };
 
-/// A range, not empty, of a version that is known.
+/// A range, not empty, of a version whose size is known.
 class ONNXMAP_API RangeReceiver final : public Receiver {
  public:
   RangeReceiver(const Version& version, ReadRequest request) noexcept
@@ -74,22 +80,28 @@ class ONNXMAP_API RangeReceiver final : public Receiver {
   std::size_t filled_ = 0;
 };
 
-/// A whole file, in order. After a lost connection it passes over what it has already handed on.
+/// A whole file, in order. After a lost connection it passes over what it has already handed on, if
+/// the version is sure to be the same.
 class ONNXMAP_API WholeReceiver final : public Receiver {
  public:
-  explicit WholeReceiver(const std::function<Result<void>(Bytes)>& sink) noexcept : sink_(&sink) {}
+  /// For a sink that cannot start again.
+  explicit WholeReceiver(const Sink& sink) noexcept : sink_(&sink) {}
+  /// For one that can. The reply must be of that version, if it is strong.
+  WholeReceiver(const Sink& sink, Version version) noexcept
+      : sink_(&sink), version_(std::move(version)), can_start_again_(true) {}
 
   std::string range() const override { return {}; }
   Result<bool> begin(const Reply& reply) override;
   Result<void> take(Bytes part) override;
-  bool has_all() const override { return received_ == size_.value_or(handed_on_); }
+  bool has_all() const override { return received_ == version_.size.value_or(handed_on_); }
+  std::uint64_t size() const noexcept { return handed_on_; }
 
   bool sink_failed = false;
 
  private:
-  const std::function<Result<void>(Bytes)>* sink_;
-  std::optional<std::uint64_t> size_;
-  std::string validator_;
+  const Sink* sink_;
+  Version version_;
+  bool can_start_again_ = false;
   std::uint64_t received_ = 0;
   std::uint64_t handed_on_ = 0;
 };

@@ -81,10 +81,12 @@ std::optional<std::chrono::seconds> Reply::retry_after() const {
   if (const std::optional<std::uint64_t> delay = decimal(text)) return std::chrono::seconds(*delay);
   const std::time_t then = curl_getdate(text.c_str(), nullptr);
   if (then < 0) return std::nullopt;
-  // By the server's clock where it shows it, since ours may be off.
+  return std::chrono::seconds(std::max<std::time_t>(then - time_of_sending(), 0));
+}
+
+std::time_t Reply::time_of_sending() const {
   const std::time_t sent = curl_getdate(std::string(field("date")).c_str(), nullptr);
-  const std::time_t now = sent >= 0 ? sent : std::time(nullptr);
-  return std::chrono::seconds(std::max<std::time_t>(then - now, 0));
+  return sent >= 0 ? sent : std::time(nullptr);
 }
 
 bool Reply::is_redirect() const noexcept {
@@ -103,12 +105,20 @@ bool Reply::is_html() const {
   return type.starts_with("text/html") || type.starts_with("application/xhtml");
 }
 
-std::string Reply::validator() const {
-  const std::string_view tag = field("etag");
-  const std::string_view modified = field("last-modified");
+bool Reply::has_strong_tag() const noexcept {
   // A weak tag may outlast a change of the bytes.
-  if (!tag.empty() && !tag.starts_with("W/")) return std::string(tag);
-  return detail::concat(tag, modified);
+  return !field("etag").empty() && !field("etag").starts_with("W/");
+}
+
+std::string Reply::validator() const {
+  return detail::concat(field("etag"), has_strong_tag() ? "" : field("last-modified"));
+}
+
+bool Reply::has_strong_validator() const {
+  if (has_strong_tag()) return true;
+  // A file that was written in this second may be written again under the same date.
+  const std::time_t modified = curl_getdate(std::string(field("last-modified")).c_str(), nullptr);
+  return modified >= 0 && modified < time_of_sending();
 }
 
 }  // namespace onnxmap::remote

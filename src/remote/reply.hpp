@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <ctime>
 #include <functional>
 #include <map>
 #include <optional>
@@ -41,10 +42,16 @@ class ONNXMAP_API Reply {
   bool is_redirect() const noexcept;
   bool is_compressed() const;
   bool is_html() const;
-  /// Differs between two versions of a file. Empty if the server gives no validator.
+  /// Stays the same for as long as the file does. Empty if the server gives none.
   std::string validator() const;
+  /// Whether any other content will have another validator.
+  bool has_strong_validator() const;
 
  private:
+  bool has_strong_tag() const noexcept;
+  /// By the server's clock where it shows it, since ours may be off.
+  std::time_t time_of_sending() const;
+
   int status_ = 0;
   bool started_ = false;
   bool complete_ = false;

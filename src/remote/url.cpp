@@ -103,3 +103,9 @@ std::string onnxmap::detail::name_of_url(std::string_view url) {
   const remote::CurlText decoded(curl_easy_unescape(nullptr, shown.c_str(), 0, &size), curl_free);
   return decoded ? std::string(decoded.get(), static_cast<std::size_t>(size)) : shown;
 }
+
+bool onnxmap::detail::is_same_origin(std::string_view url, std::string_view other) {
+  const Result<remote::Url> one = remote::Url::parse(url);
+  const Result<remote::Url> another = remote::Url::parse(other);
+  return one && another && one->origin == another->origin;
+}

@@ -9,9 +9,9 @@
 #include "io/content.hpp"
 #include "io/per_process.hpp"
 #include "onnxmap/remote.hpp"
-#include "remote/data_file_url.hpp"
 #include "remote/exchange.hpp"
 #include "remote/resource.hpp"
+#include "remote/versions/remote_file.hpp"
 
 namespace onnxmap::remote {
 
@@ -24,35 +24,46 @@ constexpr std::size_t data_file_opening_read = std::size_t{16} << 10U;
 /// Each tensor of a missing file asks for it again, and should not wait for the same answer.
 constexpr std::chrono::seconds failure_lifetime{2};
 
-class UrlSource final : public ByteSource {
+class ServedFile final : public RemoteFile {
  public:
-  static Result<std::shared_ptr<ByteSource>> open(std::shared_ptr<Client> client, const Url& url,
+  static Result<std::shared_ptr<RemoteFile>> open(std::shared_ptr<Client> client, const Url& url,
                                                   std::size_t first_read) {
-    const auto source = std::make_shared<UrlSource>(std::move(client), url);
+    const auto file = std::make_shared<ServedFile>(std::move(client), url);
     OpeningReceiver opening(first_read);
-    ONNXMAP_TRY(source->resource_.fetch(opening));
-    source->version_ = std::move(opening.version);
-    source->start_ = std::move(opening.bytes);
-    return std::shared_ptr<ByteSource>(source);
+    ONNXMAP_TRY(file->resource_.fetch(opening));
+    file->facts_ = {.name = detail::name_of_url(url.text()),
+                    .identity = opening.version.validator,
+                    .size = opening.version.size,
+                    .has_version = opening.version.is_strong,
+                    .gives_ranges = opening.gives_ranges,
+                    .is_thread_safe = true,
+                    .is_distant = true};
+    file->version_ = std::move(opening.version);
+    file->start_ = std::move(opening.bytes);
+    return std::shared_ptr<RemoteFile>(file);
   }
 
-  UrlSource(std::shared_ptr<Client> client, const Url& url) : resource_(std::move(client), url) {}
+  ServedFile(std::shared_ptr<Client> client, const Url& url) : resource_(std::move(client), url) {}
 
-  std::uint64_t size() const override { return version_.size; }
-  std::string name() const override { return detail::name_of_url(resource_.url().text()); }
-  /// It never differs: each reply is held against it instead.
-  std::string identity() const override { return version_.validator; }
-  bool is_thread_safe() const override { return true; }
-  bool is_distant() const override { return true; }
+  const Facts& facts() const noexcept override { return facts_; }
+
+  Result<void> require_same_version() override {
+    OpeningReceiver again(1);
+    ONNXMAP_TRY(resource_.fetch(again));
+    return require_version(version_, again.version);
+  }
+
+  Result<std::uint64_t> download(const Sink& sink) override {
+    WholeReceiver whole(sink, version_);
+    ONNXMAP_TRY(resource_.fetch(whole));
+    return whole.size();
+  }
 
   Result<std::uint64_t> read(std::span<const ReadRequest> requests) override {
     std::deque<RangeReceiver> pieces;
     std::vector<Receiver*> receivers;
     std::uint64_t total = 0;
     for (auto [offset, into] : requests) {
-      if (offset > size() || into.size() > size() - offset) {
-        return Error(ErrorCode::invalid_argument, "the range reaches past the end of the file");
-      }
       total += into.size();
       while (!into.empty()) {
         std::size_t count = std::min(into.size(), longest_request);
@@ -71,18 +82,14 @@ class UrlSource final : public ByteSource {
     return total;
   }
 
-  Result<std::shared_ptr<ByteSource>> open_data_file(std::string_view location) override {
+  Result<std::shared_ptr<RemoteFile>> open_data_file(std::string_view location) override {
     const std::scoped_lock lock(opening_);
     auto& failures = failures_.get();
     const auto failed = failures.find(location);
     if (failed != failures.end() && Clock::now() < failed->second.expiry) {
       return failed->second.error;
     }
-    auto file = with_data_file_url(resource_.url(), location, [&](const Url& url) {
-      return open(resource_.client(), url, data_file_opening_read);
-    });
-    if (const Result<void> same = file ? require_same_version() : Result<void>(); !same)
-      file = same.error();
+    Result<std::shared_ptr<RemoteFile>> file = open_beside(location);
     if (!file && file.error().code() != ErrorCode::cancelled) {
       failures.insert_or_assign(std::string(location),
                                 Failure{file.error(), Clock::now() + failure_lifetime});
@@ -96,15 +103,21 @@ class UrlSource final : public ByteSource {
     Clock::time_point expiry;
   };
 
-  /// A data file that is opened after its model was replaced may be the new model's.
-  Result<void> require_same_version() {
-    if (size() == 0) return {};
-    std::byte first{};
-    RangeReceiver again(version_, {0, {&first, 1}});
-    return resource_.fetch(again);
+  /// It keeps the model's query, which may be a token or a revision for the whole folder. If the
+  /// server refuses that, as it does a signature for the model alone, it asks again without.
+  Result<std::shared_ptr<RemoteFile>> open_beside(std::string_view location) const {
+    ONNXMAP_TRY_SET(Url url, resource_.url().beside(location));
+    auto file = open(resource_.client(), url, data_file_opening_read);
+    if (file || url.query.empty() || file.error().code() != ErrorCode::permission_denied) {
+      return file;
+    }
+    url.query.clear();
+    auto unsigned_file = open(resource_.client(), url, data_file_opening_read);
+    return unsigned_file ? unsigned_file : file;
   }
 
   Resource resource_;
+  Facts facts_;
   Version version_;
   /// The first bytes, which came with the size.
   std::vector<std::byte> start_;
@@ -115,7 +128,9 @@ class UrlSource final : public ByteSource {
 Result<std::shared_ptr<ByteSource>> open_url(std::string_view text, const UrlOptions& options) {
   ONNXMAP_TRY_SET(const Url url, Url::parse(text));
   ONNXMAP_TRY_SET(std::shared_ptr<Client> client, Client::make(url, options));
-  return UrlSource::open(std::move(client), url, io::distant_opening_read);
+  ONNXMAP_TRY_SET(std::shared_ptr<RemoteFile> file,
+                  ServedFile::open(std::move(client), url, io::distant_opening_read));
+  return one_version_of(std::move(file), options.max_download_bytes);
 }
 
 }  // namespace

@@ -34,6 +34,11 @@ TEST(Errors, SayWhatWasGivenForAPath) {
     EXPECT_EQ(error.file(), "https://host/m.onnx");
     EXPECT_THAT(error.reason(), HasSubstr("url_source"));
   }
+  for (const char* near : {" https://host/m.onnx?s3cr3t", "host.org/m.onnx?s3cr3t",
+                           "me:s3cr3t@host/m.onnx", "/folder/host/m.onnx?sig=s3cr3t"}) {
+    EXPECT_THAT(Model::open(near).error().message(), testing::Not(HasSubstr("s3cr3t")));
+    EXPECT_THAT(file_source(near).error().message(), testing::Not(HasSubstr("s3cr3t")));
+  }
   const std::string message = Model::open(std::string(5000, 'x')).error().message();
   EXPECT_THAT(message, HasSubstr("open it as memory"));
   EXPECT_LT(message.size(), 300U);

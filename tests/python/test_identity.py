@@ -93,33 +93,69 @@ def test_data_may_arrive_after_a_pickle(publish, tmp_path, missing_for):
     assert np.array_equal(model.weights["w"], ONES)
 
 
-def test_a_large_model_is_told_by_samples_and_by_its_files(save, make_model, make_external):
-    size = 5 << 30
+def bytes_read():
+    return int(Path("/proc/self/io").read_text().split()[1])
 
-    def write_data(name, offset=0, content=b""):
-        with save(b"", name).open("r+b") as file:
-            file.truncate(size)
-            file.seek(offset)
-            file.write(content)
-        return Path(file.name)
 
-    path = save(make_model(initializer=[make_external("w", size, "data")]), "here/m.onnx")
-    data = write_data("here/data")
-    model = onnxmap.open(path)
-    pickled = pickle.dumps(model)
-    os.utime(data)
-    assert pickle.loads(pickled).weights["w"].nbytes == size
-    write_data("new", 1 << 20, b"between the samples").replace(data)
-    raises_changed(pickle.loads, pickled)
+def edit_in_place(path):
+    with path.open("r+b") as file:
+        file.seek(12_345_678)
+        file.write(b"!")
 
-    # To a pickle, another folder of the same name is as good as another machine.
-    shutil.copy(
-        path.parent.replace(path.parent.with_name("there")) / path.name,
-        write_data("here/data").parent,
-    )
-    assert pickle.loads(pickled).weights["w"].nbytes == size
-    write_data("here/data", size - 1, b"!")
-    raises_changed(pickle.loads, pickled)
+
+def test_a_large_model_is_told_by_every_byte_and_read_once(save, make_model, make_external):
+    size = 257 << 20
+    os.truncate(data := save(b"", "data"), size)
+    # Tensors that overlap cost no more.
+    tensors = [make_external(f"w{n}", size - n, "data", offset=n) for n in range(50)]
+    model = onnxmap.open(save(make_model(initializer=tensors)))
+    before = bytes_read()
+    pickles = [pickle.dumps(part) for part in (model, model.weights["w0"])]
+    for each in pickles:
+        pickle.dumps(pickle.loads(each))
+    assert bytes_read() - before < 1.1 * size
+    del model
+    edit_in_place(data)
+    raises_changed(pickle.loads, pickles[0])
+
+
+@every_layout
+def test_a_worker_reads_an_untouched_file_not_at_all_and_a_copy_once(publish, tmp_path, external):
+    path = publish(np.tile(ONES, 10), external)
+    (tmp_path / "pickle").write_bytes(pickle.dumps(onnxmap.open(path, by_ranges=True)))
+    script = f"""
+import os, pathlib, pickle, onnxmap
+def cost():
+    read = lambda: int(pathlib.Path("/proc/self/io").read_text().split()[1])
+    before = read()
+    pickle.loads(pathlib.Path("pickle").read_bytes())
+    return round((read() - before) / {10 * ONES.nbytes})
+untouched = cost()
+for file in pathlib.Path("model").iterdir():
+    os.utime(file)
+print(untouched, cost(), cost())
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path) == b"0 1 0\n"
+
+
+def test_a_large_skeleton_reads_no_weights_until_it_is_pickled(publish, tmp_path):
+    path = publish(np.tile(ONES, 50), external=True)
+    before = bytes_read()
+    skeleton, unpickled = onnxmap.make_skeleton(path), onnxmap.make_skeleton(path)
+    assert bytes_read() - before < 1 << 20
+    stored = pickle.dumps(skeleton)
+    data = Path(shutil.copy(path.with_name("m.data"), tmp_path)).replace(path.with_name("m.data"))
+    pickle.loads(stored).session_options()
+    edit_in_place(data)
+    raises_changed(pickle.loads(stored).session_options)
+    raises_changed(unpickled.session_options)
+    raises_changed(pickle.dumps, unpickled)
+
+
+def test_a_failed_read_leaves_no_file_out_of_a_pickle(publish):
+    path = publish(ONES, external=True)
+    with pytest.raises(OSError, match="ZeroDivisionError"):
+        pickle.dumps(onnxmap.open(path, resolver=lambda _: 1 / 0))
 
 
 def test_the_messages_of_one_pickle_share_a_mapping(publish):

@@ -12,19 +12,7 @@ HASH = ("tensors", "--hash")
 SECRET = "s3cr3t"
 
 
-def test_ranges_are_ignored(command, server, model, url):
-    server.ranges = False
-    for verb in (["info"], ["nodes"], HASH):
-        assert command(*verb, url) == command(*verb, model)
-    split = "sub/split.onnx"
-    assert command(*HASH, f"{server.url}/{split}") == command(*HASH, model.parent / split)
-    os.truncate(model, 64 << 20)
-    server.log.clear()
-    assert "ignores Range" in command.error("check", url)
-    assert server.sent < 32 << 20
-
-
-def test_a_stream_resumes_only_the_same_file(command, server, model, url):
+def test_a_download_resumes_only_the_same_file(command, server, model, url):
     def drop_once(each):
         each.cut_at = 300_000 if each.number == 1 else None
         each.headers["ETag"] = tags[min(each.number, 2)]
@@ -92,7 +80,7 @@ def test_a_replaced_file(command, server, model, url, change):
             "ETag": {"ETag": f'"{each.number > 1}"'},
             "Last-Modified": {"Last-Modified": date},
             "weak": {"ETag": 'W/"same"', "Last-Modified": date},
-        }.get(change, {})
+        }.get(change, {"ETag": '"same"'})
         if change == "size" and each.number > 1:
             each.headers["Content-Range"] += "0"
         if change == "shrunk" and each.number > 1:

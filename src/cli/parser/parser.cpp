@@ -10,6 +10,7 @@
 #include <string_view>
 #include <system_error>
 
+#include "base/secrets.hpp"
 #include "base/sizes.hpp"
 #include "onnxmap/escape.hpp"
 #include "onnxmap/remote.hpp"
@@ -84,10 +85,15 @@ std::string without_credentials(std::string reason, std::span<const char* const>
   for (const std::string_view argument : arguments) {
     const std::string_view value =
         argument.starts_with("--") ? argument.substr(argument.find('=') + 1) : argument;
-    const std::size_t at = reason.find(value);
-    if (at == std::string::npos || !may_hold_a_secret(value)) continue;
-    if (!is_url(value)) return "an argument is misplaced; it is not shown, as it may be a header";
-    reason.replace(at, value.size(), without_secrets(value));
+    if (value.empty() || reason.find(value) == std::string::npos) continue;
+    if (may_hold_a_secret(value) && !is_url(value)) {
+      return "an argument is misplaced; it is not shown, as it may be a header or a URL";
+    }
+    const std::string shown = detail::fit_to_show(value);
+    for (std::size_t at = reason.find(value); at != std::string::npos;
+         at = reason.find(value, at + shown.size())) {
+      reason.replace(at, value.size(), shown);
+    }
   }
   return reason;
 }

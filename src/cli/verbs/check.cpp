@@ -1,6 +1,7 @@
 #include <iostream>
 #include <string>
 
+#include "base/secrets.hpp"
 #include "base/try.hpp"
 #include "cli/operand.hpp"
 #include "cli/progress.hpp"
@@ -54,7 +55,7 @@ Result<Exit> run_check(const Arguments& arguments) {
     }
     ProgressBar bar("checking");
     wanted.progress = bar.callback();
-    if (files.size() > 1) wanted.file = is_url(text) ? without_secrets(text) : text;
+    if (files.size() > 1) wanted.file = detail::fit_to_show(text);
     if (as_array) std::cout << (&text == &files.front() ? '[' : ',');
     ONNXMAP_TRY_SET(const report::FindingCounts counts,
                     report::print_findings(document, std::cout, wanted));

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <utility>
 
+#include "base/secrets.hpp"
 #include "base/text.hpp"
 #include "onnxmap/result.hpp"
 
@@ -29,6 +30,7 @@ struct Error::Details {
 };
 
 Error::Error(ErrorCode code, std::string reason, ErrorSite site) {
+  site.file = detail::fit_to_show(site.file);
   std::string message = one_line(reason, site);
   details_ = std::make_shared<const Details>(
       Details{code, std::move(message), std::move(reason), std::move(site)});

@@ -5,6 +5,7 @@
 #include <system_error>
 #include <utility>
 
+#include "base/secrets.hpp"
 #include "base/text.hpp"
 #include "base/try.hpp"
 #include "io/hub_cache.hpp"
@@ -49,8 +50,8 @@ Result<Confinement> Confinement::around(const fs::path& model_path,
   made.base_ = platform::real_path(base, failure);
   if (failure) {
     return platform::system_error(
-        failure,
-        detail::concat("cannot find the folder ", detail::quote(platform::path_text(base))));
+        failure, detail::concat("cannot find the folder ",
+                                detail::quote(detail::fit_to_show(platform::path_text(base)))));
   }
   made.own_roots_.push_back(made.base_);
 

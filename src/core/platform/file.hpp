@@ -48,7 +48,8 @@ std::size_t longest_path() noexcept;
 inline constexpr std::size_t largest_transfer = std::size_t{1} << 30U;
 
 /// Gives how many bytes it read, which is fewer than asked only at the end of the file.
-Result<std::size_t> read_at(int descriptor, std::uint64_t offset, std::span<std::byte> into);
+ONNXMAP_API Result<std::size_t> read_at(int descriptor, std::uint64_t offset,
+                                        std::span<std::byte> into);
 
 /// A copy of a range that lies inside the file. It is aligned for any element and any vector load.
 Result<Memory> read_into_memory(int descriptor, std::uint64_t offset, std::size_t length);

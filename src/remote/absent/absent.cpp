@@ -25,9 +25,6 @@ Result<void> download(std::string_view url, const std::function<Result<void>(Byt
 
 std::string detail::name_of_url(std::string_view url) { return without_secrets(url); }
 
-Resolver detail::downloading_resolver(std::string_view /*url*/, const UrlOptions& /*options*/,
-                                      std::uint64_t /*most_bytes*/) {
-  return {};
-}
+bool detail::is_same_origin(std::string_view /*url*/, std::string_view /*other*/) { return false; }
 
 }  // namespace onnxmap

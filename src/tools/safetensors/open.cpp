@@ -6,7 +6,6 @@
 #include "base/sizes.hpp"
 #include "base/text.hpp"
 #include "base/try.hpp"
-#include "io/stray_url.hpp"
 #include "onnxmap/elements.hpp"
 #include "onnxmap/safetensors.hpp"
 #include "onnxmap/version.hpp"
@@ -159,7 +158,7 @@ Result<Model> open_safetensors(const std::filesystem::path& path, const OpenOpti
   const std::string name = platform::path_text(path);
   return safetensors::naming_the_file(
       safetensors::describe_file(detail::named_data_file(path, options.loading), name, options),
-      io::stray_url(path).value_or(name));
+      name);
 }
 
 Result<Model> open_safetensors(const std::shared_ptr<ByteSource>& source,

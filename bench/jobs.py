@@ -25,7 +25,7 @@ LEAST_TO_COMPARE = 64e6
 MIDDLE = "/model/layers.15/mlp.down_proj/Softmax_8_output_0"
 DATA = "--external=out_data"
 COMMANDS = {
-    "`cut`, half of it": f"cut --output={MIDDLE} --value-type={MIDDLE}=FLOAT16 {DATA}",
+    "`cut`, half of it": f"cut --output={MIDDLE} --value-type={MIDDLE}=FLOAT16[?,?,?] {DATA}",
     "`--max-data-size 500MB`": "repack --max-data-size=500MB",
     "`--deduplicate`": f"repack --deduplicate {DATA}",
     "`--weights`, all of them": f"repack --weights={{weights}} {DATA}",

@@ -6,6 +6,7 @@ import contextlib
 import os
 import posixpath
 import re
+import time
 import traceback
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -17,7 +18,7 @@ from ._errors import as_cause, fit_to_show, make_error
 from ._file_object import NO_PICKLE, read_range
 from ._references import Secret
 from ._source import error_for
-from ._versions import has_version, identity_in
+from ._versions import age_in, has_version, identity_in, seconds_of
 
 # The options that say where a store is, and not who is asking.
 _PUBLIC_OPTIONS = (
@@ -126,11 +127,18 @@ class FileSystemSource:
         info: Mapping[str, Any] = self._filesystem.info(self._path)
         return info
 
-    def has_version(self, info: Mapping[str, Any]) -> bool:
-        # Only there does writing a file give it a new time of creation.
-        return has_version(info) or (
-            _has_protocol(self._filesystem, "memory") and "created" in info
+    def _made_here_at(self, info: Mapping[str, Any]) -> float | None:
+        """Only in memory does writing a file give it a new time of creation, by our own clock."""
+        return (
+            seconds_of(info.get("created")) if _has_protocol(self._filesystem, "memory") else None
         )
+
+    def has_version(self, info: Mapping[str, Any]) -> bool:
+        return has_version(info) or self._made_here_at(info) is not None
+
+    def age(self, info: Mapping[str, Any]) -> float | None:
+        made = self._made_here_at(info)
+        return age_in(info) if made is None else time.time() - made
 
     def gives_ranges(self, size: int) -> bool:
         """Only a web server may not, and it need not say so."""
@@ -257,6 +265,7 @@ class CheckedStoredFile:
             raise error_for(cause, self.name.decode(errors="backslashreplace")) from cause
         if info["type"] != "file":
             raise make_error("not_a_regular_file", f"{file.name()!r} is no file")
+        self.age = file.age(info)
         self.first_identity = ascii(identity_in(info))
         self.thread_safe = self.distant = file.is_thread_safe()
 

@@ -28,7 +28,14 @@ def has_version(info: Mapping[str, Any]) -> bool:
     tags = (str(info[key]) for key in _TAGS if info.get(key) not in (None, ""))
     if any(not tag.startswith("W/") for tag in tags):  # A weak one may outlast a change.
         return True
-    return any(_is_past(_seconds_of(info.get(key))) for key in _TIMES)
+    return any(_is_past(seconds_of(info.get(key))) for key in _TIMES)
+
+
+def age_in(info: Mapping[str, Any]) -> float | None:
+    """The seconds since the file was written, and two more for the store's clock."""
+    stamps = (seconds_of(info.get(key)) for key in _TIMES)
+    ages = [time.time() - stamp for stamp in stamps if stamp and _is_past(stamp)]
+    return min(ages) + 2 if ages and min(ages) >= 0 else None
 
 
 def _is_past(seconds: float | None) -> bool:
@@ -36,7 +43,7 @@ def _is_past(seconds: float | None) -> bool:
     return bool(seconds and (seconds % 1 != 0 or seconds < time.time() - 2))
 
 
-def _seconds_of(stamp: object) -> float | None:
+def seconds_of(stamp: object) -> float | None:
     if isinstance(stamp, int | float):
         return stamp / 1000 if stamp > 1e11 else stamp  # WebHDFS counts milliseconds.
     if isinstance(stamp, str):

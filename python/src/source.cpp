@@ -3,6 +3,7 @@
 #include <nanobind/stl/optional.h>
 
 #include <algorithm>
+#include <chrono>
 #include <cstdint>
 #include <optional>
 #include <stdexcept>
@@ -130,6 +131,12 @@ class PythonSource final : public ByteSource {
   bool takes_advice_;
 };
 
+std::optional<std::chrono::duration<double>> age_of(nb::handle file) {
+  const nb::object seconds = file.attr("age");
+  if (seconds.is_none()) return std::nullopt;
+  return std::chrono::duration<double>(nb::cast<double>(seconds));
+}
+
 class PythonStoredFile final : public remote::RemoteFile {
  public:
   PythonStoredFile(nb::handle file, Callbacks::Borrowed borrowed)
@@ -137,6 +144,7 @@ class PythonStoredFile final : public remote::RemoteFile {
         facts_{.name = std::string(text_of(nb::object(file.attr("name")))),
                .identity = std::string(text_of(nb::object(file.attr("first_identity")))),
                .size = nb::cast<std::optional<std::uint64_t>>(file.attr("size")),
+               .age = age_of(file),
                .has_version = nb::cast<bool>(file.attr("has_version")),
                .gives_ranges = nb::cast<bool>(file.attr("gives_ranges")),
                .is_thread_safe = nb::cast<bool>(file.attr("thread_safe")),

@@ -62,6 +62,7 @@ std::string OpeningReceiver::range() const { return concat("0-", most_ - 1); }
 Result<bool> OpeningReceiver::begin(const Reply& reply) {
   bytes.clear();
   version = {std::nullopt, reply.validator(), reply.has_strong_validator()};
+  age = reply.age_of_the_file();
   gives_ranges = false;
   expected_ = 0;
   is_html_ = reply.is_html();

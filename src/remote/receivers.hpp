@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -54,6 +55,7 @@ class ONNXMAP_API OpeningReceiver final : public Receiver {
   bool has_all() const override { return bytes.size() == expected_; }
 
   Version version;
+  std::optional<std::chrono::seconds> age;
   bool gives_ranges = false;
   std::vector<std::byte> bytes;
 

@@ -89,6 +89,16 @@ std::time_t Reply::time_of_sending() const {
   return sent >= 0 ? sent : std::time(nullptr);
 }
 
+std::optional<std::chrono::seconds> Reply::age_of_the_file() const {
+  // A file that was written in this second may be written again under the same date.
+  const std::time_t modified = curl_getdate(std::string(field("last-modified")).c_str(), nullptr);
+  const std::time_t sent = time_of_sending();
+  if (modified < 0 || modified >= sent) return std::nullopt;
+  constexpr std::uint64_t longest_in_a_cache = std::uint64_t{1} << 31U;
+  const std::uint64_t cached = std::min(decimal(field("age")).value_or(0), longest_in_a_cache);
+  return std::chrono::seconds(sent - modified + 1) + std::chrono::seconds(cached);
+}
+
 bool Reply::is_redirect() const noexcept {
   return status_ == 301 || status_ == 302 || status_ == 303 || status_ == 307 || status_ == 308;
 }
@@ -114,11 +124,6 @@ std::string Reply::validator() const {
   return detail::concat(field("etag"), has_strong_tag() ? "" : field("last-modified"));
 }
 
-bool Reply::has_strong_validator() const {
-  if (has_strong_tag()) return true;
-  // A file that was written in this second may be written again under the same date.
-  const std::time_t modified = curl_getdate(std::string(field("last-modified")).c_str(), nullptr);
-  return modified >= 0 && modified < time_of_sending();
-}
+bool Reply::has_strong_validator() const { return has_strong_tag() || age_of_the_file(); }
 
 }  // namespace onnxmap::remote

@@ -38,6 +38,9 @@ class ONNXMAP_API Reply {
   std::optional<std::uint64_t> content_length() const noexcept;
   std::optional<ContentRange> content_range() const;
   std::optional<std::chrono::seconds> retry_after() const;
+  /// The most that can have passed since the file was written. Nothing for one of this very
+  /// second, which is what a server says of all that it makes on request.
+  std::optional<std::chrono::seconds> age_of_the_file() const;
 
   bool is_redirect() const noexcept;
   bool is_compressed() const;

@@ -34,6 +34,7 @@ class ServedFile final : public RemoteFile {
     file->facts_ = {.name = detail::name_of_url(url.text()),
                     .identity = opening.version.validator,
                     .size = opening.version.size,
+                    .age = opening.age,
                     .has_version = opening.version.is_strong,
                     .gives_ranges = opening.gives_ranges,
                     .is_thread_safe = true,

@@ -92,6 +92,31 @@ def test_nor_from_two_exports_with_the_same_model_file(server, publish, tmp_path
         weights["b"].numpy()
 
 
+def test_nor_from_a_data_file_that_is_newer_than_the_opening(server, publish, tmp_path):
+    def written_ago(seconds):
+        now = time.time()
+        dates = {"Date": now, "Last-Modified": now - seconds}
+        dates = {name: email.utils.formatdate(at, usegmt=True) for name, at in dates.items()}
+        return lambda each: each.path != "/m.onnx" and each.headers.update(dates)
+
+    publish(1, external=True)
+    times = {}
+    store = Store(tmp_path, lambda content: {"mtime": times.setdefault(content, time.time())})
+    served, stored = (
+        onnxmap.open(f"{server.url}/m.onnx"),
+        onnxmap.open("top/m.onnx", filesystem=store),
+    )
+    time.sleep(2.2)
+    server.script = written_ago(1)
+    with pytest.raises(onnxmap.Error, match="data file has changed"):
+        served.weights["a"].numpy()
+    server.script = written_ago(100)
+    assert (served.weights["a"].numpy() == 1).all()
+    publish(2, external=True)
+    with pytest.raises(onnxmap.Error, match="data file has changed"):
+        stored.weights["a"].numpy()
+
+
 def test_data_does_not_come_from_a_later_model(plain, publish):
     publish(1, external=True)
     weights = onnxmap.open(f"{plain.url}/m.onnx").weights
@@ -271,3 +296,15 @@ def test_the_http_file_system(plain, publish):
     weights = onnxmap.open(f"{plain.url}/m.onnx", filesystem=fsspec.filesystem("http")).weights
     publish(2)
     assert all((tensor.numpy() == 1).all() for tensor in weights.values())
+
+
+def test_the_memory_file_system(publish, tmp_path):
+    publish(1, external=True)
+    store = fsspec.filesystem("memory")
+    store.pipe({f"/pair/{file.name}": file.read_bytes() for file in tmp_path.iterdir()})
+    weights = onnxmap.open("memory://pair/m.onnx").weights
+    assert (weights["a"].numpy() == 1).all()
+    time.sleep(0.01)
+    store.pipe("/pair/b", bytes(400_000))
+    with pytest.raises(onnxmap.Error, match="has changed"):
+        weights["b"].numpy()

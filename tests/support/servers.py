@@ -68,8 +68,8 @@ class _Handler(BaseHTTPRequestHandler):
         server.script(each)
         time.sleep(max(0, each.time + server.delay - time.monotonic()))
 
-        self.send_response(each.status)
-        for name, value in each.headers.items():
+        self.send_response_only(each.status)
+        for name, value in ({"Date": self.date_time_string()} | each.headers).items():
             self.send_header(name, value)
         self.end_headers()
         body = memoryview(each.body)[: each.cut_at if self.command == "GET" else 0]

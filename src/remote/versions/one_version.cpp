@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <atomic>
+#include <chrono>
 #include <map>
 #include <mutex>
 #include <set>
@@ -45,8 +46,9 @@ bool is_absent(const Error& error) noexcept {
 
 /// Keeps a model and its data files to one publication, though they are fetched at different times.
 ///
-/// A file that comes later belongs to it if the model, and the data file before, are still in
-/// place. Without a version that takes a download, so such files all come at once.
+/// A file that comes later belongs to it if it was not written since, and the model and the data
+/// file before are still in place. Without a version that takes a download, so such files all come
+/// at once.
 class Publication : public std::enable_shared_from_this<Publication> {
  public:
   Publication(std::shared_ptr<RemoteFile> model, std::uint64_t most_downloaded)
@@ -98,10 +100,17 @@ class Publication : public std::enable_shared_from_this<Publication> {
     return found != nullptr ? found->get() : nullptr;
   }
 
+  Result<std::shared_ptr<RemoteFile>> open_older_file(std::string_view location) const {
+    const std::chrono::duration<double> open_for = std::chrono::steady_clock::now() - opened_at_;
+    ONNXMAP_TRY_SET(std::shared_ptr<RemoteFile> file, model_.file->open_data_file(location));
+    if (file->facts().age.value_or(open_for) < open_for) return io::changed_error("the data file");
+    return file;
+  }
+
   Result<Member*> find_or_open(std::string_view location) {
     const std::scoped_lock lock(mutex_);
     if (Member* const known = find(location)) return known;
-    ONNXMAP_TRY_SET(std::shared_ptr<RemoteFile> file, model_.file->open_data_file(location));
+    ONNXMAP_TRY_SET(std::shared_ptr<RemoteFile> file, open_older_file(location));
     const bool needs_the_others = file->facts().has_version && !model_.facts().has_version;
     ONNXMAP_TRY(open_together(needs_the_others ? locations() : Locations(),
                               {{std::string(location), std::move(file)}}));
@@ -115,7 +124,7 @@ class Publication : public std::enable_shared_from_this<Publication> {
     ONNXMAP_TRY(wanted);
     for (const std::string& location : *wanted) {
       if (find(location) != nullptr || fresh.contains(location)) continue;
-      Result<std::shared_ptr<RemoteFile>> file = model_.file->open_data_file(location);
+      Result<std::shared_ptr<RemoteFile>> file = open_older_file(location);
       if (!file && !is_absent(file.error())) return file.error();
       if (file) fresh.emplace(location, *std::move(file));
     }
@@ -163,6 +172,7 @@ class Publication : public std::enable_shared_from_this<Publication> {
   }
 
   Member model_;
+  std::chrono::steady_clock::time_point opened_at_ = std::chrono::steady_clock::now();
   io::ForkSafeMutex mutex_;
   Spool spool_;
   detail::GrowOnlyMap<std::string, detail::NameHash> data_files_;

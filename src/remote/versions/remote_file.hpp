@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -26,6 +27,8 @@ class ONNXMAP_API RemoteFile {
     std::string name{};
     std::string identity{};
     std::optional<std::uint64_t> size{};
+    /// It was written at most this long before, if the store tells.
+    std::optional<std::chrono::duration<double>> age{};
     /// Whether the store can tell this content from any later one.
     bool has_version = false;
     bool gives_ranges = false;

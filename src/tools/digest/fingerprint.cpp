@@ -119,7 +119,7 @@ class MarkedFile {
   /// All but the content, which takes reading. The stamp may yet be shared with other content.
   Result<FileMark> mark() const {
     FileMark mark{std::string(location_), {}, {}, {}, {}};
-    if (!known()) {
+    if (known() == nullptr) {
       if (!is_vouched_for()) mark.place = read_from_a_source;
       return mark;
     }
@@ -141,7 +141,7 @@ class MarkedFile {
   /// Whether the stamp means the bytes that will be read from here on, and no others. A file that
   /// was opened as soon as it was written may have changed again within that tick of the clock.
   bool settle_the_stamp() const {
-    if (!known()) return false;
+    if (known() == nullptr) return false;
     const platform::Moment stamp = known()->status().changed;
     if (platform::surely_before(stamp, known()->opened_at())) return true;
     constexpr platform::Moment longest_wait = platform::one_second / 20;
@@ -235,8 +235,10 @@ class MarkedFile {
   }
 
   const io::Content& bytes() const noexcept { return data_ ? data_->content : source_->content(); }
-  const std::optional<io::KnownFile>& known() const noexcept {
-    return data_ ? data_->file : source_->origin().file;
+  /// Null unless it is a local file.
+  const io::KnownFile* known() const noexcept {
+    const auto& file = data_ ? data_->file : source_->origin().file;
+    return file ? &*file : nullptr;
   }
 
   const Source* source_;

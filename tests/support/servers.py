@@ -150,7 +150,8 @@ class Nginx:
 @contextlib.contextmanager
 def nginx(folder, scratch):
     """Serves the folder with and without TLS. A path below /down/ redirects to plain HTTP."""
-    plain, tls = free_port(), free_port()
+    with socket.create_server(("127.0.0.1", 0)) as held:  # So that the two differ.
+        plain, tls = held.getsockname()[1], free_port()
     certificate = make_certificate(scratch)
     kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
     (scratch / "nginx.conf").write_text(f"""

@@ -40,6 +40,10 @@ def warm_rows(results: Results) -> Iterator[Row]:
     )
     work = "Lazy open, versions and opsets"
     yield Row(work, "worst of all", "x a bare mapping's time", ratio, at_most=2)
+    ratio = results.ratio("warm/guard/minilm", "onnxmap", "unguarded")
+    yield Row(
+        "Verified open, every field", "minilm", "x the time with no guard", ratio, at_most=1.1
+    )
     yield faster("Decode to float16", "halves", "varint", "protozero", 4)
 
 

@@ -29,6 +29,13 @@ Digest read_fields_on_one_thread(const path& file) {
   return accessors::model(model);
 }
 
+Digest read_fields_unguarded(const path& file) {
+  set_guard_enabled(false);
+  const Digest sum = read_fields(file);
+  set_guard_enabled(true);
+  return sum;
+}
+
 Digest read_fields_lazily(const path& file) {
   const Model model = *Model::open(file, {.verify = Verify::lazy});
   return accessors::model(model);

@@ -23,6 +23,8 @@ const Contests warm_contests([] {
            {"protozero", protozero_loop::list_tensors}});
 
   add_fields_contests("fields");
+  contest(Cache::warm, "guard", "minilm",
+          {{"onnxmap", ours::read_fields}, {"unguarded", ours::read_fields_unguarded}});
 
   for (const char* workload : generated_workloads) {
     contest(Cache::warm, "versions", workload,

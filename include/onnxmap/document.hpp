@@ -36,15 +36,16 @@ class ONNXMAP_API Document {
   void view() const&& = delete;
   /// Of the input, in bytes.
   std::uint64_t size() const noexcept;
-  /// All of the input. One that is read by ranges is read whole for this, and then held.
+  /// All of the input. One that is read by ranges is read whole for this, and then held; a
+  /// read that fails aborts.
   Bytes bytes() const& noexcept;
   void bytes() const&& = delete;
   /// As it was given, or the name of a `ByteSource`. Empty for a descriptor or memory.
   std::filesystem::path path() const;
 
   /// The first damage that any view has met so far. After a verified open, that can only be inside
-  /// a tensor's packed integers, or in a file that has since changed. It also tells of a read that
-  /// an accessor needed, and that failed.
+  /// a tensor's packed integers, or in memory that has since changed. It gives `changed` once a
+  /// file that could not be guarded has been written to.
   std::optional<Error> damage() const;
   /// Does now what `Verify::lazy` skipped.
   Result<void> verify() const;

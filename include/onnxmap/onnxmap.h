@@ -146,6 +146,9 @@ typedef struct onnxmap_open_options {
   uint64_t max_dense_bytes; /**< The size of a sparse tensor's dense form. */
 } onnxmap_open_options;
 
+/** As `set_guard_enabled` in onnxmap/guard.hpp: for a host that allows no signal handler. */
+ONNXMAP_C_API void onnxmap_set_guard_enabled(bool enabled);
+
 #define ONNXMAP_TO_THE_END UINT64_MAX
 
 /** `options` may be null. On failure, `*model` is null. */
@@ -166,9 +169,8 @@ ONNXMAP_C_API void onnxmap_close(onnxmap_model* model);
 
 /** The root message. */
 ONNXMAP_C_API onnxmap_view onnxmap_model_view(const onnxmap_model* model);
-/** The first damage that any view has met. With ONNXMAP_VERIFY_LAZY, ask after reading. It also
- * tells if a payload that was got as a field, in a model that is read by ranges, could not be read.
- */
+/** The first damage that any view has met. With ONNXMAP_VERIFY_LAZY, ask after reading. It gives
+ * ONNXMAP_ERROR_CHANGED once a file that could not be guarded has been written to. */
 ONNXMAP_C_API onnxmap_status onnxmap_model_damage(const onnxmap_model* model,
                                                   onnxmap_error** error);
 

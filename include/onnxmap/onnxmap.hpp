@@ -4,6 +4,7 @@
 
 // IWYU pragma: begin_exports
 #include "onnxmap/escape.hpp"
+#include "onnxmap/guard.hpp"
 #include "onnxmap/load.hpp"
 #include "onnxmap/model.hpp"
 #include "onnxmap/operator_set.hpp"

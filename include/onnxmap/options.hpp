@@ -32,10 +32,10 @@ enum class Verify : std::uint8_t {
 
 /// How files are brought in: the model, and its data files too.
 enum class Loading : std::uint8_t {
-  map,   ///< No copy, but truncating the file while it is in use raises SIGBUS.
-  read,  ///< A private copy, which nothing that happens to the file can affect.
+  map,   ///< No copy. The file is guarded against writers: see `guard.hpp`.
+  read,  ///< A private copy.
   /// The structure alone is copied, and large payloads are read when they are asked for. It needs
-  /// no address space for them, and never raises SIGBUS.
+  /// no address space for them.
   ranges,
 };
 

@@ -61,7 +61,8 @@ class SegmentView : public detail::TypedView<MessageType::segment> {
 /// however and wherever those are stored.
 ///
 /// In a model that is read by ranges, `raw_data()` and the lists of numbers read a large payload on
-/// first use, and the model then holds it. The calls that copy hold nothing.
+/// first use, and the model then holds it. They cannot give an error, so a read that fails aborts,
+/// as `Result::value` does. The calls that copy give the error, and hold nothing.
 class TensorView : public detail::TypedView<MessageType::tensor> {
  public:
   using TypedView::TypedView;

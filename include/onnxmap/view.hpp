@@ -55,7 +55,8 @@ class ONNXMAP_API View {
   /// The way here from the root, such as `graph.node[3].attribute[0].t`.
   std::string field_path() const;
   /// The message's own bytes: one piece, or several if it was merged. Joined, they parse as it.
-  /// In a model that is read by ranges, this reads and holds any large payload among them.
+  /// In a model that is read by ranges, this reads and holds any large payload among them, and
+  /// aborts if that fails.
   std::vector<Bytes> serialized() const;
   /// In file order.
   std::vector<UnknownField> unknown_fields() const;

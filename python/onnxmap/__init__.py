@@ -35,6 +35,8 @@ from ._tensor import FileRange as FileRange
 from ._weights import WeightChunk as WeightChunk
 from ._weights import Weights as Weights
 
+set_guard_enabled = _core.set_guard_enabled
+
 __version__ = _core.version
 
 IR_VERSION = _core.newest_ir_version

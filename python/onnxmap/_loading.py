@@ -31,7 +31,7 @@ def load_arrays(
     arrays = {name: each.numpy(True) for name, each in tensors.items() if each.data_type == STRING}
     numeric = {name: each for name, each in tensors.items() if name not in arrays}
     # This holds each shape against the data that is really there, before anything is allocated.
-    shapes = {name: _core.locate(each, False)[0] for name, each in numeric.items()}
+    shapes = {name: _core.locate(each)[0] for name, each in numeric.items()}
 
     blocks = dict(zip(numeric, new_blocks([each.nbytes for each in numeric.values()]), strict=True))
     _core.load(

@@ -87,7 +87,7 @@ class Message(_core.Message):
 
     def SerializeToString(self) -> bytes:
         """A copy of the message's own bytes, as they were written."""
-        return b"".join(_core.serialized(self))
+        return _core.read_serialized(self, b"".join)
 
     def ByteSize(self) -> int:
         return _core.serialized_size(self)
@@ -95,8 +95,7 @@ class Message(_core.Message):
     def to_proto(self) -> Any:
         """A copy as the real `onnx` message, which needs that package. External data stays out."""
         proto = operator.attrgetter(type(self).__qualname__)(import_onnx())()
-        for piece in _core.serialized(self):
-            proto.MergeFromString(piece)
+        _core.read_serialized(self, lambda pieces: [proto.MergeFromString(p) for p in pieces])
         return proto
 
     def field_path(self) -> str:

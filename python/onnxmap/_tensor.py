@@ -97,17 +97,18 @@ class TensorMethods(ArrayMethods):
             raise make_error("not_in_place", f"tensor {self.name!r}: {reason}")
         if data_type == STRING:
             return string_array(_core.strings(self), self.shape)
-        shape, _ = _core.locate(self, False)
+        shape, _ = _core.locate(self)
         array = np.empty(shape, dtype)
         _core.unpack_bytes(self, bytes_of(array))
         return array
 
     def bytes(self, copy: bool | None = None) -> memoryview:
         """The elements in `raw_data` layout, sub-byte ones packed. `copy` is as for `numpy`."""
-        _, buffer = _core.locate(self, copy is False)
-        return memoryview(buffer) if buffer is not None and not copy else self._copy_bytes().data
+        shared = None if copy else _core.in_place(self, copy is False)
+        return self._copy_bytes().data if shared is None else shared
 
     def _copy_bytes(self) -> Array:
+        _core.locate(self)  # Holds the shape against the file, before any of it is allocated.
         data = np.empty(self.nbytes, np.uint8)
         _core.copy_bytes(self, data)
         return data
@@ -122,7 +123,7 @@ class TensorMethods(ArrayMethods):
         _core.prefetch(self)
 
     def release(self) -> None:
-        """Takes the data's pages out of this process. They come back when next touched."""
+        """Takes the data's pages out of this process. An array's go with the array."""
         _core.release(self)
 
     # Or else `__getitem__` would have `bytes(tensor)` take each element for a byte.
@@ -135,8 +136,8 @@ class TensorMethods(ArrayMethods):
             return self.numpy()[key]
         if data_type == STRING:
             return self._strings_at(key)
-        shape, buffer = _core.locate(self, False)
-        if buffer is not None and data_type not in PACKED:
+        shape, address = _core.locate(self)
+        if address is not None and data_type not in PACKED:
             return self.numpy()[key]
         bounds, within = bounding_box(key, shape)
         lengths = [end - begin for begin, end in bounds]
@@ -178,18 +179,18 @@ class TensorMethods(ArrayMethods):
         if stream is not None or dl_device not in (None, _DLPACK_CPU):
             raise BufferError("the tensor is in the CPU's memory, which has no streams")
         versioned = max_version is not None and max_version[0] >= 1
-        shape, buffer = _core.locate(self, False)
+        shape, address = _core.locate(self)
         shared = None
         if not versioned:
             obstacle = "the consumer cannot be told that it is read-only"
-        elif buffer is None:
+        elif address is None:
             obstacle = "its elements need decoding, or are read by ranges"
-        elif not np.frombuffer(buffer, self.dtype).flags.aligned:
+        elif address % self.dtype.alignment:
             obstacle = "it is misaligned"
         else:
             obstacle = "its file cannot be mapped again, and a write would change the model"
             if not copy:
-                shared = _core.map_privately(self) if self.nbytes else buffer
+                shared = _core.map_privately(self)
         if shared is None and copy is False:
             raise BufferError(f"tensor {self.name!r} can only be copied: {obstacle}")
         data = self._copy_bytes() if shared is None else shared

@@ -80,7 +80,7 @@ class WeightChunk:
     offset: int
     """Of these bytes in the tensor."""
     bytes: memoryview
-    """It stays valid, but reading it after the stream has moved on brings its pages back."""
+    """It stays valid, and its pages stay in the process until it is gone."""
     last: bool
 
 

@@ -11,6 +11,7 @@
 
 #include "buffer.hpp"
 #include "document.hpp"
+#include "lending.hpp"
 #include "message.hpp"
 #include "tensor.hpp"
 
@@ -32,7 +33,7 @@ void adopt_dtype(std::uint8_t number, nb::object dtype) {
 
 /// None if the elements need decoding, or are not of whole bytes.
 nb::object array_in_place(nb::handle message, bool required) {
-  auto tensor = hold_as<TensorView>(message);
+  const auto tensor = hold_as<TensorView>(message);
   if (bit_width(tensor.view.data_type()) < 8) return nb::none();
   const auto number = static_cast<std::uint8_t>(tensor.view.data_type());
   if (!dtypes[number]) adopt_dtype(number, message.attr("dtype"));
@@ -47,12 +48,13 @@ nb::object array_in_place(nb::handle message, bool required) {
     if (rank > shape.size()) throw nb::value_error("NumPy has no array of so many axes");
     std::ranges::copy(tensor.view.dims(), shape.begin());
   }
+  const Lent lent = lend(tensor, *bytes, !required);
   Py_INCREF(type);  // The array takes it.
-  nb::object array =
-      checked(PyArray_NewFromDescr(&PyArray_Type, type, static_cast<int>(rank), shape.data(),
-                                   nullptr, address_of(*bytes), NPY_ARRAY_C_CONTIGUOUS, nullptr));
+  nb::object array = checked(PyArray_NewFromDescr(&PyArray_Type, type, static_cast<int>(rank),
+                                                  shape.data(), nullptr, address_of(lent.bytes),
+                                                  NPY_ARRAY_C_CONTIGUOUS, nullptr));
   if (PyArray_SetBaseObject(reinterpret_cast<PyArrayObject*>(array.ptr()),
-                            Py_NewRef(keeper_of(tensor.document).ptr())) != 0) {
+                            Py_NewRef(keeper_of(lent.owner).ptr())) != 0) {
     throw nb::python_error();
   }
   return array;

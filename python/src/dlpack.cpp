@@ -2,10 +2,10 @@
 #include <nanobind/stl/vector.h>
 
 #include <cstdint>
-#include <optional>
 #include <vector>
 
 #include "buffer.hpp"
+#include "lending.hpp"
 #include "message.hpp"
 #include "support.hpp"
 #include "tensor/private_mapping.hpp"
@@ -29,12 +29,12 @@ struct VersionedHead {
 /// A `Buffer` that nothing else reads, or None.
 nb::object private_buffer(nb::handle message) {
   const auto tensor = hold_as<TensorView>(message);
-  const std::optional<Memory> mapped =
-      without_gil([&] { return detail::map_privately(tensor.view); });
-  if (!mapped) return nb::none();
-  const nb::capsule owner(new Owner(mapped->owner),
-                          [](void* held) noexcept { delete static_cast<Owner*>(held); });
-  return checked(new_buffer(owner.ptr(), mapped->bytes));
+  const Bytes bytes = take(without_gil([&] { return tensor.view.bytes(); }));
+  if (bytes.empty()) return checked(new_buffer(tensor.document.ptr(), bytes));
+  Result<detail::PrivateBytes> made = detail::private_bytes(tensor.view, bytes, false);
+  // A copy is tried next, and fails if the file has changed.
+  if (!made || made->kind != detail::PrivateBytes::Kind::mapping) return nb::none();
+  return checked(new_buffer(owner_object(made->memory.owner).ptr(), made->memory.bytes));
 }
 
 /// `data` is either such a `Buffer`, or an array that nothing else refers to.

@@ -163,6 +163,16 @@ nb::handle keeper_of(nb::handle owner) noexcept {
   return has_one ? nb::handle(opened(owner).keeper) : owner;
 }
 
+void set_changed_error(const detail::Source& source) noexcept {
+  try {
+    raise(source.changed_error());
+  } catch (nb::python_error& raised) {
+    raised.restore();
+  } catch (const std::exception&) {
+    PyErr_NoMemory();
+  }
+}
+
 Held<Document> hold_root(nb::handle message) {
   const Held<> held = hold(message);
   const Document& document = opened(held.document).document;

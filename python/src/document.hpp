@@ -8,6 +8,7 @@
 #include "onnxmap/document.hpp"
 #include "onnxmap/model.hpp"
 #include "support.hpp"
+#include "views/access.hpp"
 
 namespace onnxmap::python {
 
@@ -32,6 +33,24 @@ nb::handle keeper_of(nb::handle owner) noexcept;
 
 inline const OpenDocument& opened(nb::handle document) {
   return *nb::inst_ptr<OpenDocument>(document);
+}
+
+void set_changed_error(const detail::Source& source) noexcept;
+
+/// Ask before reading through a view, since a file that could not be guarded may have lost the
+/// page. False if an exception is set. `document` may be None.
+inline bool is_unchanged(PyObject* document) noexcept {
+  if (document == Py_None) return true;
+  const detail::Source& source = detail::Access::source(opened(document).document);
+  if (!source.region().is_known_to_have_changed()) [[likely]] {
+    return true;
+  }
+  set_changed_error(source);
+  return false;
+}
+
+inline void require_unchanged(nb::handle document) {
+  if (!is_unchanged(document.ptr())) throw nb::python_error();
 }
 
 /// For a call on a whole document. Raises `TypeError` if the message is only a part of one.

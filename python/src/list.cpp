@@ -3,6 +3,7 @@
 
 #include <memory>
 
+#include "document.hpp"
 #include "value.hpp"
 
 namespace onnxmap::python {
@@ -46,11 +47,14 @@ PyObject* empty_list = nullptr;
 PyObject* ended_iterator = nullptr;
 
 Py_ssize_t list_length(PyObject* self) noexcept {
+  if (!is_unchanged(ListObject::of(self).document)) return -1;
   return std::visit([](const auto& list) { return std::ssize(list); }, ListObject::of(self).state);
 }
 
 PyObject* list_element(PyObject* self, Py_ssize_t index) noexcept {
-  if (index < 0 || index >= list_length(self)) {
+  const Py_ssize_t length = list_length(self);
+  if (length < 0) return nullptr;
+  if (index < 0 || index >= length) {
     return PyErr_Format(PyExc_IndexError, "list index out of range");
   }
   const ListObject& object = ListObject::of(self);
@@ -64,7 +68,9 @@ PyObject* list_slice(PyObject* self, PyObject* slice) noexcept {
   Py_ssize_t stop = 0;
   Py_ssize_t step = 0;
   if (PySlice_Unpack(slice, &start, &stop, &step) != 0) return nullptr;
-  const Py_ssize_t count = PySlice_AdjustIndices(list_length(self), &start, &stop, step);
+  const Py_ssize_t length = list_length(self);
+  if (length < 0) return nullptr;
+  const Py_ssize_t count = PySlice_AdjustIndices(length, &start, &stop, step);
   nb::object part = nb::steal(PyList_New(count));
   for (Py_ssize_t i = 0; part && i < count; ++i) {
     PyObject* const element = list_element(self, start + i * step);
@@ -78,12 +84,14 @@ PyObject* list_subscript(PyObject* self, PyObject* key) noexcept {
   if (PySlice_Check(key)) return list_slice(self, key);
   const Py_ssize_t index = PyNumber_AsSsize_t(key, PyExc_IndexError);
   if (index == -1 && PyErr_Occurred() != nullptr) return nullptr;
-  return list_element(self, index < 0 ? index + list_length(self) : index);
+  const Py_ssize_t before = index < 0 ? list_length(self) : 0;
+  return before < 0 ? nullptr : list_element(self, index + before);
 }
 
 PyObject* list_begin(PyObject* self) noexcept {
   if (self == empty_list) return Py_NewRef(ended_iterator);
   const ListObject& object = ListObject::of(self);
+  if (!is_unchanged(object.document)) return nullptr;
   const auto begin = [](const auto& list) { return OfAnyValue<IteratorOver>(list.begin()); };
   return IteratorObject::make(iterator_type, object.document, object.type,
                               std::visit(begin, object.state));
@@ -98,7 +106,7 @@ PyObject* iterator_next(PyObject* self) noexcept {
   IteratorObject& object = IteratorObject::of(self);
   return std::visit(
       [&]<class Iterator>(Iterator& at) -> PyObject* {
-        if (at == Iterator()) return nullptr;
+        if (at == Iterator() || !is_unchanged(object.document)) return nullptr;
         // Making the object can run a finalizer, and so another thread: move on first.
         const auto value = *at;
         ++at;

@@ -13,6 +13,8 @@
 #include <vector>
 
 #include "buffer.hpp"
+#include "document.hpp"
+#include "lending.hpp"
 #include "list.hpp"
 #include "schema.hpp"
 #include "value.hpp"
@@ -59,20 +61,31 @@ struct Getter {
   PyGetSetDef definition{};
 };
 
-/// An accessor would read the payload with the GIL held, and give nothing if that failed. False
-/// if an exception is set.
-bool fetch_payload_of(const View& view, Field field) noexcept {
-  if (!detail::is_read_by_ranges(view) || detail::left_out_size(view, field.number()) == 0)
-    return true;
+/// An accessor would read the payload with the GIL held, and abort if that failed.
+void fetch_payload_of(const View& view, Field field) {
+  if (!detail::is_read_by_ranges(view) || detail::left_out_size(view, field.number()) == 0) return;
+  take(without_gil([&] { return detail::fetch_field(view, field.number()); }));
+}
+
+/// The part of a getter that can raise.
+PyObject* get_payload(const Held<>& message, const Getter& getter) noexcept {
   try {
-    take(without_gil([&] { return detail::fetch_field(view, field.number()); }));
-    return true;
+    fetch_payload_of(message.view, getter.field);
+    if (!getter.borrows) {
+      return message.view.visit(getter.field,
+                                FieldReader{{message.document.ptr(), getter.field.type()}});
+    }
+    const TensorView tensor = message.view.as<TensorView>().value_or(TensorView());
+    const std::string_view raw = tensor.raw_data();
+    return lend_memoryview({message.document, tensor}, std::as_bytes(std::span(raw)))
+        .release()
+        .ptr();
   } catch (nb::python_error& raised) {
     raised.restore();
   } catch (const std::exception&) {
     PyErr_NoMemory();
   }
-  return false;
+  return nullptr;
 }
 
 PyObject* get_field(PyObject* self, void* closure) noexcept {
@@ -80,10 +93,9 @@ PyObject* get_field(PyObject* self, void* closure) noexcept {
   if (message.document == nullptr) return PyErr_Format(PyExc_ValueError, closed_complaint);
   const nb::object document = nb::borrow(message.document);
   const Getter& getter = *static_cast<const Getter*>(closure);
-  if (!fetch_payload_of(message.view, getter.field)) return nullptr;
-  if (getter.borrows) {
-    const auto payload = message.view.get<std::string_view>(getter.field);
-    return new_memoryview(document.ptr(), std::as_bytes(std::span(payload)));
+  if (!is_unchanged(document.ptr())) return nullptr;
+  if (getter.borrows || detail::is_read_by_ranges(message.view)) {
+    return get_payload({document, message.view}, getter);
   }
   return message.view.visit(getter.field, FieldReader{{document.ptr(), getter.field.type()}});
 }
@@ -137,7 +149,8 @@ bool same_content(const MessageView& a, const MessageView& b) {
   if (a == b) return true;
   return a.message_type() == b.message_type() &&
          std::ranges::all_of(fields_of(a.message_type()), [&](Field field) {
-           if (!fetch_payload_of(a, field) || !fetch_payload_of(b, field)) throw nb::python_error();
+           fetch_payload_of(a, field);
+           fetch_payload_of(b, field);
            return a.size(field) == b.size(field) &&
                   (!a.has(field) || a.visit(field, SameField{b, field}));
          });
@@ -149,16 +162,28 @@ bool has_field(nb::handle message, std::uint32_t number) {
   return field && (detail::left_out_size(held.view, number) != 0 || held.view.has(*field));
 }
 
-nb::list serialized_pieces(nb::handle message) {
+/// `read` gets the pieces as memoryviews, and must not keep them.
+nb::object read_serialized(nb::handle message, nb::handle read) {
   const Held<> held = hold(message);
   if (detail::is_read_by_ranges(held.view)) {
     take(without_gil([&] { return detail::fetch_serialized(held.view); }));
   }
-  nb::list pieces;
-  for (const Bytes piece : held.view.serialized()) {
-    pieces.append(checked(new_memoryview(held.document.ptr(), piece)));
-  }
-  return pieces;
+  return take(detail::unless_changed(held.view, [&] {
+    nb::list pieces;
+    for (const Bytes piece : held.view.serialized()) {
+      pieces.append(checked(new_memoryview(held.document.ptr(), piece)));
+    }
+    return Result<nb::object>(read(pieces));
+  }));
+}
+
+bool compare_content(nb::handle first, nb::handle second) {
+  const Held<> a = hold(first);
+  const Held<> b = hold(second);
+  return take(detail::unless_changed(a.view, [&] {
+    return detail::unless_changed(b.view,
+                                  [&] { return Result<bool>(same_content(a.view, b.view)); });
+  }));
 }
 
 }  // namespace
@@ -175,6 +200,7 @@ PyObject* new_message(PyObject* document, const MessageView& view) noexcept {
 Held<> hold(nb::handle message) {
   const MessageObject& object = require_message(message);
   if (object.document == nullptr) throw nb::value_error(closed_complaint);
+  require_unchanged(object.document);
   return {nb::borrow(object.document), object.view};
 }
 
@@ -192,14 +218,13 @@ void bind_message(nb::module_& module) {
 
   module.def("adopt_message_class", adopt_message_class);
   module.def("has", has_field);
-  module.def("serialized", serialized_pieces);
+  module.def("read_serialized", read_serialized);
   module.def("serialized_size",
              [](nb::handle message) { return detail::serialized_size(hold(message).view); });
   module.def("left_out_size", [](nb::handle message, std::uint32_t number) {
     return detail::left_out_size(hold(message).view, number);
   });
-  module.def("same_content",
-             [](nb::handle a, nb::handle b) { return same_content(hold(a).view, hold(b).view); });
+  module.def("same_content", compare_content);
   module.def("exists", [](nb::handle message) { return hold(message).view.exists(); });
   module.def("field_path", [](nb::handle message) { return hold(message).view.field_path(); });
   module.def("copy", [](nb::handle message) {

@@ -1,5 +1,6 @@
 #include <nanobind/stl/string_view.h>
 
+#include "onnxmap/guard.hpp"
 #include "onnxmap/version.hpp"
 #include "support.hpp"
 
@@ -10,6 +11,10 @@ NB_MODULE(_core, module) {
   nb::set_leak_warnings(false);
   module.attr("version") = onnxmap::version();
   module.attr("newest_ir_version") = onnxmap::newest_ir_version;
+  module.def("set_guard_enabled", onnxmap::set_guard_enabled,
+             "Turn it off before opening anything, if the process allows no signal handler.\n\n"
+             "The guard keeps a mapped file's old bytes when someone writes over the file. Without "
+             "it, calls raise an `Error` with the code 'changed'.");
   for (const auto bind :
        {bind_buffer,  bind_document, bind_schema,      bind_message,    bind_list,
         bind_lookups, bind_tensor,   bind_array,       bind_dlpack,     bind_weights,

@@ -5,10 +5,12 @@
 #include <nanobind/stl/vector.h>
 
 #include <algorithm>
+#include <cstdint>
 #include <utility>
 #include <vector>
 
 #include "buffer.hpp"
+#include "lending.hpp"
 #include "message.hpp"
 #include "onnxmap/slice.hpp"
 #include "onnxmap/sparse_tensor.hpp"
@@ -36,12 +38,19 @@ nb::object checked_shape(nb::handle message) {
   return array_shape(tensor.view);
 }
 
-/// The shape, and a buffer or None.
-nb::tuple locate_elements(nb::handle message, bool required) {
+/// The shape, and the elements' address if they lie in place.
+nb::tuple locate_elements(nb::handle message) {
+  const auto tensor = hold_as<TensorView>(message);
+  const std::optional<Bytes> bytes = bytes_in_place(tensor.view, false);
+  return nb::make_tuple(
+      array_shape(tensor.view),
+      bytes ? nb::cast(reinterpret_cast<std::uintptr_t>(address_of(*bytes))) : nb::none());
+}
+
+nb::object memoryview_in_place(nb::handle message, bool required) {
   const auto tensor = hold_as<TensorView>(message);
   const std::optional<Bytes> bytes = bytes_in_place(tensor.view, required);
-  return nb::make_tuple(array_shape(tensor.view),
-                        bytes ? checked(new_buffer(tensor.document.ptr(), *bytes)) : nb::none());
+  return bytes ? lend_memoryview(tensor, *bytes, !required) : nb::none();
 }
 
 template <class Typed, Result<void> (Typed::*Fill)(std::span<std::byte>) const>
@@ -111,7 +120,8 @@ nb::list text_list(const Strings& strings) {
 
 nb::list tensor_strings(nb::handle message) {
   const auto tensor = hold_as<TensorView>(message);
-  return text_list(take(tensor.view.strings()));
+  return take(detail::unless_changed(
+      tensor.view, [&] { return Result<nb::list>(text_list(take(tensor.view.strings()))); }));
 }
 
 nb::list strings_at(nb::handle message, const std::vector<std::size_t>& indexes) {
@@ -146,6 +156,7 @@ std::optional<Bytes> bytes_in_place(const TensorView& tensor, bool required) {
 void bind_tensor(nb::module_& module) {
   module.def("shape", checked_shape);
   module.def("locate", locate_elements);
+  module.def("in_place", memoryview_in_place);
   module.def("byte_size", byte_size);
   module.def("file_range", file_range);
   module.def("copy_bytes", fill_from<TensorView, &TensorView::copy_bytes>);

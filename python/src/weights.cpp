@@ -8,6 +8,8 @@
 
 #include "base/try.hpp"
 #include "buffer.hpp"
+#include "document.hpp"
+#include "lending.hpp"
 #include "message.hpp"
 #include "onnxmap/all_tensors.hpp"
 #include "onnxmap/graph.hpp"
@@ -19,6 +21,7 @@ namespace onnxmap::python {
 namespace {
 
 nb::object tensor_object(nb::handle document, const View& holder) {
+  require_unchanged(document);
   if (holder.message_type() == MessageType::tensor) return message_object(document, holder);
   return message_object(document, take(detail::tensor_of(holder)));
 }
@@ -40,10 +43,13 @@ class NamedTensors {
   explicit NamedTensors(nb::handle message) {
     auto [document, main] = hold_as<GraphView>(message);
     document_ = std::move(document);
-    names_ = detail::name_weights(main);
+    names_ = take(detail::unless_changed(main, [&, &graph = main] {
+      return Result<detail::WeightNames>(detail::name_weights(graph));
+    }));
   }
 
   nb::dict positions() const {
+    require_unchanged(document_);
     nb::dict positions;
     std::size_t position = 0;
     for (const detail::Weight& weight : names_.named) {
@@ -57,6 +63,7 @@ class NamedTensors {
   }
 
   nb::dict hidden() const {
+    require_unchanged(document_);
     nb::dict by_path;
     for (const View& holder : names_.hidden) {
       by_path[text_object(holder.field_path())] = tensor_object(document_, holder);
@@ -80,6 +87,7 @@ class TensorWalk {
   explicit TensorWalk(nb::handle message) : root_(hold(message)), tensors_(root_.view) {}
 
   nb::object next() {
+    require_unchanged(root_.document);
     auto at = tensors_.begin();
     if (at == AllTensors::end()) return nb::none();
     const FoundTensor found = *at;
@@ -126,13 +134,15 @@ class ChunkStream {
     if (std::exchange(started_, true) && at != WeightStream::end()) ++at;
     if (at == WeightStream::end()) return std::optional<WeightChunk>();
     ONNXMAP_TRY_SET(const WeightChunk chunk, *at);
-    if (chunk.offset == 0) in_place_ = chunk.tensor.bytes().has_value();
+    if (chunk.offset == 0) whole_ = chunk.tensor.bytes().value_or({});
     return std::optional(chunk);
   }
 
   /// Bytes that were decoded or read lie in a buffer that the range reuses, so those are copied.
   nb::object lasting_data(const WeightChunk& chunk) {
-    if (in_place_) return checked(new_memoryview(root_.document.ptr(), chunk.bytes));
+    if (chunk.offset < whole_.size() && chunk.bytes.data() == whole_.data() + chunk.offset) {
+      return lend_memoryview({root_.document, chunk.tensor}, chunk.bytes);
+    }
     return checked(
         PyMemoryView_FromObject(nb::bytes(chunk.bytes.data(), chunk.bytes.size()).ptr()));
   }
@@ -140,7 +150,7 @@ class ChunkStream {
   Held<> root_;
   WeightStream weights_;
   bool started_ = false;
-  bool in_place_ = false;
+  Bytes whole_;  ///< Of the current tensor, if it lies in place.
 };
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include "cli/parser/parser.hpp"
 #include "cli/streams.hpp"
 #include "cli/verb.hpp"
+#include "platform/guarded_mapping.hpp"
 #include "platform/path.hpp"
 #include "platform/process.hpp"
 
@@ -62,5 +63,6 @@ Exit run_and_flush(std::span<const SystemText> given) {
 
 int ONNXMAP_MAIN(int argc, onnxmap::cli::SystemText* argv) {
   onnxmap::platform::prepare_standard_streams();
+  const onnxmap::platform::CheckedRead every_verb_checks;
   return static_cast<int>(onnxmap::cli::run_and_flush({argv, argv + argc}));
 }

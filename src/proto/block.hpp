@@ -9,7 +9,7 @@
 #include "onnxmap/error.hpp"
 #include "onnxmap/options.hpp"
 #include "onnxmap/result.hpp"
-#include "platform/overwrite_guard.hpp"
+#include "views/access.hpp"
 
 // The input of one parse, and what of it the messages may keep.
 namespace onnxmap::proto::detail {
@@ -24,33 +24,31 @@ struct Keeper {
 
   Owner memory;
   std::optional<Document> document;
-  std::unique_ptr<platform::OverwriteGuard> guard;  ///< Last, so that it ends before the mapping.
 };
 
-enum class Sharing : std::uint8_t {
-  never,
-  always,
-  /// The caller asked for a mapping, and gets one even if it cannot be guarded.
-  guarded_if_possible,
-  /// The caller expects protobuf's copy, and may go on to overwrite the file.
-  only_if_safe,
+enum class Caller : std::uint8_t {
+  asks_for_a_mapping,
+  /// It expects protobuf's copy, and may go on to overwrite the file.
+  expects_a_copy,
 };
 
 struct Block {
-  /// Opens any input as bytes, to be shared only as `for_a_mapping` allows.
-  static Result<Block> open(const Input& input, OpenOptions options, Sharing for_a_mapping);
+  /// Opens any input as bytes. Weights stay in a file only if it is guarded.
+  static Result<Block> open(const Input& input, OpenOptions options, Caller caller);
 
-  /// Whether weights may stay where they are. Only the first call may have to start the guard, so a
-  /// file without weights never has one.
-  bool may_share();
+  /// Gives what `parse` does, unless the bytes change before it is done.
+  template <class Parse>
+  auto unless_changed(const Parse& parse) const -> decltype(parse()) {
+    const Document* const opened = document();
+    return opened ? onnxmap::detail::Access::source(*opened).unless_changed(parse) : parse();
+  }
   /// What the bytes were opened as, or null.
   const Document* document() const noexcept;
 
   Bytes bytes{};
   std::shared_ptr<Keeper> keeper{};  ///< Null for bytes that are only lent.
-  Sharing sharing = Sharing::never;
-  int descriptor = -1;           ///< Of a mapped file, and open until the parse is over.
-  std::optional<Error> error{};  ///< Why there are no bytes.
+  bool may_share = false;            ///< Whether weights may stay where they are.
+  std::optional<Error> error{};      ///< Why there are no bytes.
 };
 
 }  // namespace onnxmap::proto::detail

@@ -284,7 +284,7 @@ class Parser {
 
   /// Null if the run must be copied.
   SharedRun* share(const Run& run) {
-    if (run.bytes.size() < smallest_shared || !block_.may_share()) return nullptr;
+    if (run.bytes.size() < smallest_shared || !block_.may_share) return nullptr;
     if (pager_ && !run.is_varints && std::ssize(run.bytes) >= onnxmap::detail::hop_size) {
       pager_->hopped_to(run.bytes.data() + run.bytes.size());
     }

@@ -6,19 +6,18 @@
 #include <memory>
 #include <optional>
 #include <utility>
-#include <variant>
 
 #include "base/text.hpp"
 #include "base/try.hpp"
 #include "onnxmap/proto/bridge.hpp"
 #include "onnxmap/reflection.hpp"
-#include "platform/file.hpp"
 #include "platform/path.hpp"
 #include "proto/access.hpp"
 #include "proto/failure.hpp"
 #include "proto/parser.hpp"
 #include "views/access.hpp"
 #include "views/errors.hpp"
+#include "views/fetching.hpp"
 
 // Every way into a message. Each gets a block of bytes, and hands it to the parser.
 namespace onnxmap::proto {
@@ -51,9 +50,12 @@ Error explain_damage(const Block& block, MessageType type, Damage damage, const 
 
 Result<void> merge_whole(MessageLite& message, Block block, const Limits& limits = {}) {
   if (block.error) return *block.error;
-  const Damage damage = merge_block(message, block, static_cast<std::int32_t>(limits.max_nesting));
-  if (damage) return explain_damage(block, message.message_type(), damage, limits);
-  return {};
+  return block.unless_changed([&]() -> Result<void> {
+    const Damage damage =
+        merge_block(message, block, static_cast<std::int32_t>(limits.max_nesting));
+    if (damage) return explain_damage(block, message.message_type(), damage, limits);
+    return {};
+  });
 }
 
 bool merge_array(MessageLite& message, const void* data, std::int64_t size) {
@@ -84,13 +86,11 @@ Result<void> merge_view(MessageLite& message, const View& view) {
   const bool is_read_by_ranges = source.abridgement() != nullptr;
   Block block{.keeper = std::make_shared<Keeper>()};
   block.keeper->document = document;
-  if (is_read_by_ranges || source.region().owner() != nullptr) block.sharing = Sharing::always;
+  block.may_share =
+      is_read_by_ranges || (source.region().owner() != nullptr && source.region().is_steady());
 
+  ONNXMAP_TRY(onnxmap::detail::fetch_serialized(view));
   for (const Bytes piece : view.serialized()) {
-    // A piece that could not be read looks empty.
-    if (is_read_by_ranges && piece.empty()) {
-      if (const std::optional<Error> failure = document.damage()) return *failure;
-    }
     block.bytes = piece;
     const Damage damage = merge_block(message, block, extent.depth_left);
     if (!damage) continue;
@@ -100,13 +100,6 @@ Result<void> merge_view(MessageLite& message, const View& view) {
         onnxmap::detail::explain(damage.fault, source.options().limits));
   }
   return {};
-}
-
-/// A path that is opened twice may lead to two files.
-bool is_file_of(const platform::File& file, const Block& block) {
-  const auto& mapped = onnxmap::detail::Access::source(*block.document()).origin().file;
-  const Result<platform::FileStatus> status = platform::regular_file_status(file.descriptor());
-  return mapped && status && status->id == mapped->status().id;
 }
 
 /// Whether a message's own records stop at a zero tag or at the end of a group. A coded stream
@@ -161,7 +154,9 @@ Result<std::uint64_t> Access::merge(MessageLite& message, io::CodedInputStream& 
 
   const std::int32_t depth =
       std::clamp<std::int32_t>(in.recursion_limit_, 0, onnxmap::detail::highest_nesting_limit);
-  const Damage damage = merge_block(message, block, depth);
+  ONNXMAP_TRY_SET(const Damage damage, block.unless_changed([&] {
+    return Result<Damage>(merge_block(message, block, depth));
+  }));
   in.ended_cleanly_ = !damage;
   if (!damage) return size;
   const Limits limits{.max_nesting = static_cast<std::uint32_t>(depth)};
@@ -176,16 +171,9 @@ Result<std::uint64_t> Access::merge(MessageLite& message, io::CodedInputStream& 
 Result<void> parse(const Input& input, MessageLite& message, const OpenOptions& options) {
   message.Clear();
   return detail::within_memory([&]() -> Result<void> {
-    using platform::File;
-    Result<detail::Block> block =
-        detail::Block::open(input, options, detail::Sharing::guarded_if_possible);
-    ONNXMAP_TRY(block);
-    const auto* const path = std::get_if<std::filesystem::path>(&input);
-    const Result<File> file = path != nullptr ? File::open_for_reading(*path) : File(-1);
-    if (path != nullptr && file && detail::is_file_of(*file, *block)) {
-      block->descriptor = file->descriptor();
-    }
-    return detail::merge_whole(message, *std::move(block), options.limits);
+    ONNXMAP_TRY_SET(detail::Block block,
+                    detail::Block::open(input, options, detail::Caller::asks_for_a_mapping));
+    return detail::merge_whole(message, std::move(block), options.limits);
   });
 }
 
@@ -200,7 +188,9 @@ Result<void> parse(const View& view, MessageLite& message) {
   if (onnxmap::detail::Access::extent(view).source->excerpts() != nullptr) {
     return Error(ErrorCode::streamed, "the view is from a stream, and does not hold its weights");
   }
-  return detail::within_memory([&] { return detail::merge_view(message, view); });
+  return detail::within_memory([&] {
+    return onnxmap::detail::unless_changed(view, [&] { return detail::merge_view(message, view); });
+  });
 }
 
 bool MessageLite::ParseFromFile(const std::string& path) {

@@ -48,7 +48,7 @@ class GrowingBytes {
     block.bytes = {memory_.get(), size_};
     block.keeper = std::make_shared<detail::Keeper>();
     block.keeper->memory = std::move(memory_);
-    block.sharing = detail::Sharing::always;
+    block.may_share = true;
   }
 
  private:
@@ -200,7 +200,7 @@ bool BufferedInput::map_block(std::uint64_t most, Block& block) {
   if (size < static_cast<std::uint64_t>(unread_)) return false;
 
   Result<Block> mapped =
-      Block::open(Descriptor{descriptor, start, size}, {}, Sharing::only_if_safe);
+      Block::open(Descriptor{descriptor, start, size}, {}, Caller::expects_a_copy);
   if (!mapped || std::memcmp(first, mapped->bytes.data(), static_cast<std::size_t>(unread_)) != 0 ||
       !seek(start + size)) {
     return false;

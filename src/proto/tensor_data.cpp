@@ -139,12 +139,16 @@ Result<Memory> copy_of(const TensorView& tensor) {
   return filled_memory(tensor, [&](std::span<std::byte> out) { return tensor.copy_bytes(out); });
 }
 
-/// Reads from a data file that the model takes by ranges. Nothing for any other.
+/// Reads from a data file that the model takes by ranges, or that could change under a pointer.
+/// Nothing for any other.
 std::optional<Result<Memory>> read_by_range(const TensorView& tensor, const Document& model) {
   const Result<ExternalData> place = tensor.external();
   if (!place) return std::nullopt;
   const Result<const DataFile*> file = data_file_of(model, place->location);
-  if (!file || (*file)->content.is_in_memory()) return std::nullopt;
+  if (!file && is_failed_read(onnxmap::detail::Access::source(model), file.error())) {
+    return onnxmap::detail::read_error(tensor, file.error());
+  }
+  if (!file || (*file)->content.can_lend()) return std::nullopt;
   const onnxmap::io::Content& content = (*file)->content;
   // Where the length is wrong, the usual way says so before it looks at the file.
   if (tensor.byte_size().value_or(0) != place->length) return std::nullopt;

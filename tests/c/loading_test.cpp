@@ -251,8 +251,7 @@ TEST_F(CLoading, MistakesAreNamed) {
 TEST_F(CLoading, AFailedReadIsNoDamageToCheck) {
   open(true);
   archive.status = ONNXMAP_ERROR_IO_ERROR;
-  EXPECT_EQ(onnxmap_get_string(tensor(0), "raw_data", 0).size, 0U);
-  archive.status = ONNXMAP_OK;
+  EXPECT_DEATH_IF_SUPPORTED(onnxmap_get_string(tensor(0), "raw_data", 0), "the source failed");
   std::vector<int> codes;
   const auto add = [](void* context, const onnxmap_finding* finding) {
     static_cast<std::vector<int>*>(context)->push_back(finding->code);

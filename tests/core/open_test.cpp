@@ -83,11 +83,11 @@ TEST(Open, RawDataLiesInAReadOnlyMappingThatGoesWithTheLastCopy) {
     weights = weights_of(model);
     copy = model;
   }
-  EXPECT_EQ(open_descriptors(), descriptors);
   EXPECT_EQ(weights, "weights");
   EXPECT_THAT(mapping_at(weights.data()), testing::EndsWith(path.string()));
   EXPECT_THAT(mapping_at(weights.data()), testing::HasSubstr(" r--"));
   copy.reset();
+  EXPECT_EQ(open_descriptors(), descriptors);
   EXPECT_FALSE(mapping_at(weights.data()).ends_with(path.string()));
 }
 

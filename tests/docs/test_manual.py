@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 
+import onnx
 import pytest
 from blocks import PAGES, ROOT, blocks
 
@@ -34,6 +35,14 @@ def run(tmp_path):
 def test_compiled_example(run, program):
     done = run(program)
     assert (done.returncode, done.stderr) == (0, "")
+
+
+@pytest.mark.parametrize("program", PROGRAMS)
+def test_compiled_example_allocates_nothing_on_a_models_word(run, program, tmp_path):
+    model = onnx.load(tmp_path / "sample.onnx")
+    model.graph.initializer[0].dims[:] = [1 << 36]
+    onnx.save(model, tmp_path / "sample.onnx")
+    assert run("prlimit", f"--as={4 << 30}", program).returncode >= 0
 
 
 @pytest.mark.parametrize("name", SCRIPTS)

@@ -1,5 +1,6 @@
 #include <fcntl.h>
 #include <gtest/gtest.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -233,21 +234,27 @@ TEST_F(Weights, AreCopiedFromAFileThatIsOpenForWriting) {
   folder.write(file, model_with_floats(floats, 0));
   const int descriptor = ::open(file.c_str(), O_RDWR);
   ModelProto model;
-  ASSERT_TRUE(model.ParseFromFileDescriptor(descriptor));
+  ModelProto by_path;
+  ASSERT_TRUE(model.ParseFromFileDescriptor(descriptor) && by_path.ParseFromFile(file));
   EXPECT_EQ(::ftruncate(descriptor, 0), 0);
   ::close(descriptor);
-  EXPECT_TRUE(first_raw_data(model) == floats);
+  EXPECT_TRUE(first_raw_data(model) == floats && first_raw_data(by_path) == floats);
 }
 
 TEST_F(Weights, AreCopiedOnceTooManyFilesAreGuarded) {
   folder.write(file, model_with_floats(floats.substr(0, 1 << 20), 0));
-  std::vector<ModelProto> models(66);
+  rlimit usual{};
+  ::getrlimit(RLIMIT_NOFILE, &usual);
+  const rlimit few{100, usual.rlim_max};
+  ::setrlimit(RLIMIT_NOFILE, &few);
+  std::vector<ModelProto> models(30);
   int mapped = 0;
   for (ModelProto& model : models) {
     ASSERT_TRUE(ways_from_a_file.at("ifstream")(model, file));
     mapped += lies_in(file, first_raw_data(model).data()) ? 1 : 0;
   }
-  EXPECT_EQ(mapped, 64);
+  ::setrlimit(RLIMIT_NOFILE, &usual);
+  EXPECT_EQ(mapped, 25);
 }
 
 TEST_F(Weights, ComeThroughAFileBufferThatChangesThem) {

@@ -70,8 +70,7 @@ def test_every_type_in_every_storage(opened, tmp_path, name, storage):
     assert not np.shares_memory(copy, tensor.numpy())
     fixed_width = name in ("FLOAT", "DOUBLE", "COMPLEX64", "COMPLEX128")
     if width(name) == 8 and (storage != "typed" or fixed_width):
-        assert np.shares_memory(tensor.numpy(copy=False), tensor.numpy())
-        assert np.shares_memory(tensor[1:], tensor.numpy())
+        assert copied_kilobytes(tensor.numpy(copy=False), "") == 0
         assert not tensor.numpy().flags.writeable
     else:
         with pytest.raises(ValueError, match=r"cop(y|ied)") as raised:
@@ -82,7 +81,8 @@ def test_every_type_in_every_storage(opened, tmp_path, name, storage):
 def test_the_mapping_cannot_be_made_writable(model_path):
     tensor = onnxmap.open(model_path).weights["w"]
     assert tensor.raw_data.readonly and tensor.bytes().readonly
-    assert np.shares_memory(np.frombuffer(tensor.raw_data, np.uint8), tensor.numpy())
+    for array in (np.frombuffer(tensor.raw_data, np.uint8), tensor.numpy(), tensor[1:]):
+        assert copied_kilobytes(array, r"\.onnx") == 0
     with pytest.raises(ValueError, match="WRITEABLE"):
         tensor.numpy().setflags(write=True)
 
@@ -214,12 +214,12 @@ def placed(opened, array, aligned):
             return tensor
 
 
-def copied_kilobytes(array):
+def copied_kilobytes(array, name=r"\.pb"):
     """Of the file mapping that the array lies in, once it has been read."""
-    array.sum()
+    array.tobytes()
     for area in re.split(r"\n(?=\w+-\w+ )", Path("/proc/self/smaps").read_text()):
         begin, end = (int(text, 16) for text in area.split()[0].split("-"))
-        if begin <= array.ctypes.data < end and ".pb\n" in area:
+        if begin <= array.ctypes.data < end and re.search(f" /.*{name}( .deleted.)?\n", area):
             return int(re.search(r"Anonymous: *(\d+)", area)[1])
     return None
 
@@ -241,7 +241,7 @@ def test_a_write_through_dlpack_changes_nothing_else(save, matrix, origin):
         save(content, "new").replace(path)
 
     first, second = np.from_dlpack(tensor), np.from_dlpack(tensor)
-    assert copied_kilobytes(first) == (0 if origin in ("mapped", "data file") else None)
+    assert copied_kilobytes(first) == (None if origin in ("read", "buffer") else 0)
     ctypes.memset(first.ctypes.data, 0xFF, first.nbytes)  # As PyTorch does, whatever the flags.
     assert np.isnan(first).all()
     assert_same(second, matrix)

@@ -88,9 +88,9 @@ def test_data_may_arrive_after_a_pickle(publish, tmp_path, missing_for):
     away = path.with_name("m.data").replace(tmp_path / "away")
     if missing_for == "sender":
         pickled = pickle.dumps(onnxmap.open(path))
-    model = pickle.loads(pickled)
+    assert pickle.loads(pickled).weights["w"].shape == ONES.shape
     away.replace(path.with_name("m.data"))
-    assert np.array_equal(model.weights["w"], ONES)
+    assert np.array_equal(pickle.loads(pickled).weights["w"], ONES)
 
 
 def bytes_read():
@@ -162,7 +162,8 @@ def test_the_messages_of_one_pickle_share_a_mapping(publish):
     path = publish(ONES)
     model = onnxmap.open(path)
     first, second = pickle.loads(pickle.dumps([model.weights["w"], model.graph.initializer[0]]))
-    assert np.shares_memory(first.numpy(), second.numpy())
+    assert first == second
+    assert Path("/proc/self/maps").read_text().count(str(path)) == 2  # The other is the original's.
 
 
 @pytest.mark.parametrize("duplicate", [copy.copy, copy.deepcopy])

@@ -240,7 +240,7 @@ def test_the_weight_stream(opened, make_model, make_external, save, matrix):
         ("e", b"data"),
     ]
     assert max(len(chunk.bytes) for chunk in chunks) <= 8192
-    assert np.shares_memory(np.asarray(chunks[0].bytes), model.weights["w"].numpy())
+    assert chunks[0].bytes.readonly
     assert next(model.stream_weights(order="listed")).name == "e"
     with pytest.raises(FileNotFoundError):
         list(opened(make_model(initializer=[make_external("e", 4, "gone")])).stream_weights())

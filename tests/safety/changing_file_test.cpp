@@ -7,6 +7,7 @@
 #include <functional>
 #include <string>
 #include <thread>
+#include <vector>
 
 #include "onnxmap/check.hpp"
 #include "onnxmap/onnxmap.hpp"
@@ -35,6 +36,15 @@ class Meanwhile {
   std::atomic<bool> stop_ = false;
   std::thread thread_;
 };
+
+/// A file that is open for writing has no guard, so their views see each write.
+std::vector<Model> open_unguarded(const std::filesystem::path& path, std::size_t count) {
+  const std::fstream writer(path, std::ios::in | std::ios::out | std::ios::binary);
+  std::vector<Model> models;
+  while (models.size() < count)
+    models.push_back(Model::open(path, {.verify = Verify::lazy}).value());
+  return models;
+}
 
 /// Large enough to be indexed, and with merged messages.
 std::string indexed_model(RandomMessages& random) {
@@ -76,6 +86,7 @@ TEST(ChangingFile, MayBeRewrittenDuringAnyCall) {
   const std::filesystem::path path = folder.write("model.onnx", bytes);
   const std::uint64_t digest = Exercise(Model::open(path).value()).digest();
   {
+    const std::vector<Model> models = open_unguarded(path, 4);
     const Meanwhile writer([&](const std::atomic<bool>& stop) {
       std::fstream file(path, std::ios::in | std::ios::out | std::ios::binary);
       while (!stop) {
@@ -85,11 +96,9 @@ TEST(ChangingFile, MayBeRewrittenDuringAnyCall) {
         }
       }
     });
-    for (int round = 0; round < 4; ++round) {
-      const Result<Model> model = Model::open(path, {.verify = Verify::lazy});
-      if (!model) continue;
-      (void)Exercise(*model);
-      (void)check(*model);
+    for (const Model& model : models) {
+      (void)Exercise(model);
+      (void)check(model);
     }
   }
   EXPECT_EQ(Exercise(Model::open(path).value()).digest(), digest);
@@ -110,16 +119,14 @@ TEST(ChangingFile, MayRenameValuesWhileTheyAreIndexed) {
   }
   const TempFolder folder;
   const std::filesystem::path path = folder.write("model.onnx", bytes);
+  const std::vector<Model> models = open_unguarded(path, 12);
   const Meanwhile writer([&](const std::atomic<bool>& stop) {
     std::fstream file(path, std::ios::in | std::ios::out | std::ios::binary);
     for (bool turn = false; !stop; turn = !turn) {
       file.seekp(0) << (turn ? bytes : renamed) << std::flush;
     }
   });
-  for (int round = 0; round < 12; ++round) {
-    const Model model = Model::open(path).value();
-    EXPECT_EQ(model.graph().find_consumers("x").size(), 1U);
-  }
+  for (const Model& model : models) EXPECT_EQ(model.graph().find_consumers("x").size(), 1U);
 }
 
 TEST(ChangingFile, CannotTouchAPrivateCopy) {

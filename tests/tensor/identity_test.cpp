@@ -99,15 +99,49 @@ TEST_P(Identity, DataThatWasReadStaysAsItWas) {
   EXPECT_EQ(first_of(model), "old");
 }
 
-TEST_P(Identity, LateDataAndTouchedFilesAreNoChange) {
+TEST_P(Identity, DataThatIsReplacedAloneOrComesLateIsNotTaken) {
+  const Model replaced = open();
+  let_time_pass();
+  replace("m/d", "yyynew");
+  EXPECT_EQ(first_of(replaced), "!changed");
+
+  const Model overwritten = open();
+  const Model from_memory =
+      Model::open(in_memory(first_half), {.external = {.base_folder = root / "m"}}).value();
+  let_time_pass();
+  folder.write("m/d", "zzznew");
+  EXPECT_EQ(first_of(overwritten), "!changed");
+  EXPECT_EQ(first_of(from_memory), "!changed");
+
   fs::remove(data);
-  const Model model = open();
-  EXPECT_EQ(first_of(model), "!not_found");
+  const Model early = open();
+  EXPECT_EQ(first_of(early), "!not_found");
   let_time_pass();
   folder.write("m/d", "oldxxx");
+  EXPECT_EQ(first_of(early), "!changed");
+  EXPECT_EQ(first_of(open()), "old");
+}
+
+TEST_P(Identity, ATouchedModelAndNewNeighboursAreNoChange) {
+  folder.write("m/sub/d", "old");
+  replace("m/model.onnx", model_of({external_bytes("sub/d", 3)}));
+  const Model model = open();
+  let_time_pass();
+  folder.write("m/sub/other", "");
   fs::last_write_time(path, fs::file_time_type::clock::now());
   fs::permissions(path, fs::perms::owner_read);
   EXPECT_EQ(first_of(model), "old");
+}
+
+TEST_P(Identity, AnOlderFolderOfDataThatTookThePlaceIsNotTaken) {
+  folder.write("m/sub/d", "old");
+  folder.write("m/next/d", "new");
+  replace("m/model.onnx", model_of({external_bytes("sub/d", 3)}));
+  const Model model = open();
+  let_time_pass();
+  fs::rename(root / "m/sub", root / "m/before");
+  fs::rename(root / "m/next", root / "m/sub");
+  EXPECT_EQ(first_of(model), "!changed");
 }
 
 TEST_P(Identity, DataThatOutlivesItsModelStillReads) {
@@ -121,15 +155,6 @@ TEST_P(Identity, DataThatOutlivesItsModelStillReads) {
   const Model replaced = open();
   replace("m/model.onnx", second_half);
   EXPECT_EQ(first_of(replaced), "old");
-}
-
-TEST_P(Identity, AReusedInodeIsAnotherFile) {
-  replace("m/model.onnx", model_of({external_bytes("d", 6), external_bytes("e", 6)}));
-  const Model model = open();
-  EXPECT_EQ(first_of(model), "oldxxx");
-  fs::remove(data);
-  folder.write("m/e", "second");
-  EXPECT_EQ(copied(model.graph().initializer(1)), "second");
 }
 
 TEST_P(Identity, ASkeletonNeverPointsIntoAnotherFile) {

@@ -66,6 +66,7 @@ Result<void> add_all_statistics(std::span<TensorRow> rows, std::span<const View>
   std::vector<Result<Statistics>> found =
       measuring::measure(tensors, {.progress = options.progress},
                          options.hash ? std::function<void(const WeightChunk&)>(hash) : nullptr);
+  ONNXMAP_TRY(measuring::require_reads_succeeded(tensors, found));
   for (std::size_t i = 0; i < rows.size(); ++i) {
     const bool lacks_hash = options.hash && !found[i] && rows[i].type != DataType::string;
     if (lacks_hash) rows[i].unreadable = found[i].error();
@@ -79,6 +80,7 @@ Result<void> add_all_statistics(std::span<TensorRow> rows, std::span<const View>
 Result<void> print_summary(const Model& model, std::ostream& out, Format format) {
   const Summary summary = summarize(model, FileSizes::look_up);
   if (const std::optional<Error> damage = model.damage()) return *damage;
+  ONNXMAP_TRY(require_complete(summary));
   Output output(out);
   const bool as_json = format == Format::json;
   (as_json ? print_summary_json : print_summary_text)(summary, output);

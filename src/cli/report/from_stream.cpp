@@ -265,9 +265,9 @@ Result<void> print_summary(const Stream& model, std::ostream& out, Format format
   SummaryBuilder builder(FileSizes::look_up);
   StreamedSummary handler(builder, Budget(model.max_report));
   ONNXMAP_TRY(read_model(model, handler));
-  const bool as_json = format == Format::json;
-  (as_json ? print_summary_json : print_summary_text)(
-      std::move(builder).finish(plain_name_of(model), handler.size()), output);
+  const Summary summary = std::move(builder).finish(plain_name_of(model), handler.size());
+  ONNXMAP_TRY(require_complete(summary));
+  (format == Format::json ? print_summary_json : print_summary_text)(summary, output);
   return output.finish();
 }
 

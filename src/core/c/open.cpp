@@ -11,6 +11,7 @@
 #include "c/source.hpp"
 #include "c/values.hpp"
 #include "onnxmap/document.hpp"
+#include "onnxmap/guard.hpp"
 #include "onnxmap/onnxmap.h"
 #include "platform/path.hpp"
 
@@ -93,6 +94,8 @@ onnxmap_status open_input(const onnxmap_open_options* given, onnxmap_model** mod
 }  // namespace
 
 extern "C" {
+
+ONNXMAP_C_API void onnxmap_set_guard_enabled(bool enabled) { set_guard_enabled(enabled); }
 
 ONNXMAP_C_API onnxmap_status onnxmap_open(const char* path, const onnxmap_open_options* options,
                                           onnxmap_model** model, onnxmap_error** error) {

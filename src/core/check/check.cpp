@@ -31,11 +31,18 @@ void check_root(checking::Context& context, const View& root) {
 void for_each_finding(const Document& document, const std::function<void(const Finding&)>& handle,
                       const CheckOptions& options) {
   checking::Context context{checking::Reporter(handle), options};
-  if (detail::Access::source(document).options().verify == Verify::lazy) {
-    // Damage reads as absence, which would pass for many other faults.
-    if (const Result<void> sound = document.verify(); !sound) {
-      return context.report.damage(sound.error());
+  const platform::CheckedRead reading;
+  const detail::Source& source = detail::Access::source(document);
+  const auto report = [&](const Error& failure) {
+    if (source.damage() && failure.code() != ErrorCode::changed) {
+      return context.report.damage(failure);
     }
+    context.report.passes(Result<void>(failure));
+  };
+  if (source.region().has_changed()) return report(source.changed_error());
+  if (source.options().verify == Verify::lazy) {
+    // Damage reads as absence, which would pass for many other faults.
+    if (const Result<void> sound = document.verify(); !sound) return report(sound.error());
   }
   if (document.size() > detail::largest_protobuf) {
     context.report.warning(FindingCode::too_large, {document.view()},
@@ -45,10 +52,7 @@ void for_each_finding(const Document& document, const std::function<void(const F
   check_root(context, document.view());
   check_text(context, document.view());
   const std::optional<Error> damage = document.damage();
-  if (!damage || context.report.saw_damage()) return;
-  if (detail::Access::source(document).damage()) return context.report.damage(*damage);
-  // A read failed, which is no fault of the encoding.
-  context.report.passes(Result<void>(*damage));
+  if (damage && (!context.report.saw_damage() || source.region().has_changed())) report(*damage);
 }
 
 std::vector<Finding> check(const Document& document, const CheckOptions& options) {

@@ -11,6 +11,7 @@
 #include "tensor/place.hpp"
 #include "tensor/typed_reader.hpp"
 #include "views/errors.hpp"
+#include "views/fetching.hpp"
 #include "views/left_out.hpp"
 #include "wire/packed.hpp"
 
@@ -85,7 +86,9 @@ bool check_inline_size(Context& context, const TensorView& tensor, const DataFie
     return context.report.passes(Result<void>(explain_typed_field(tensor, place->layout)));
   }
   const auto too_wide = [](std::int32_t entry) { return static_cast<std::uint32_t>(entry) > 63; };
-  if (spec.entry_bits == 6 && std::ranges::any_of(tensor.int32_data(), too_wide)) {
+  if (spec.entry_bits != 6) return true;
+  if (!context.report.passes(detail::fetch_fields(tensor))) return false;
+  if (std::ranges::any_of(tensor.int32_data(), too_wide)) {
     context.report.error(
         FindingCode::value_out_of_range, {tensor, "int32_data"},
         concat("tensor ", quote(tensor.name()), " has an entry wider than 6 bits"));

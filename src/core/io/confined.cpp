@@ -142,18 +142,23 @@ Result<ConfinedFile> Confinement::open_below(const fs::path& root, const fs::pat
   return ConfinedFile{std::move(file), status, platform::path_text(path), location};
 }
 
-bool Confinement::has_stood_since(const ConfinedFile& file, const platform::FileId& base,
-                                  platform::Moment moment) const {
+bool Confinement::has_stood(const ConfinedFile& file, const platform::FileId& base,
+                            const std::function<bool(platform::Moment stamp)>& is_later) const {
   const std::optional<platform::FileStatus> base_now = platform::status_at(base_);
-  if (!base_now || base_now->id != base || !platform::surely_before(file.status.changed, moment)) {
-    return false;
-  }
+  if (!base_now || base_now->id != base || is_later(file.status.changed)) return false;
+  // A folder's stamp also moves with any file in it. Replacing it moves its parent's stamp too.
   fs::path step = base_;
-  for (const fs::path& name : file.location.lexically_normal()) {
+  bool is_parent_later = is_later(base_now->changed);
+  // The folders above an allowed root are the caller's business, and their stamps move often.
+  const fs::path way = file.location.lexically_normal();
+  if (way.is_absolute()) return true;
+  for (const fs::path& name : way) {
     step /= name;
     const std::optional<platform::FileStatus> status =
         platform::status_at(step, platform::AtLink::stop);
-    if (!status || !platform::surely_before(status->changed, moment)) return false;
+    if (!status) return false;
+    const bool is_this_later = name != ".." && is_later(status->changed);
+    if (std::exchange(is_parent_later, is_later(status->changed)) && is_this_later) return false;
   }
   return true;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -34,9 +35,9 @@ class Confinement {
   /// A backslash is a separator, unless some file has it in its name.
   Result<ConfinedFile> open(std::string_view location) const;
   /// Whether the location has led to this file, unchanged, ever since a moment at which the base
-  /// folder was `base`.
-  bool has_stood_since(const ConfinedFile& file, const platform::FileId& base,
-                       platform::Moment moment) const;
+  /// folder was `base`. `is_later` tells whether a stamp was made after that moment.
+  bool has_stood(const ConfinedFile& file, const platform::FileId& base,
+                 const std::function<bool(platform::Moment stamp)>& is_later) const;
 
  private:
   Confinement() = default;

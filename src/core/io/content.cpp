@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/error_kinds.hpp"
 #include "base/out_of_memory.hpp"
 #include "base/text.hpp"
 #include "base/try.hpp"
@@ -83,10 +84,12 @@ std::string_view Content::identity() const noexcept {
 
 Result<void> Content::read(std::span<const ReadRequest> requests) const {
   if (in_memory_) {
-    for (const auto& [offset, into] : requests) {
-      std::copy_n(region_.bytes().data() + offset, into.size(), into.data());
-    }
-    return {};
+    return region_.unless_changed([&] {
+      for (const auto& [offset, into] : requests) {
+        std::copy_n(region_.bytes().data() + offset, into.size(), into.data());
+      }
+      return Result<void>();
+    });
   }
   std::uint64_t wanted = 0;
   for (const ReadRequest& request : requests) wanted += request.into.size();
@@ -95,7 +98,12 @@ Result<void> Content::read(std::span<const ReadRequest> requests) const {
     const Result<std::uint64_t> got = source.read(requests);
     // A change explains a failure better than the failure does.
     if (source.identity() != guarded_->identity) return changed_error("the source");
-    if (!got) return Error(got.error().code(), got.error().reason());
+    if (!got) {
+      // A read that failed must not pass for a fault of the model.
+      const ErrorCode code = got.error().code();
+      return Error(detail::is_about_the_content(code) ? ErrorCode::io_error : code,
+                   got.error().reason());
+    }
     if (*got == wanted) return {};
     return Error(
         *got < wanted ? ErrorCode::truncated : ErrorCode::io_error,
@@ -125,9 +133,10 @@ Result<void> Content::visit(std::uint64_t offset, std::uint64_t length,
     if (!all_at_once && offset + size < end) {
       prefetch(offset + size, std::min(step, end - offset - size));
     }
-    if (in_memory_) {
-      const Bytes part = region_.bytes().subspan(static_cast<std::size_t>(offset), size);
-      resident.touch(region_, part);
+    const Bytes part =
+        in_memory_ ? region_.bytes().subspan(static_cast<std::size_t>(offset), size) : Bytes();
+    resident.touch(region_, part);
+    if (can_lend()) {
       ONNXMAP_TRY(see(part));
     } else {
       buffer.resize(size);

@@ -28,6 +28,9 @@ class ONNXMAP_API Content {
 
   std::uint64_t size() const noexcept { return size_; }
   bool is_in_memory() const noexcept { return in_memory_; }
+  /// Whether its bytes may be handed on unchecked. Those of a file that could change must be
+  /// `read`.
+  bool can_lend() const noexcept { return in_memory_ && region_.is_steady(); }
   /// Empty unless it is in memory.
   const Region& region() const noexcept { return region_; }
   bool comes_from_a_source() const noexcept { return guarded_ != nullptr; }

@@ -1,21 +1,16 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
 
 #include "io/content.hpp"
-#include "io/known_file.hpp"
 #include "onnxmap/options.hpp"
 #include "onnxmap/result.hpp"
+#include "platform/watched_file.hpp"
 
 namespace onnxmap::io {
 
-/// Part of a regular file that is open.
 struct FilePart {
-  int descriptor;
-  const KnownFile* file;
-  /// Absolute. Empty if it has none.
-  std::filesystem::path path;
+  platform::OpenFile file;
   std::uint64_t offset;
   std::uint64_t length;
 };

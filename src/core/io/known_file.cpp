@@ -5,6 +5,7 @@
 
 #include "base/text.hpp"
 #include "base/try.hpp"
+#include "platform/refusals.hpp"
 
 namespace onnxmap::io {
 
@@ -30,7 +31,7 @@ std::optional<platform::File> KnownFile::reopen(const std::filesystem::path& pat
   if (!file) return std::nullopt;
   const Result<platform::FileStatus> found = platform::regular_file_status(file->descriptor());
   if (!found || found->id != status_.id || found->size != status_.size) return std::nullopt;
-  if (content != nullptr && content->is_in_memory() && !is_untouched(*found)) {
+  if (content != nullptr && !is_untouched(*found)) {
     if (!holds(*file, *content)) return std::nullopt;
     vouched_.store(stamp_to_trust(*found, now));
   }
@@ -55,8 +56,7 @@ bool holds(const platform::File& file, const Content& content) {
 
 std::function<Result<void>(Bytes)> comparer_with(const platform::File& file) {
   return [&file, offset = std::uint64_t{0}](Bytes ours) mutable -> Result<void> {
-    ONNXMAP_TRY_SET(const Region theirs,
-                    Region::load(file.descriptor(), offset, ours.size(), Loading::read));
+    ONNXMAP_TRY_SET(const Region theirs, Region::read(file.descriptor(), offset, ours.size()));
     offset += ours.size();
     if (detail::as_text(ours) == detail::as_text(theirs.bytes())) return {};
     return Error(ErrorCode::changed, "the file holds other bytes");
@@ -64,9 +64,7 @@ std::function<Result<void>(Bytes)> comparer_with(const platform::File& file) {
 }
 
 Error changed_error(std::string_view subject, ErrorSite site) {
-  return {ErrorCode::changed,
-          detail::concat(subject, " has changed since it was opened; open the model again"),
-          std::move(site)};
+  return platform::file_has_changed(subject, std::move(site));
 }
 
 }  // namespace onnxmap::io

@@ -15,8 +15,8 @@ namespace onnxmap::io {
 
 /// A file as it was when it was opened. A path may lead elsewhere later, and this tells.
 ///
-/// An unchanged stamp settles the question at once. Any other is settled by the bytes, if they are
-/// in memory, so a touched file is still itself, and a new one under a reused number is not.
+/// An unchanged stamp settles the question at once. Any other is settled by the bytes, so a touched
+/// file is still itself, and a new one under a reused number is not.
 class ONNXMAP_API KnownFile {
  public:
   /// `opened_at` was taken before `status`, and both before any byte was read.
@@ -28,7 +28,6 @@ class ONNXMAP_API KnownFile {
   platform::Moment opened_at() const noexcept { return opened_at_; }
 
   /// Opens the path if it leads to this very file, at its old size, and that still holds `content`.
-  /// Content that is not in memory has nothing to be compared with.
   std::optional<platform::File> reopen(const std::filesystem::path& path,
                                        const Content* content = nullptr) const;
   /// Whether the path leads to this file or to an exact copy.

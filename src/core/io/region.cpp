@@ -18,28 +18,38 @@ struct Region::Mapping {
     return counts[static_cast<std::size_t>(pattern)];
   }
 
-  Owner pages;
+  std::shared_ptr<platform::GuardedMapping> file;
   std::array<std::atomic<unsigned>, 2> counts{};
 };
 
-Result<Region> Region::load(int descriptor, std::uint64_t offset, std::uint64_t length,
-                            Loading loading) {
-  if (length == 0) return Region();
-  if (length > static_cast<std::uint64_t>(std::numeric_limits<std::ptrdiff_t>::max())) {
-    return Error(ErrorCode::unsupported, "the file is larger than this machine's address space");
+namespace {
+
+Result<std::size_t> addressable(std::uint64_t length) {
+  if (length <= static_cast<std::uint64_t>(std::numeric_limits<std::ptrdiff_t>::max())) {
+    return static_cast<std::size_t>(length);
   }
-  const auto size = static_cast<std::size_t>(length);
-  if (loading != Loading::map) {
-    ONNXMAP_TRY_SET(Memory copy, platform::read_into_memory(descriptor, offset, size));
-    return Region(std::move(copy));
-  }
-  ONNXMAP_TRY_SET(Memory mapped,
-                  platform::map_file(descriptor, offset, size, platform::MapAs::read_only));
+  return Error(ErrorCode::unsupported, "the file is larger than this machine's address space");
+}
+
+}  // namespace
+
+Result<Region> Region::map(const platform::OpenFile& file, std::uint64_t offset,
+                           std::uint64_t length) {
+  if (length == 0 || !platform::has_mappings) return read(file.descriptor, offset, length);
+  ONNXMAP_TRY_SET(const std::size_t size, addressable(length));
   const auto mapping = std::make_shared<Mapping>();
-  mapping->pages = std::move(mapped.owner);
-  Region region(Memory{mapped.bytes, mapping});
+  ONNXMAP_TRY_SET(mapping->file, platform::GuardedMapping::map(file, offset, size));
+  Region region(Memory{mapping->file->bytes(), mapping});
   region.mapping_ = mapping.get();
+  region.file_ = mapping->file.get();
   return region;
+}
+
+Result<Region> Region::read(int descriptor, std::uint64_t offset, std::uint64_t length) {
+  if (length == 0) return Region();
+  ONNXMAP_TRY_SET(const std::size_t size, addressable(length));
+  ONNXMAP_TRY_SET(Memory copy, platform::read_into_memory(descriptor, offset, size));
+  return Region(std::move(copy));
 }
 
 void Region::begin(Pattern pattern) const noexcept {

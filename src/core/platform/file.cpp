@@ -1,6 +1,7 @@
 #include "platform/file.hpp"
 
 #include <cerrno>
+#include <chrono>
 #include <new>
 
 #include "base/text.hpp"
@@ -18,6 +19,11 @@ Result<Memory> read_into_memory(int descriptor, std::uint64_t offset, std::size_
   ONNXMAP_TRY_SET(const std::size_t got, read_at(descriptor, offset, {data, length}));
   if (got != length) return Error(ErrorCode::changed, "the file shrank while it was being read");
   return Memory{{data, length}, std::move(owner)};
+}
+
+Moment exact_time_now() noexcept {
+  using namespace std::chrono;
+  return duration_cast<nanoseconds>(system_clock::now().time_since_epoch()).count();
 }
 
 bool surely_before(Moment stamp, Moment moment) noexcept {

@@ -32,6 +32,8 @@ class ONNXMAP_API File {
   ~File();
 
   int descriptor() const noexcept { return descriptor_; }
+  /// For a descriptor that someone else has closed, and whose number may be another file's by now.
+  void abandon() noexcept { descriptor_ = -1; }
 
  private:
   int descriptor_;
@@ -41,6 +43,8 @@ class ONNXMAP_API File {
 /// `forbidden_location`.
 Result<File> open_without_links(const std::filesystem::path& root,
                                 const std::filesystem::path& path);
+/// How many descriptors the process may have.
+std::size_t descriptor_limit() noexcept;
 /// In bytes. No path of this length or more can be opened.
 std::size_t longest_path() noexcept;
 
@@ -60,6 +64,8 @@ inline constexpr Moment one_second = 1'000'000'000;
 
 /// No change from now on gets an earlier stamp.
 ONNXMAP_API Moment file_clock_now() noexcept;
+/// No change so far has a later stamp.
+ONNXMAP_API Moment exact_time_now() noexcept;
 /// Whether a change with that stamp was surely over by then. Stamps are coarse, so a tie is not.
 ONNXMAP_API bool surely_before(Moment stamp, Moment moment) noexcept;
 
@@ -80,6 +86,7 @@ struct FileStatus {
   std::uint64_t hard_links = 0;
   /// The last write, rename, link or touch. Unlike the time of modification, it cannot be set.
   Moment changed = 0;
+  Moment modified = 0;
   std::uint32_t mode = 0;  ///< The permission bits.
   std::uint32_t owner = 0;
   std::uint32_t group = 0;
@@ -87,6 +94,13 @@ struct FileStatus {
 
 /// Fails, saying what it found, for anything but a regular file.
 ONNXMAP_API Result<FileStatus> regular_file_status(int descriptor);
+
+/// Quicker, and safe in a signal handler. It lacks the time of birth.
+std::optional<FileStatus> status_of(int descriptor) noexcept;
+
+/// A file that is being truncated has its new size before it has its new stamp. This waits for that
+/// to end, where the system allows. It may move the descriptor's position.
+void wait_for_truncation(int descriptor) noexcept;
 
 enum class AtLink : std::uint8_t { follow, stop };
 

@@ -8,6 +8,12 @@
 
 namespace onnxmap::platform {
 
+#ifdef __EMSCRIPTEN__
+inline constexpr bool has_mappings = false;
+#else
+inline constexpr bool has_mappings = true;
+#endif
+
 enum class MapAs : std::uint8_t {
   read_only,
   /// Writable. It shares the page cache until it is written to, and no write reaches the file.

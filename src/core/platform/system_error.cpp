@@ -12,6 +12,8 @@ namespace {
 ErrorCode code_for(int number) noexcept {
   switch (number) {
     case ENOENT:
+    case ENAMETOOLONG:
+    case ELOOP:
     case ENOTDIR: return ErrorCode::not_found;
     case EACCES:
     case EPERM:

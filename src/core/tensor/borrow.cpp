@@ -21,6 +21,17 @@ Error wrong_type(const TensorView& tensor, DataType wanted) {
                                              ", not ", name_of(wanted)));
 }
 
+/// Empty unless `raw_data` is in memory, and is all the elements.
+Bytes whole_raw_data(const TensorView& tensor) noexcept {
+  const schema::ElementSpec* spec = schema::find_element_spec(tensor.data_type());
+  if (tensor.storage() != Storage::raw || tensor.has_segment() || spec == nullptr ||
+      spec->bits == 0)
+    return {};
+  const Bytes raw = detail::Access::held_raw_data(tensor);
+  const std::optional<std::uint64_t> count = detail::product_of(tensor.dims());
+  return count && detail::packed_size(*count, spec->bits) == raw.size() ? raw : Bytes();
+}
+
 /// What holds the data, or for strings the whole message.
 Result<detail::Place> pages_of(const TensorView& tensor) {
   if (tensor.data_type() != DataType::string) return detail::place_of(tensor);
@@ -34,12 +45,8 @@ Result<detail::Place> pages_of(const TensorView& tensor) {
 
 Result<Bytes> TensorView::bytes() const {
   // The usual case, without the layers below.
-  const schema::ElementSpec* spec = schema::find_element_spec(data_type());
-  const Bytes raw = detail::Access::held_raw_data(*this);
-  if (storage() == Storage::raw && !raw.empty() && !has_segment() && spec != nullptr &&
-      spec->bits != 0) {
-    const std::optional<std::uint64_t> count = detail::product_of(dims());
-    if (count && detail::packed_size(*count, spec->bits) == raw.size()) return raw;
+  if (exists() && extent().source->region().is_steady()) {
+    if (const Bytes raw = whole_raw_data(*this); !raw.empty()) return raw;
   }
   ONNXMAP_TRY_SET(const detail::Place place, detail::require_in_place(*this));
   return place.bytes;
@@ -67,16 +74,18 @@ Result<Bytes> TensorView::native_bytes_of_type(DataType wanted, std::size_t alig
 }
 
 Result<List<std::string_view>> TensorView::strings() const {
-  if (data_type() != DataType::string) return wrong_type(*this, DataType::string);
-  ONNXMAP_TRY_SET(const std::uint64_t count, element_count());
-  if (storage() == Storage::external || detail::raw_data_range(*this).length != 0) {
-    return detail::misplaced_strings_error(*this);
-  }
-  if (detail::is_from_a_stream(*this)) return detail::streamed_error(*this);
-  if (string_data_size() != count) {
-    return detail::size_error(*this, "string_data", string_data_size(), count, "entries");
-  }
-  return string_data();
+  return detail::unless_changed(*this, [&]() -> Result<List<std::string_view>> {
+    if (data_type() != DataType::string) return wrong_type(*this, DataType::string);
+    ONNXMAP_TRY_SET(const std::uint64_t count, element_count());
+    if (storage() == Storage::external || detail::raw_data_range(*this).length != 0) {
+      return detail::misplaced_strings_error(*this);
+    }
+    if (detail::is_from_a_stream(*this)) return detail::streamed_error(*this);
+    if (string_data_size() != count) {
+      return detail::size_error(*this, "string_data", string_data_size(), count, "entries");
+    }
+    return string_data();
+  });
 }
 
 Result<FileRange> TensorView::file_range() const {

@@ -10,6 +10,7 @@
 #include "tensor/numbers.hpp"
 #include "tensor/place.hpp"
 #include "tensor/typed_reader.hpp"
+#include "views/access.hpp"
 
 // The calls of `TensorView` that fill a caller's buffer.
 namespace onnxmap {
@@ -101,7 +102,8 @@ Result<void> TensorView::copy_bytes(std::span<std::byte> out) const {
 }
 
 Result<void> TensorView::convert_to(DataType target, std::span<std::byte> out) const {
-  ONNXMAP_TRY_SET(const detail::Layout layout, detail::layout_of(*this));
+  ONNXMAP_TRY_SET(const detail::Layout layout,
+                  detail::unless_changed(*this, [&] { return detail::layout_of(*this); }));
   const ElementSpec& to = *schema::find_element_spec(target);
   if (!converts(*layout.spec, to)) {
     return detail::tensor_error(

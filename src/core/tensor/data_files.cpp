@@ -42,24 +42,28 @@ MemoKey key_for(const Source& source, Attachment which) noexcept {
   return {source.root(), Topic::attachment, static_cast<std::size_t>(which)};
 }
 
-/// A data file is opened later than its model, and the pair may have been replaced in between. It
-/// is the right one if the model is still in place, or else if it was there first. Ask after
-/// opening it: a writer takes the old model away before it reuses the name of its data.
+/// A data file is opened later than its model, and is the right one only if it was there first. Ask
+/// after opening it: a writer takes the old model away before it reuses the name of its data.
 Result<void> require_same_pair(const Source& source, const io::Confinement& confinement,
                                const Result<io::ConfinedFile>& opened) {
-  const Origin& origin = source.origin();
-  if (origin.absolute_path.empty() || !origin.file) return {};
   if (!opened && opened.error().code() != ErrorCode::not_found) return {};
-  if (origin.file->reopen(origin.path(), origin.is_file ? &source.content() : nullptr)) {
-    return {};
+  const Origin& origin = source.origin();
+  const auto may_be_later = [&](platform::Moment stamp) {
+    return !platform::surely_before(stamp, origin.opened_at);
+  };
+  if (opened && confinement.has_stood(*opened, origin.data_folder_id, may_be_later)) return {};
+  if (origin.file && platform::status_at(origin.path()) &&
+      !origin.file->reopen(origin.path(), origin.is_file ? &source.content() : nullptr)) {
+    return io::changed_error("the model's file");
   }
-  const bool replaced = platform::status_at(origin.path()).has_value();
-  if (!opened && !replaced) return {};
-  // Within one tick of the clock, order cannot be told. That counts against a file only where a
-  // new model has come that it could belong to.
-  const platform::Moment since = replaced ? origin.file->opened_at() : origin.exact_time;
-  if (opened && confinement.has_stood_since(*opened, origin.data_folder_id, since)) return {};
-  return io::changed_error("the model's file");
+  // No new model has come that it could belong to, so doubt does not count against it. There is
+  // doubt within a tick of the clock, and about a stamp that is still to come by our clock.
+  const auto is_later = [&, now = platform::exact_time_now()](platform::Moment stamp) {
+    return stamp > origin.exact_time && stamp <= now;
+  };
+  if (!opened || confinement.has_stood(*opened, origin.data_folder_id, is_later)) return {};
+  return Error(ErrorCode::changed,
+               "it has changed or arrived since the model was opened; open the model again");
 }
 
 Result<io::ConfinedFile> open_paired(const Source& source, const io::Confinement& confinement,
@@ -106,11 +110,16 @@ Result<SharedFile> bring_in(const io::ConfinedFile& opened, platform::Moment ope
   auto file = std::make_shared<DataFile>();
   file->ticket = std::move(ticket);
   file->path = opened.path;
-  const io::KnownFile& known = file->file.emplace(opened.status, opened_at);
-  ONNXMAP_TRY_SET(io::Content content,
-                  io::bring_in({opened.file.descriptor(), &known, platform::path_from(opened.path),
-                                0, opened.status.size},
-                               loading));
+  file->file.emplace(opened.status, opened_at);
+  ONNXMAP_TRY_SET(
+      io::Content content,
+      io::bring_in({{opened.file.descriptor(), opened.status, platform::path_from(opened.path)},
+                    0,
+                    opened.status.size},
+                   loading));
+  platform::wait_for_truncation(opened.file.descriptor());
+  const std::optional<platform::FileStatus> now = platform::status_of(opened.file.descriptor());
+  if (!now || now->changed != opened.status.changed) return io::changed_error("the file");
   return shared_file(std::move(content), std::move(file));
 }
 
@@ -202,6 +211,19 @@ Result<const DataFile*> data_file(const Source& source, std::string_view locatio
   const DataFileStore* store = store_of(source);
   if (store == nullptr) return no_memory_left();
   return store->get(source, location);
+}
+
+bool is_failed_read(const Source& source, const Error& error) {
+  switch (error.code()) {
+    case ErrorCode::io_error:
+    case ErrorCode::changed:
+    case ErrorCode::out_of_memory:
+    case ErrorCode::cancelled: return true;
+    // As a server says of a token that has expired, and of a connection that was cut.
+    case ErrorCode::permission_denied:
+    case ErrorCode::truncated: return is_up_to_the_caller(source);
+    default: return false;
+  }
 }
 
 Result<SharedFile> peek_at_data_file(const Source& source, std::string_view location) {

@@ -27,10 +27,13 @@ struct DataFile : std::enable_shared_from_this<DataFile> {
 };
 
 /// The whole file that a location names, brought in on first use and kept while the source lives.
-/// An error has a reason alone, and is not remembered, so a file that arrives later is found.
+/// An error has a reason alone, and is not remembered.
 ///
-/// Fails with `changed` if the file may belong to a model that has since taken this one's place.
+/// Fails with `changed` unless the file has stood unchanged since the model was opened.
 ONNXMAP_API Result<const DataFile*> data_file(const Source& source, std::string_view location);
+
+/// Whether an attempt at a data file failed on the way, and so tells nothing about the file.
+ONNXMAP_API bool is_failed_read(const Source& source, const Error& error);
 
 /// What is known of a data file without bringing it in.
 struct DataFileFacts {

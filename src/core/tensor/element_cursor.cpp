@@ -57,7 +57,7 @@ void copy_elements(const std::byte* in, std::uint64_t from, std::byte* out, std:
 
 ElementCursor::ElementCursor(const TensorView& tensor, const Place& place)
     : tensor_(tensor), place_(place) {
-  if (place.in_place) {
+  if (place.can_lend()) {
     block_ = {place.bytes.data(), 0, place_.layout.count};
   } else if (place.needs_decoding) {
     typed_.emplace(tensor, place_.layout);

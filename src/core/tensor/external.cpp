@@ -83,9 +83,11 @@ Result<detail::Place> detail::external_place(const TensorView& tensor, const Lay
   ONNXMAP_TRY_SET(const ExternalData data, sized_entries(tensor, layout));
   const Result<const DataFile*> file = data_file(*Access::extent(tensor).source, data.location);
   if (!file) return data_file_error(tensor, data, file.error());
-  ONNXMAP_TRY(require_held(tensor, data, facts_of(**file)));
-
   const io::Content& content = (*file)->content;
+  ONNXMAP_TRY(require_held(tensor, data, content.region().unless_changed([&] {
+    return Result<DataFileFacts>(facts_of(**file));
+  })));
+
   Place place{layout, &content, *file, data.offset, &content.region()};
   place.in_place = content.is_in_memory() || data.length == 0;
   if (content.is_in_memory()) {
@@ -105,10 +107,14 @@ Result<FileRange> detail::external_range(const TensorView& tensor) {
 }
 
 Error detail::read_error(const TensorView& tensor, const Error& cause) {
-  if (tensor.storage() == Storage::external) {
-    return data_file_error(tensor, tensor.external().value_or({}), cause);
-  }
-  return tensor_error(tensor, cause.code(), cause.reason());
+  return unless_changed(tensor,
+                        [&]() -> Result<void> {
+                          if (tensor.storage() == Storage::external) {
+                            return data_file_error(tensor, tensor.external().value_or({}), cause);
+                          }
+                          return tensor_error(tensor, cause.code(), cause.reason());
+                        })
+      .error();
 }
 
 }  // namespace onnxmap

@@ -1,7 +1,6 @@
 #include "tensor/job_reader.hpp"
 
 #include <algorithm>
-#include <limits>
 #include <utility>
 
 #include "base/try.hpp"
@@ -71,18 +70,19 @@ Result<void> JobReader::read_from_mapping(const Job& job) {
   const Bytes mapped = bytes_of(job, region);
   if (region.bytes().size() >= least_to_bypass_a_cache) {
     open_file_of(strand);
-    if (job.end > file_size_) return io::changed_error("the file");
     if (file_ &&
         (direct_io_ == DirectIo::always || !platform::is_cached(mapped, *file_, job.begin))) {
-      return read_from_file(job, *file_, direct_io_ != DirectIo::never);
+      Result<void> done = read_from_file(job, *file_, direct_io_ != DirectIo::never);
+      if (is_file_untouched()) return done;
+      file_.reset();  // A guarded mapping still has what the file had.
     }
   }
-  if (!platform::populate(mapped)) {
-    return Error(ErrorCode::changed, "the file was cut short, or its disk failed");
-  }
-  share_out(job, region.bytes(), 0);
-  region.release(mapped);
-  return {};
+  return region.unless_changed([&]() -> Result<void> {
+    if (!platform::populate(mapped)) return Error(ErrorCode::io_error, "the disk failed");
+    share_out(job, region.bytes(), 0);
+    region.release(mapped);
+    return {};
+  });
 }
 
 Result<void> JobReader::read_from_file(const Job& job, const platform::File& file, bool direct) {
@@ -109,10 +109,7 @@ Result<void> JobReader::read_in_steps(const Job& job, const platform::File& file
         straight ? out : buffer(static_cast<std::size_t>(std::min(end - at, step)));
     ONNXMAP_TRY_SET(const std::size_t got, direct ? platform::read_directly(file, at, into)
                                                   : platform::read_at(file.descriptor(), at, into));
-    if (at + got < std::min(at + into.size(), job.end)) {
-      file_size_ = at + got;
-      return io::changed_error("the file");
-    }
+    if (at + got < std::min(at + into.size(), job.end)) return io::changed_error("the file");
     if (!straight) share_out(job, into.first(got), at);
     // The disk's next write to a line that this core still holds must first take it away. Under a
     // hypervisor, that can halve the speed of reading.
@@ -125,18 +122,21 @@ Result<void> JobReader::read_in_steps(const Job& job, const platform::File& file
 void JobReader::open_file_of(const Strand& strand) {
   if (std::exchange(opened_for_, strand.place.region) == strand.place.region) return;
   file_.reset();
-  file_size_ = std::numeric_limits<std::uint64_t>::max();
   const Origin& origin = Access::extent(strand.tensor).source->origin();
   const DataFile* data = strand.place.file;
   const std::optional<io::KnownFile>& known = data != nullptr ? data->file : origin.file;
   Result<platform::File> file = platform::File::open_for_reading(
       data != nullptr ? platform::path_from(data->path) : origin.path());
   if (!known || !file) return;
-  const Result<platform::FileStatus> now = platform::regular_file_status(file->descriptor());
-  if (!now || now->id != known->status().id) return;
-  if (now->size != known->status().size) file_size_ = now->size;
-  // Where it may be another file, the mapping still has the one that was opened.
-  if (known->is_untouched(*now)) file_ = *std::move(file);
+  known_ = &*known;
+  file_ = *std::move(file);
+  if (!is_file_untouched()) file_.reset();
+}
+
+bool JobReader::is_file_untouched() const {
+  if (!file_) return false;
+  const Result<platform::FileStatus> now = platform::regular_file_status(file_->descriptor());
+  return now && known_->is_untouched(*now);
 }
 
 std::span<std::byte> JobReader::sole_destination(const Job& job) const noexcept {
@@ -169,7 +169,7 @@ const Strand& JobReader::strand_at_fault(const Job& job) {
     const Place& place = piece.strand->place;
     const std::uint64_t begin = address_of(*piece.strand, piece.first);
     const std::uint64_t end = address_of(*piece.strand, piece.first + piece.out.size() - 1) + 1;
-    if (place.in_place) return opened_for_ == place.region && end > file_size_;
+    if (place.in_place) return true;
     // A distant source has tried often enough, and does not fail by the tensor.
     return place.content->is_distant() ||
            !place.content->read(begin, buffer(static_cast<std::size_t>(end - begin)));

@@ -6,6 +6,7 @@
 #include <optional>
 #include <span>
 
+#include "io/known_file.hpp"
 #include "io/region.hpp"
 #include "onnxmap/load.hpp"
 #include "onnxmap/result.hpp"
@@ -31,6 +32,7 @@ class JobReader {
   Result<void> read_in_steps(const LoadPlan::Job& job, const platform::File& file, bool direct);
 
   void open_file_of(const Strand& strand);
+  bool is_file_untouched() const;
   /// The destination, if the job's bytes go there in one piece.
   std::span<std::byte> sole_destination(const LoadPlan::Job& job) const noexcept;
   std::span<std::byte> buffer(std::size_t size);
@@ -43,10 +45,9 @@ class JobReader {
   std::shared_ptr<std::byte[]> buffer_;
 
   const io::Region* opened_for_ = nullptr;
-  /// The file behind that mapping, unless its path leads elsewhere by now.
+  /// The file behind that mapping, unless it has been touched or replaced.
   std::optional<platform::File> file_;
-  /// What the file was last seen to hold.
-  std::uint64_t file_size_ = 0;
+  const io::KnownFile* known_ = nullptr;
 };
 
 }  // namespace onnxmap::detail

@@ -10,6 +10,7 @@
 #include "base/text.hpp"
 #include "base/try.hpp"
 #include "io/resident_set.hpp"
+#include "platform/guarded_mapping.hpp"
 #include "tensor/load_run.hpp"
 #include "views/access.hpp"
 #include "views/records.hpp"
@@ -74,6 +75,7 @@ std::optional<std::pair<std::size_t, std::size_t>> find_overlap(
 }  // namespace
 
 Result<void> load(std::span<const LoadRequest> requests, const LoadOptions& options) {
+  const platform::CheckedRead reading;
   ONNXMAP_TRY_SET(const std::vector<LoadItem> items, checked_items(requests, &LoadRequest::what));
   std::vector<std::span<std::byte>> destinations;
   destinations.reserve(requests.size());
@@ -94,6 +96,7 @@ Result<void> load(std::span<const LoadRequest> requests, const LoadOptions& opti
 Result<void> load_staged(std::span<const Loadable> items,
                          std::span<const std::span<std::byte>> buffers, const OnStaged& on_ready,
                          const LoadOptions& options) {
+  const platform::CheckedRead reading;
   const auto is_tiny = [](std::span<std::byte> each) { return each.size() < least_staging_buffer; };
   if (!on_ready || buffers.empty() || std::ranges::any_of(buffers, is_tiny) ||
       find_overlap(buffers)) {

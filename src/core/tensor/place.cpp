@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 
+#include "base/error_kinds.hpp"
 #include "base/text.hpp"
 #include "base/try.hpp"
 #include "tensor/typed_reader.hpp"
@@ -66,15 +67,17 @@ Error streamed_error(const TensorView& tensor) {
 }
 
 Result<Place> place_of(const TensorView& tensor) {
-  ONNXMAP_TRY_SET(const Layout layout, layout_of(tensor));
-  if (tensor.storage() == Storage::external) return external_place(tensor, layout);
-  if (is_from_a_stream(tensor)) return streamed_error(tensor);
-  if (tensor.storage() == Storage::typed) return typed_place(tensor, layout);
+  return unless_changed(tensor, [&]() -> Result<Place> {
+    ONNXMAP_TRY_SET(const Layout layout, layout_of(tensor));
+    if (tensor.storage() == Storage::external) return external_place(tensor, layout);
+    if (is_from_a_stream(tensor)) return streamed_error(tensor);
+    if (tensor.storage() == Storage::typed) return typed_place(tensor, layout);
 
-  if (const std::uint64_t size = raw_data_range(tensor).length; size != layout.size) {
-    return size_error(tensor, "raw_data", size, layout.size, "bytes");
-  }
-  return verbatim_place(*Access::extent(tensor).source, layout, Access::held_raw_data(tensor));
+    if (const std::uint64_t size = raw_data_range(tensor).length; size != layout.size) {
+      return size_error(tensor, "raw_data", size, layout.size, "bytes");
+    }
+    return verbatim_place(*Access::extent(tensor).source, layout, Access::held_raw_data(tensor));
+  });
 }
 
 Result<Place> require_in_place(const TensorView& tensor) {
@@ -100,12 +103,19 @@ Error not_in_a_file(const TensorView& tensor) {
 
 Result<void> read_elements(const TensorView& tensor, const Place& place, std::uint64_t offset,
                            std::span<std::byte> out) {
-  if (place.in_place) {
+  if (place.can_lend()) {
     std::copy_n(place.bytes.data() + offset, out.size(), out.data());
     return {};
   }
   const Result<void> read = place.content->read(place.offset + offset, out);
   return read ? read : read_error(tensor, read.error());
+}
+
+bool is_failed_read(const View& tensor, const Error& error) {
+  if (!tensor.exists() || is_about_the_content(error.code())) return false;
+  if (is_failed_read(*Access::extent(tensor).source, error)) return true;
+  const std::optional<TensorView> dense = tensor.as<TensorView>();
+  return dense && place_of(*dense);
 }
 
 void prefetch_place(const TensorView& tensor, const Place& place) noexcept {

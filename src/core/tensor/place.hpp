@@ -11,6 +11,9 @@ namespace onnxmap::detail {
 
 /// Where a tensor's data lies.
 struct Place {
+  /// Whether `bytes` are the elements, and nothing that is done to a file can change them.
+  bool can_lend() const noexcept { return in_place && region->is_steady(); }
+
   Layout layout{};
   const io::Content* content = nullptr;  ///< The file: the model's own, or a data file.
   const DataFile* file = nullptr;        ///< Null inside the model.
@@ -41,7 +44,10 @@ Error not_in_a_file(const TensorView& tensor);
 Result<void> read_elements(const TensorView& tensor, const Place& place, std::uint64_t offset,
                            std::span<std::byte> out);
 /// Adds the tensor, and the file that its data is in, to the cause of a failed read.
-Error read_error(const TensorView& tensor, const Error& cause);
+ONNXMAP_API Error read_error(const TensorView& tensor, const Error& cause);
+/// Whether the error came of reading the tensor's data, and not of what the model or its files are.
+/// No call may then go on without the data.
+ONNXMAP_API bool is_failed_read(const View& tensor, const Error& error);
 /// Starts reading all the data, without waiting.
 void prefetch_place(const TensorView& tensor, const Place& place) noexcept;
 

@@ -1,32 +1,57 @@
 #include "tensor/private_mapping.hpp"
 
+#include <algorithm>
+#include <functional>
 #include <memory>
+#include <new>
 #include <utility>
 
-#include "io/mapping_quota.hpp"
-#include "platform/mapping.hpp"
-#include "platform/path.hpp"
+#include "base/try.hpp"
 #include "tensor/place.hpp"
 #include "views/access.hpp"
 
 namespace onnxmap::detail {
 
-std::optional<Memory> map_privately(const TensorView& tensor) {
-  const Result<Place> place = require_in_place(tensor);
-  const Result<FileRange> range = tensor.file_range();
-  if (!place || !range || !place->region->is_mapping() || place->bytes.empty()) return std::nullopt;
+namespace {
 
-  const Source& source = *Access::extent(tensor).source;
-  const auto& known = place->file != nullptr ? place->file->file : source.origin().file;
-  const std::optional<platform::File> file =
-      known ? known->reopen(platform::path_from(range->path), place->content) : std::nullopt;
-  Result<io::MappingTicket> ticket = io::MappingTicket::take(source.options().limits.max_mappings);
-  if (!file || !ticket) return std::nullopt;
-  const Result<Memory> mapped = platform::map_file(
-      file->descriptor(), range->offset, place->bytes.size(), platform::MapAs::copy_on_write);
-  if (!mapped) return std::nullopt;
-  return Memory{mapped->bytes, std::make_shared<std::pair<io::MappingTicket, Owner>>(
-                                   *std::move(ticket), mapped->owner)};
+constexpr std::size_t least_worth_mapping = 4096;
+
+Result<const io::Region*> region_holding(const TensorView& tensor, Bytes part) {
+  const io::Region& own = Access::extent(tensor).source->region();
+  const Bytes all = own.bytes();
+  const bool is_inside =
+      !std::less()(part.data(), all.data()) && std::less()(part.data(), all.data() + all.size());
+  if (is_inside || tensor.storage() != Storage::external) return &own;
+  ONNXMAP_TRY_SET(const Place place, place_of(tensor));
+  return place.region;
+}
+
+Result<PrivateBytes> private_copy(Bytes part) {
+  static constexpr std::align_val_t alignment{64};
+  const std::shared_ptr<std::byte> copy(
+      static_cast<std::byte*>(::operator new(part.size(), alignment)),
+      [](std::byte* held) { ::operator delete(held, alignment); });
+  std::ranges::copy(part, copy.get());
+  return PrivateBytes{{{copy.get(), part.size()}, copy}, PrivateBytes::Kind::copy};
+}
+
+}  // namespace
+
+Result<PrivateBytes> private_bytes(const TensorView& tensor, Bytes part, bool may_copy) {
+  const PrivateBytes shared{{part}, PrivateBytes::Kind::shared};
+  if (part.empty()) return shared;
+  ONNXMAP_TRY_SET(const io::Region* region, region_holding(tensor, part));
+  if (!region->is_mapping()) return shared;
+  const Result<PrivateBytes> made = region->unless_changed([&]() -> Result<PrivateBytes> {
+    if (may_copy && part.size() < least_worth_mapping) return private_copy(part);
+    Result<Memory> mapped = region->map_privately(part);
+    if (mapped) return PrivateBytes{*std::move(mapped), PrivateBytes::Kind::mapping};
+    // Writable pages count against the limit on memory, which a copy would break too.
+    if (mapped.error().code() == ErrorCode::out_of_memory) return shared;
+    if (may_copy) return private_copy(part);
+    return Error(ErrorCode::not_in_place, "it cannot be mapped again: " + mapped.error().reason());
+  });
+  return made ? made : read_error(tensor, made.error());
 }
 
 }  // namespace onnxmap::detail

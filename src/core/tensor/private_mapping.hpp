@@ -1,15 +1,27 @@
 #pragma once
 
-#include <optional>
-
 #include "onnxmap/bytes.hpp"
 #include "onnxmap/detail/api.hpp"
+#include "onnxmap/result.hpp"
 #include "onnxmap/tensor.hpp"
 
 namespace onnxmap::detail {
 
-/// The tensor's `bytes()` at another address, where a write copies its page and harms nothing.
-/// Nothing unless they lie in a mapped file that is still at its path, and a mapping can be spared.
-ONNXMAP_API std::optional<Memory> map_privately(const TensorView& tensor);
+/// Bytes of a tensor, for a consumer that may write to them although it was told not to.
+struct PrivateBytes {
+  enum class Kind : std::uint8_t {
+    mapping,  ///< A write copies its page.
+    copy,
+    /// The bytes themselves, with no owner: they are the caller's own, or memory is short.
+    shared,
+  };
+
+  Memory memory;
+  Kind kind;
+};
+
+/// `part` lies in the tensor's `bytes()`, or else in its own message. Less than a page is copied,
+/// unless `may_copy` is false.
+ONNXMAP_API Result<PrivateBytes> private_bytes(const TensorView& tensor, Bytes part, bool may_copy);
 
 }  // namespace onnxmap::detail

@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "base/try.hpp"
+#include "views/access.hpp"
 #include "views/errors.hpp"
 
 namespace onnxmap {
@@ -11,9 +12,14 @@ namespace onnxmap {
 namespace detail {
 
 Error tensor_error(const TensorView& tensor, ErrorCode code, std::string_view reason) {
-  const std::string subject =
-      tensor.name().empty() ? "unnamed tensor" : concat("tensor ", quote(tensor.name()));
-  return error_at(tensor, code, concat(subject, ": ", reason));
+  return unless_changed(tensor,
+                        [&]() -> Result<void> {
+                          const std::string subject = tensor.name().empty()
+                                                          ? "unnamed tensor"
+                                                          : concat("tensor ", quote(tensor.name()));
+                          return error_at(tensor, code, concat(subject, ": ", reason));
+                        })
+      .error();
 }
 
 std::string shape_text(const List<std::int64_t>& dims) {

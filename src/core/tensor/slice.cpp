@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "base/try.hpp"
 #include "onnxmap/load.hpp"
+#include "platform/guarded_mapping.hpp"
 #include "tensor/load_item.hpp"
 #include "tensor/place.hpp"
 
@@ -128,6 +129,7 @@ Result<ByteRuns> Slice::runs() const {
 }
 
 Result<void> Slice::copy_bytes(std::span<std::byte> out) const {
+  const platform::CheckedRead reading;
   ONNXMAP_TRY_SET(const detail::LoadItem item, detail::load_item_of(*this));
   ONNXMAP_TRY(detail::require_buffer(tensor_, out.size(), item.size));
   if (item.is_verbatim && !item.strands.front().place.in_place) {

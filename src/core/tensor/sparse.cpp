@@ -110,27 +110,31 @@ Result<std::uint64_t> SparseTensorView::dense_byte_size() const {
 }
 
 Result<void> SparseTensorView::densify(std::span<std::byte> out) const {
-  ONNXMAP_TRY_SET(const detail::Place place, detail::place_of(values()));
-  ONNXMAP_TRY_SET(const std::uint64_t count, dense_element_count());
-  const std::uint64_t size = detail::packed_size(count, place.layout.spec->bits).value_or(0);
-  ONNXMAP_TRY(detail::require_buffer(values(), out.size(), size));
+  return detail::unless_changed(*this, [&]() -> Result<void> {
+    ONNXMAP_TRY_SET(const detail::Place place, detail::place_of(values()));
+    ONNXMAP_TRY_SET(const std::uint64_t count, dense_element_count());
+    const std::uint64_t size = detail::packed_size(count, place.layout.spec->bits).value_or(0);
+    ONNXMAP_TRY(detail::require_buffer(values(), out.size(), size));
 
-  std::ranges::fill(out, std::byte{0});
-  detail::ElementCursor cursor(values(), place);
-  return for_each_position(*this, count, [&](std::uint64_t value, std::uint64_t position) {
-    return cursor.copy(value, 1, out, position);
+    std::ranges::fill(out, std::byte{0});
+    detail::ElementCursor cursor(values(), place);
+    return for_each_position(*this, count, [&](std::uint64_t value, std::uint64_t position) {
+      return cursor.copy(value, 1, out, position);
+    });
   });
 }
 
 Result<void> SparseTensorView::densify(std::span<std::string_view> out) const {
-  ONNXMAP_TRY_SET(const List<std::string_view> strings, values().strings());
-  ONNXMAP_TRY_SET(const std::uint64_t count, dense_element_count());
-  ONNXMAP_TRY(detail::require_buffer(values(), out.size(), count, "strings"));
-  std::ranges::fill(out, std::string_view(""));
-  auto next = strings.begin();
-  return for_each_position(*this, count, [&](std::uint64_t /*value*/, std::uint64_t position) {
-    out[detail::held_size(position)] = *next++;
-    return Result<void>();
+  return detail::unless_changed(*this, [&]() -> Result<void> {
+    ONNXMAP_TRY_SET(const List<std::string_view> strings, values().strings());
+    ONNXMAP_TRY_SET(const std::uint64_t count, dense_element_count());
+    ONNXMAP_TRY(detail::require_buffer(values(), out.size(), count, "strings"));
+    std::ranges::fill(out, std::string_view(""));
+    auto next = strings.begin();
+    return for_each_position(*this, count, [&](std::uint64_t /*value*/, std::uint64_t position) {
+      out[detail::held_size(position)] = *next++;
+      return Result<void>();
+    });
   });
 }
 

@@ -118,9 +118,11 @@ Result<void> TypedReader::read(std::span<std::byte> out) {
     return decoder_.entries() == entries_needed(layout_) && run_.empty() && runs_.next().empty() &&
            !runs_.failure();
   };
-  if (fill(out) && (bytes_left_ != 0 || ends_exactly())) return {};
-  if (const std::optional<Error>& failure = runs_.failure()) return read_error(tensor_, *failure);
-  return explain_typed_field(tensor_, layout_);
+  return unless_changed(tensor_, [&]() -> Result<void> {
+    if (fill(out) && (bytes_left_ != 0 || ends_exactly())) return {};
+    if (const std::optional<Error>& failure = runs_.failure()) return read_error(tensor_, *failure);
+    return explain_typed_field(tensor_, layout_);
+  });
 }
 
 bool TypedReader::fill(std::span<std::byte> out) {

@@ -46,6 +46,14 @@ void WeightPlan::add(const TensorView& tensor, std::string_view name) {
     stop.offset = data->offset;
     stop.length = std::min(data->length, longest_stop);
   }
+  add_stop(stop, file);
+}
+
+void WeightPlan::add_unread(const View& tensor) {
+  add_stop({tensor, {}, positions_++}, {Access::extent(tensor).source, {}});
+}
+
+void WeightPlan::add_stop(Stop stop, const File& file) {
   stop.file = file_numbers_.try_emplace(file, files_.size()).first->second;
   if (stop.file == files_.size()) files_.push_back(file);
   stops_.push_back(stop);

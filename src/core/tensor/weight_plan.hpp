@@ -33,6 +33,8 @@ class WeightPlan {
 
   /// Opens no file. Strings take up a position, but get no stop.
   void add(const TensorView& tensor, std::string_view name);
+  /// For a tensor that must not be looked at, and whose stop will only give an error.
+  void add_unread(const View& tensor);
   void sort_by_file();
 
   const std::vector<Stop>& stops() const noexcept { return stops_; }
@@ -43,6 +45,8 @@ class WeightPlan {
  private:
   /// A model, or one of its data files.
   using File = std::pair<const Source*, std::string_view>;
+
+  void add_stop(Stop stop, const File& file);
 
   void prefetch(std::size_t file, std::uint64_t begin, std::uint64_t end);
 

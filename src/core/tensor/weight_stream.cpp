@@ -9,6 +9,7 @@
 #include "base/sizes.hpp"
 #include "base/try.hpp"
 #include "io/resident_set.hpp"
+#include "platform/guarded_mapping.hpp"
 #include "tensor/place.hpp"
 #include "tensor/typed_reader.hpp"
 #include "tensor/weight_plan.hpp"
@@ -32,30 +33,17 @@ class WeightStream::Reader {
     plan_.add(tensor, name);
   }
 
+  /// Gives it the tensor's own name.
+  void add(const View& view) {
+    if (detail::is_known_to_have_changed(view)) return plan_.add_unread(view);
+    const TensorView tensor = view.as<TensorView>().value_or(TensorView());
+    add(tensor, tensor.name());
+  }
+
+  /// If the tensors cannot all be found, the stream gives that error alone.
   void add_all_below(const View& root) {
-    const std::byte* walked = detail::stretch_of(root).data();
-    std::vector<std::pair<View, std::string_view>> plain_constants;
-    detail::TensorWalk walk(root, detail::TensorWalk::Stops::tensors_and_attributes);
-    for (View found = walk.next(); found.exists(); found = walk.next()) {
-      if (const auto tensor = found.as<TensorView>()) {
-        const Bytes message = detail::stretch_of(found);
-        if (walked < message.data()) resident_.touch(region_of(root), {walked, message.data()});
-        walked = message.data() + message.size();
-        add(*tensor, walk.constant_output(*tensor).value_or(tensor->name()));
-      } else if (const auto output =
-                     walk.constant_output(AttributeView(detail::Access::extent(found)))) {
-        plain_constants.emplace_back(found, *output);
-      }
-    }
-    for (const auto& [attribute, output] : plain_constants) {
-      const Result<TensorView> tensor = detail::tensor_of(attribute);
-      if (!tensor) throw std::bad_alloc();
-      add(*tensor, output);
-    }
-    const Bytes all = detail::stretch_of(root);
-    if (walked < all.data() + all.size()) {
-      resident_.touch(region_of(root), {walked, all.data() + all.size()});
-    }
+    const Result<void> found = detail::unless_changed(root, [&] { return find_all_below(root); });
+    if (!found) failure_ = found.error();
   }
 
   void start() {
@@ -64,6 +52,12 @@ class WeightStream::Reader {
 
   /// False at the end.
   bool next(Result<WeightChunk>& out, std::size_t& position) {
+    const platform::CheckedRead reading;
+    if (failure_) {
+      out = *std::exchange(failure_, std::nullopt);
+      stop_ = plan_.stops().size();
+      return true;
+    }
     if (stop_ == plan_.stops().size()) {
       resident_.release();
       return false;
@@ -88,6 +82,32 @@ class WeightStream::Reader {
     return detail::Access::extent(view).source->region();
   }
 
+  Result<void> find_all_below(const View& root) {
+    const std::byte* walked = detail::stretch_of(root).data();
+    std::vector<std::pair<View, std::string_view>> plain_constants;
+    detail::TensorWalk walk(root, detail::TensorWalk::Stops::tensors_and_attributes);
+    for (View found = walk.next(); found.exists(); found = walk.next()) {
+      if (const auto tensor = found.as<TensorView>()) {
+        const Bytes message = detail::stretch_of(found);
+        if (walked < message.data()) resident_.touch(region_of(root), {walked, message.data()});
+        walked = message.data() + message.size();
+        add(*tensor, walk.constant_output(*tensor).value_or(tensor->name()));
+      } else if (const auto output =
+                     walk.constant_output(AttributeView(detail::Access::extent(found)))) {
+        plain_constants.emplace_back(found, *output);
+      }
+    }
+    for (const auto& [attribute, output] : plain_constants) {
+      ONNXMAP_TRY_SET(const TensorView tensor, detail::tensor_of(attribute));
+      add(tensor, output);
+    }
+    const Bytes all = detail::stretch_of(root);
+    if (walked < all.data() + all.size()) {
+      resident_.touch(region_of(root), {walked, all.data() + all.size()});
+    }
+    return {};
+  }
+
   /// Locating a tensor reads both its ends, and all of it if its list is not packed.
   void touch_structure(const TensorView& tensor) {
     const Bytes message = detail::stretch_of(tensor);
@@ -99,6 +119,9 @@ class WeightStream::Reader {
 
   Result<void> enter_tensor() {
     const detail::WeightPlan::Stop& stop = plan_.stops()[stop_];
+    if (detail::is_known_to_have_changed(stop.tensor)) {
+      return detail::Access::extent(stop.tensor).source->changed_error();
+    }
     plan_.read_ahead(stop_, 0, options_.window);
     chunk_ = {stop.tensor.as<TensorView>().value_or(TensorView()), stop.name, stop.position};
     touch_structure(chunk_.tensor);
@@ -122,12 +145,12 @@ class WeightStream::Reader {
     if (typed_) return decode_chunk(*typed_, size);
 
     plan_.read_ahead(stop_, chunk_.offset, options_.window);
-    if (!place_.in_place) {
-      return detail::read_elements(chunk_.tensor, place_, chunk_.offset, use_buffer(size));
+    if (place_.in_place) {
+      chunk_.bytes = place_.bytes.subspan(detail::held_size(chunk_.offset), size);
+      resident_.touch(*place_.region, chunk_.bytes);
     }
-    chunk_.bytes = place_.bytes.subspan(detail::held_size(chunk_.offset), size);
-    resident_.touch(*place_.region, chunk_.bytes);
-    return {};
+    if (place_.can_lend()) return {};
+    return detail::read_elements(chunk_.tensor, place_, chunk_.offset, use_buffer(size));
   }
 
   std::span<std::byte> use_buffer(std::size_t size) {
@@ -159,6 +182,7 @@ class WeightStream::Reader {
   io::ResidentSet resident_;
   std::vector<std::byte> buffer_;
 
+  std::optional<Error> failure_;
   std::size_t stop_ = 0;
   bool inside_tensor_ = false;
   WeightChunk chunk_;
@@ -174,15 +198,14 @@ WeightStream::WeightStream(const View& root, const WeightOptions& options)
 
 WeightStream::WeightStream(std::span<const TensorView> tensors, const WeightOptions& options)
     : reader_(std::make_unique<Reader>(options)) {
-  for (const TensorView& tensor : tensors) reader_->add(tensor, tensor.name());
+  const platform::CheckedRead reading;
+  for (const TensorView& tensor : tensors) reader_->add(tensor);
 }
 
 WeightStream::WeightStream(std::span<const View> tensors, const WeightOptions& options)
     : reader_(std::make_unique<Reader>(options)) {
-  for (const View& view : tensors) {
-    const TensorView tensor = view.as<TensorView>().value_or(TensorView());
-    reader_->add(tensor, tensor.name());
-  }
+  const platform::CheckedRead reading;
+  for (const View& view : tensors) reader_->add(view);
 }
 
 WeightStream::WeightStream(WeightStream&& other) noexcept = default;

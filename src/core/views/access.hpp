@@ -58,6 +58,17 @@ inline void note_place(const View& element) noexcept {
   if (element.exists()) Access::extent(element).source->note_place(Access::extent(element).begin);
 }
 
+/// Gives what `read` does, unless the view's file changes before it is done.
+template <class Read>
+auto unless_changed(const View& view, const Read& read) -> decltype(read()) {
+  return view.exists() ? Access::extent(view).source->unless_changed(read) : read();
+}
+
+/// If so, the view must not be read: its file may have lost the page.
+inline bool is_known_to_have_changed(const View& view) noexcept {
+  return view.exists() && Access::extent(view).source->region().is_known_to_have_changed();
+}
+
 inline bool is_part_of(const View& view, const Document& document) noexcept {
   return Access::extent(view).source == &Access::source(document);
 }

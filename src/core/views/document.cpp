@@ -53,8 +53,7 @@ Result<io::Content> load_input(const Descriptor& part, const OpenOptions& option
   origin.is_file = true;
   origin.file_offset = part.offset;
   origin.file.emplace(status, now);
-  return io::bring_in({part.fd, &*origin.file, origin.path(), part.offset, length},
-                      options.loading);
+  return io::bring_in({{part.fd, status, origin.path()}, part.offset, length}, options.loading);
 }
 
 /// What was given for a path may be a URL with secrets, or a model's whole content.
@@ -78,9 +77,6 @@ Error error_for_path(const Error& error, const std::filesystem::path& path) {
 
 Result<io::Content> load_input(const std::filesystem::path& path, const OpenOptions& options,
                                detail::Origin& origin) {
-  origin.given_path = platform::path_text(path);
-  origin.absolute_path = platform::path_text(platform::absolute_path(path));
-  origin.note_surroundings(options.external);
   const Result<platform::File> file = platform::File::open_for_reading(path);
   Result<io::Content> content =
       file ? load_input(Descriptor{file->descriptor()}, options, origin) : file.error();
@@ -132,10 +128,12 @@ Result<Document> open_content(io::Content content, MessageType type, detail::Ori
   auto source = std::make_shared<const detail::Source>(std::move(content), type, std::move(origin),
                                                        with_anchored_folders(options),
                                                        std::move(abridgement));
-  if (options.verify == Verify::eager) {
-    if (const detail::Damage damage = detail::find_damage(source->root())) source->note(damage);
-  }
-  ONNXMAP_TRY(require_content(*source));
+  ONNXMAP_TRY(source->unless_changed([&] {
+    if (options.verify == Verify::eager) {
+      if (const detail::Damage damage = detail::find_damage(source->root())) source->note(damage);
+    }
+    return require_content(*source);
+  }));
   return detail::Access::document(std::move(source));
 }
 
@@ -144,6 +142,11 @@ Result<Document> open_content(io::Content content, MessageType type, detail::Ori
 Result<Document> Document::open(const Input& input, MessageType type, const OpenOptions& options) {
   ONNXMAP_TRY(require_sensible(type, options));
   detail::Origin origin;
+  if (const auto* path = std::get_if<std::filesystem::path>(&input)) {
+    origin.given_path = platform::path_text(*path);
+    origin.absolute_path = platform::path_text(platform::absolute_path(*path));
+  }
+  origin.note_surroundings(options.external);
   const auto load = [&](const auto& from) { return load_input(from, options, origin); };
   ONNXMAP_TRY_SET(io::Content content, std::visit(load, input));
   return open_content(std::move(content), type, std::move(origin), options);
@@ -153,6 +156,7 @@ Result<Document> Document::open(std::shared_ptr<ByteSource> source, MessageType 
                                 const OpenOptions& options) {
   ONNXMAP_TRY(require_sensible(type, options));
   detail::Origin origin{.given_path = source ? source->name() : "", .is_file = true};
+  origin.note_surroundings(options.external);
   Result<io::Content> content = io::Content::of(std::move(source));
   if (!content) return in_file(content.error(), origin);
   return open_content(*std::move(content), type, std::move(origin), options);
@@ -171,18 +175,22 @@ std::filesystem::path Document::path() const {
 }
 
 std::optional<Error> Document::damage() const {
-  if (const detail::Damage damage = source_->damage()) return detail::error_for(*source_, damage);
-  if (const Error* failure = source_->failure()) return *failure;
-  if (!source_->was_starved()) return std::nullopt;
-  return Error(ErrorCode::out_of_memory, "memory ran out while gathering the parts of a message",
-               {source_->origin().given_path});
+  const Result<void> sound = source_->unless_changed([&]() -> Result<void> {
+    if (const detail::Damage damage = source_->damage()) return detail::error_for(*source_, damage);
+    if (!source_->was_starved()) return {};
+    return Error(ErrorCode::out_of_memory, "memory ran out while gathering the parts of a message",
+                 {source_->origin().given_path});
+  });
+  return sound ? std::nullopt : std::optional(sound.error());
 }
 
 Result<void> Document::verify() const {
-  const detail::Damage damage = detail::find_damage(source_->root());
-  if (!damage) return {};
-  source_->note(damage);
-  return detail::error_for(*source_, damage);
+  return source_->unless_changed([&]() -> Result<void> {
+    const detail::Damage damage = detail::find_damage(source_->root());
+    if (!damage) return {};
+    source_->note(damage);
+    return detail::error_for(*source_, damage);
+  });
 }
 
 }  // namespace onnxmap

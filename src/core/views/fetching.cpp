@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "base/try.hpp"
 #include "views/access.hpp"
 #include "views/left_out.hpp"
 #include "views/records.hpp"
@@ -66,6 +67,14 @@ Result<void> fetch_field(const View& view, std::uint32_t number) {
   Result<void> outcome;
   for_each_left_out(view, number, Fetcher{view, outcome});
   return outcome;
+}
+
+Result<void> fetch_fields(const View& view) {
+  if (!is_read_by_ranges(view) || view.message_type() != MessageType::tensor) return {};
+  for (const Field field : fields_of(MessageType::tensor)) {
+    ONNXMAP_TRY(fetch_field(view, field.number()));
+  }
+  return {};
 }
 
 Result<void> fetch_serialized(const View& view) {

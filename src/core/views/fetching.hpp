@@ -7,7 +7,7 @@
 #include "onnxmap/view.hpp"
 #include "views/access.hpp"
 
-// For a front end whose accessors can fail, and must know when they may wait for a source.
+// An accessor aborts if a read fails. So a call that can give an error reads here first.
 namespace onnxmap::detail {
 
 inline bool is_read_by_ranges(const View& view) noexcept {
@@ -21,6 +21,8 @@ ONNXMAP_API std::uint64_t serialized_size(const View& view) noexcept;
 
 /// Once this succeeds, the field's accessors read nothing more, and lack nothing.
 ONNXMAP_API Result<void> fetch_field(const View& view, std::uint32_t number);
+/// The same for all its own fields.
+ONNXMAP_API Result<void> fetch_fields(const View& view);
 /// The same for `serialized()`.
 ONNXMAP_API Result<void> fetch_serialized(const View& view);
 

@@ -16,14 +16,7 @@ namespace {
 using Fetched = std::unique_ptr<std::byte[]>;
 
 Bytes fetch(const Source& source, Bytes stand_in, Range range) noexcept {
-  try {
-    const Result<Bytes> fetched = try_to_fetch(source, stand_in, range);
-    if (fetched) return *fetched;
-    source.note_failure(fetched.error());
-  } catch (const std::bad_alloc&) {
-    source.note_starved();
-  }
-  return {};
+  return try_to_fetch(source, stand_in, range).value();
 }
 
 }  // namespace
@@ -84,8 +77,7 @@ Bytes fetch_records(const Source& source, Bytes records) noexcept {
 
 Bytes fetch_content(const Source& source, Bytes content) noexcept {
   const std::optional<Range> range = left_out(source, content);
-  const Bytes fetched = range ? fetch(source, content, *range) : Bytes();
-  return fetched.empty() ? content : fetched;
+  return range ? fetch(source, content, *range) : content;
 }
 
 Slot fetch_payload(const Source* source, Slot empty) noexcept {

@@ -34,7 +34,7 @@ OriginalHead original_head(const Source& source, const wire::Record& record);
 Result<Bytes> try_to_fetch(const Source& source, Bytes stand_in, Range range);
 
 /// Those records as the file has them. If that takes a read, the source holds it from then on.
-/// Empty if the read fails, which the source then notes.
+/// A failed read aborts, so the library's own calls use `fetching.hpp` first.
 Bytes fetch_records(const Source& source, Bytes records) noexcept;
 /// The same for the content of a record.
 Bytes fetch_content(const Source& source, Bytes content) noexcept;

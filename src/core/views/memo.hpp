@@ -19,7 +19,6 @@ enum class Topic : std::uint8_t {
   producers,
   consumers,
   fetched,
-  failure,
   type,
   tensor,
   attribute,

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <chrono>
 #include <cstdint>
 #include <filesystem>
 #include <optional>
@@ -21,11 +20,13 @@ struct Origin {
   }
   std::filesystem::path path() const { return platform::path_from(absolute_path); }
 
-  /// Call it just before opening the path.
+  /// Call it just before opening the input.
   void note_surroundings(const ExternalOptions& options) {
-    using namespace std::chrono;
-    exact_time = duration_cast<nanoseconds>(system_clock::now().time_since_epoch()).count();
-    if (const auto folder = platform::status_at(data_folder(options))) data_folder_id = folder->id;
+    opened_at = platform::file_clock_now();
+    exact_time = platform::exact_time_now();
+    const std::filesystem::path folder = data_folder(options);
+    if (folder.empty()) return;
+    if (const auto status = platform::status_at(folder)) data_folder_id = status->id;
   }
 
   std::string given_path{};
@@ -37,7 +38,10 @@ struct Origin {
   /// The regular file that the path or descriptor led to.
   std::optional<io::KnownFile> file{};
   platform::FileId data_folder_id{};
-  /// Of opening. No earlier change has a later stamp, but a later one may have an earlier stamp.
+  /// No later change has an earlier stamp.
+  platform::Moment opened_at = 0;
+  /// Of opening too. No earlier change has a later stamp, but a later one may have an earlier
+  /// stamp.
   platform::Moment exact_time = 0;
 };
 

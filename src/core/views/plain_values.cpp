@@ -73,6 +73,22 @@ Result<Document> open_as_tensor(const AttributeView& attribute) {
   return opened;
 }
 
+Result<TensorView> find_or_make_tensor(const View& holder) {
+  const std::optional<AttributeView> attribute = holder.as<AttributeView>();
+  if (!attribute || plain_type_of(*attribute) == DataType::undefined) {
+    return holder.as<TensorView>().value_or(TensorView());
+  }
+  const Extent& message = Access::extent(holder);
+  const auto* made = message.source->memo().find_or_build<Result<Document>>(
+      {message, Topic::tensor}, [&] { return open_as_tensor(*attribute); });
+  if (made == nullptr) {
+    return Error(ErrorCode::out_of_memory, "memory ran out while copying an attribute's value",
+                 {message.source->origin().given_path});
+  }
+  if (!*made) return made->error();
+  return TensorView(Access::source(**made).root());
+}
+
 }  // namespace
 
 DataType plain_type_of(const AttributeView& attribute) noexcept {
@@ -98,19 +114,7 @@ std::vector<std::int64_t> plain_dims_of(const AttributeView& attribute) {
 }
 
 Result<TensorView> tensor_of(const View& holder) {
-  const std::optional<AttributeView> attribute = holder.as<AttributeView>();
-  if (!attribute || plain_type_of(*attribute) == DataType::undefined) {
-    return holder.as<TensorView>().value_or(TensorView());
-  }
-  const Extent& message = Access::extent(holder);
-  const auto* made = message.source->memo().find_or_build<Result<Document>>(
-      {message, Topic::tensor}, [&] { return open_as_tensor(*attribute); });
-  if (made == nullptr) {
-    return Error(ErrorCode::out_of_memory, "memory ran out while copying an attribute's value",
-                 {message.source->origin().given_path});
-  }
-  if (!*made) return made->error();
-  return TensorView(Access::source(**made).root());
+  return unless_changed(holder, [&] { return find_or_make_tensor(holder); });
 }
 
 View attribute_behind(const View& tensor) noexcept {

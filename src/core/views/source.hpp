@@ -114,13 +114,15 @@ class Source : public std::enable_shared_from_this<Source> {
     return {static_cast<wire::Fault>(packed & 0xFFU), root().begin + (packed >> 8U)};
   }
 
-  /// A payload was read as empty, since it could not be fetched. Keeps the first.
-  void note_failure(const Error& error) const noexcept {
-    if (memo_.find_or_build<Error>({root(), Topic::failure}, [&] { return error; }) == nullptr) {
-      note_starved();
-    }
+  /// Gives what `read` does, which reads through views, unless the file changes before it is done.
+  template <class Read>
+  auto unless_changed(const Read& read) const -> decltype(read()) {
+    auto result = region_.unless_changed(read);
+    if (result || !region_.has_changed()) return result;
+    return changed_error();
   }
-  const Error* failure() const noexcept { return memo_.find<Error>({root(), Topic::failure}); }
+  /// It reads nothing of the file.
+  Error changed_error() const { return io::changed_error("the file", {origin_.given_path}); }
 
   /// Something was read as absent, for want of memory to hold it or to list its pieces.
   void note_starved() const noexcept { starved_.store(true); }

@@ -5,6 +5,7 @@
 
 #include "base/text.hpp"
 #include "base/try.hpp"
+#include "platform/guarded_mapping.hpp"
 #include "tensor/left_out_weights.hpp"
 #include "tensor/shape.hpp"
 #include "write/layouts.hpp"
@@ -33,6 +34,7 @@ Result<void> require_fit(const TensorView& tensor, const TensorView& holder) {
 }  // namespace
 
 Result<Draft> make_draft(const Model& source, std::string_view tag) {
+  const platform::CheckedRead reading;
   ONNXMAP_TRY(require_sound(source));
   ONNXMAP_TRY_SET(const auto placements, survey_tensors(source, {}, {.allows_missing_data = true}));
   Edits edits(source);
@@ -48,6 +50,7 @@ std::string location_for_new_weight(std::string_view name) {
 Result<void> save_draft(const Model& structure, const std::map<std::string, Supply>& weights,
                         const Model& source, const std::filesystem::path& output,
                         const RepackOptions& options, const Model* cut_from) {
+  const platform::CheckedRead reading;
   Supplies supplies;
   for (const FoundTensor& found : structure.all_tensors()) {
     if (found.tensor.storage() != Storage::external) continue;

@@ -27,9 +27,8 @@ std::optional<Model> model_at(const fs::path& path) {
   if (!status || !status->is_regular || status->size == 0) return {};
   const Result<platform::File> file = platform::File::open_for_reading(path);
   if (!file) return {};
-  const Result<io::Region> start = io::Region::load(
-      file->descriptor(), 0, std::min<std::uint64_t>(status->size, detail::identifying_size),
-      Loading::read);
+  const Result<io::Region> start = io::Region::read(
+      file->descriptor(), 0, std::min<std::uint64_t>(status->size, detail::identifying_size));
   if (!start || detail::appearance_of(start->bytes()) != detail::Appearance::maybe_a_model)
     return {};
 

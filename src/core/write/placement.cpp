@@ -121,7 +121,10 @@ Result<Placement> find_data(const TensorView& tensor, const Supplies& supplies,
   const Result<detail::Place> place = detail::place_of(holder);
   if (!place) {
     const bool is_external = holder.storage() == Storage::external;
-    if (is_external ? !allows_missing_data : placement.is_supplied()) return place.error();
+    if ((is_external ? !allows_missing_data : placement.is_supplied()) ||
+        detail::is_failed_read(holder, place.error())) {
+      return place.error();
+    }
     placement.data.size = holder.byte_size().value_or(0);
     return placement;
   }
@@ -154,7 +157,7 @@ void decide_where(Placement& placement, const TensorView& tensor, const OtherRea
 }
 
 /// Only decoding shows whether a list has as many entries as its shape needs.
-void try_decoding(std::vector<Placement>& placements) {
+Result<void> try_decoding(std::vector<Placement>& placements) {
   std::vector<Placement*> encoded;
   std::vector<View> tensors;
   for (Placement& placement : placements) {
@@ -166,8 +169,10 @@ void try_decoding(std::vector<Placement>& placements) {
   for (const Result<WeightChunk>& chunk : weights) {
     if (chunk) continue;
     Placement& failed = *encoded[weights.position()];
+    if (detail::is_failed_read(failed.tensor, chunk.error())) return chunk.error();
     failed.readable = failed.may_be_external = failed.may_be_left_out = false;
   }
+  return {};
 }
 
 }  // namespace
@@ -188,7 +193,7 @@ Result<std::vector<Placement>> survey_tensors(const Model& model, const Supplies
     decide_where(placement, found.tensor, readers);
     placements.push_back(placement);
   }
-  if (options.decodes) try_decoding(placements);
+  if (options.decodes) ONNXMAP_TRY(try_decoding(placements));
   if (const std::optional<Error> damage = model.damage()) return *damage;
   return placements;
 }

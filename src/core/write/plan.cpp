@@ -31,7 +31,8 @@ class Emitter {
         region->prefetch(bytes.first(std::min(bytes.size(), copy_step)));
         resident_.touch(*region, step);
       }
-      ONNXMAP_TRY(put(step));
+      ONNXMAP_TRY(region != nullptr ? region->unless_changed([&] { return put(step); })
+                                    : put(step));
     }
     return {};
   }

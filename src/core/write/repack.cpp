@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/try.hpp"
+#include "platform/guarded_mapping.hpp"
 #include "write/output.hpp"
 #include "write/repacker.hpp"
 #include "write/skeleton.hpp"
@@ -13,10 +14,12 @@ namespace onnxmap {
 
 Result<void> repack(const Model& model, const std::filesystem::path& output,
                     const RepackOptions& options) {
+  const platform::CheckedRead reading;
   return write::write_model(model, {}, model, output, options);
 }
 
 Result<Skeleton> make_skeleton(const Model& model) {
+  const platform::CheckedRead reading;
   ONNXMAP_TRY(write::require_sound(model));
   write::Edits edits(model);
   ONNXMAP_TRY_SET(const auto placements, write::survey_tensors(model, {}, {}));

@@ -7,9 +7,11 @@
 #include "base/text.hpp"
 #include "base/try.hpp"
 #include "onnxmap/reflection.hpp"
+#include "platform/guarded_mapping.hpp"
 #include "tensor/shape.hpp"
 #include "views/access.hpp"
 #include "views/errors.hpp"
+#include "views/fetching.hpp"
 #include "write/edits.hpp"
 #include "write/locations.hpp"
 #include "write/output.hpp"
@@ -77,6 +79,7 @@ Result<void> give_element(Edits& edits, const View& message, std::string_view na
     return detail::error_at(message, ErrorCode::invalid_argument,
                             concat(name, " was cleared, so it has no indexes; append to it"));
   }
+  ONNXMAP_TRY(detail::fetch_field(message, checked.field->number));
   const MessageType type = message.message_type();
   const std::size_t size = MessageView(message).size(fields_of(type)[detail::index_of(type, name)]);
   if (replaces ? index >= size : index > size) {
@@ -184,11 +187,13 @@ Result<void> Rewriter::set_data(const TensorView& tensor, Memory data, DataType 
 }
 
 Result<std::uint64_t> Rewriter::size(const WriteOptions& options) const {
+  const platform::CheckedRead reading;
   ONNXMAP_TRY_SET(const write::Plan plan, plan_for(*edits_, options));
   return plan.size();
 }
 
 Result<void> Rewriter::save(const std::filesystem::path& path, const WriteOptions& options) const {
+  const platform::CheckedRead reading;
   ONNXMAP_TRY_SET(const write::Plan plan, plan_for(*edits_, options));
   const Document& source = edits_->document();
   ONNXMAP_TRY(write::require_local(path));
@@ -202,6 +207,7 @@ Result<void> Rewriter::save(const std::filesystem::path& path, const WriteOption
 }
 
 Result<void> Rewriter::write(std::ostream& out, const WriteOptions& options) const {
+  const platform::CheckedRead reading;
   ONNXMAP_TRY_SET(const write::Plan plan, plan_for(*edits_, options));
   const auto put = [&](Bytes bytes) -> Result<void> {
     const auto size = static_cast<std::streamsize>(bytes.size());
@@ -212,6 +218,7 @@ Result<void> Rewriter::write(std::ostream& out, const WriteOptions& options) con
 }
 
 Result<void> Rewriter::write(std::span<std::byte> out, const WriteOptions& options) const {
+  const platform::CheckedRead reading;
   ONNXMAP_TRY_SET(const write::Plan plan, plan_for(*edits_, options));
   if (out.size() != plan.size()) {
     return Error(ErrorCode::invalid_argument,

@@ -13,6 +13,7 @@
 #include "base/try.hpp"
 #include "onnxmap/reflection.hpp"
 #include "views/access.hpp"
+#include "views/fetching.hpp"
 #include "wire/encode.hpp"
 
 namespace onnxmap::write {
@@ -99,6 +100,7 @@ Result<NewValue> encode_view(const View& parent, const FieldSpec& field, const V
     return unsuitable_value(field);
   }
   if (!view.exists()) return NewValue(wire::encode_head(field.number, 0));
+  ONNXMAP_TRY(detail::fetch_serialized(view));
   for (const Bytes piece : view.serialized()) {
     ONNXMAP_TRY(require_message(parent, field, piece));
   }

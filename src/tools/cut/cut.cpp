@@ -12,6 +12,7 @@
 #include "cut/type_text.hpp"
 #include "cut/validity.hpp"
 #include "onnxmap/rewriter.hpp"
+#include "platform/guarded_mapping.hpp"
 #include "schema/match.hpp"
 #include "views/access.hpp"
 #include "wire/encode.hpp"
@@ -155,6 +156,7 @@ Result<std::vector<std::byte>> cut_structure(const write::Draft& draft, const Mo
 
 Result<void> cut(const Model& model, const std::filesystem::path& output, const CutOptions& part,
                  const RepackOptions& options) {
+  const platform::CheckedRead reading;
   ONNXMAP_TRY_SET(write::Draft draft, write::make_draft(model, ""));
   const Result<std::vector<std::byte>> bytes = cut_structure(draft, model, part);
   if (!bytes) {

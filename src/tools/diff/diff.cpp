@@ -5,12 +5,14 @@
 #include <iterator>
 #include <utility>
 
+#include "base/error_kinds.hpp"
 #include "base/try.hpp"
 #include "diff/describe.hpp"
 #include "diff/structure.hpp"
 #include "diff/values.hpp"
 #include "diff/weights.hpp"
 #include "tensor/data_files.hpp"
+#include "tensor/place.hpp"
 #include "views/access.hpp"
 #include "write/output.hpp"
 
@@ -26,6 +28,18 @@ Result<void> require_external_data(const diffing::TensorPair& pair) {
     ONNXMAP_TRY(tensor.owner());
   }
   return {};
+}
+
+/// The error may be either side's. One that has no readable place explains it.
+bool is_failed_read(const diffing::TensorPair& pair, const Error& error) {
+  const auto explains_it = [&](const View& side) {
+    const Result<detail::Place> place =
+        detail::place_of(side.as<TensorView>().value_or(TensorView()));
+    return !place && place.error().reason() == error.reason() &&
+           !detail::is_failed_read(side, error);
+  };
+  return !detail::is_about_the_content(error.code()) && !explains_it(pair.before) &&
+         !explains_it(pair.after);
 }
 
 Result<std::vector<Difference>> with_values(diffing::Findings found, const DiffOptions& options) {
@@ -46,11 +60,13 @@ Result<std::vector<Difference>> with_values(diffing::Findings found, const DiffO
   for (std::size_t i = 0; i < values.size(); ++i) {
     const diffing::TensorPair& pair = found.tensors[i];
     take_up_to(pair.position);
+    if (!values[i] && is_failed_read(pair, values[i].error())) return values[i].error();
     if (!values[i] && options.on_skip) {
       options.on_skip(values[i].error());
     } else if (!values[i]) {
       ONNXMAP_TRY(require_external_data(pair));
-      std::ranges::move(diffing::compare_storage(pair), std::back_inserter(all));
+      ONNXMAP_TRY_SET(std::vector<Difference> as_written, diffing::compare_storage(pair));
+      std::ranges::move(as_written, std::back_inserter(all));
     } else if (values[i]->differing != 0) {
       const auto [was, is] = pair.wording.value_or(
           std::pair(diffing::describe(pair.before), diffing::describe(pair.after)));
@@ -83,6 +99,7 @@ Result<std::vector<Difference>> diff(const Document& before, const Document& aft
     if (std::isfinite(bound) && bound >= 0) continue;
     return Error(ErrorCode::invalid_argument, "a tolerance must be finite, and not negative");
   }
+  const platform::CheckedRead reading;
   bool weights_only = options.weights_only;
   for (const Document* side : {&before, &after}) {
     ONNXMAP_TRY(write::require_sound(*side));

@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "base/try.hpp"
 #include "diff/describe.hpp"
 #include "diff/matching.hpp"
 #include "diff/values.hpp"
@@ -141,7 +142,18 @@ class Comparer {
     }
   }
 
-  Findings findings() && { return std::move(found_); }
+  /// Compares two tensors' data as it is written.
+  ONNXMAP_NOINLINE void storage(const View& before, const View& after) {
+    for (const View& side : {before, after}) {
+      if (read_) read_ = detail::fetch_fields(side);
+    }
+    if (read_) fields(before, after, true);
+  }
+
+  Result<Findings> findings() && {
+    ONNXMAP_TRY(read_);
+    return std::move(found_);
+  }
 
  private:
   void add(Change change, std::string before, std::string after) {
@@ -175,7 +187,7 @@ class Comparer {
     if (have_comparable_values(first, second)) {
       found_.tensors.push_back({before, after, place_, found_.differences.size()});
     } else if (first.data_type() == second.data_type() && bit_width(first.data_type()) == 0) {
-      fields(before, after, true);
+      storage(before, after);
     }
   }
 
@@ -297,21 +309,23 @@ class Comparer {
   }
 
   Findings found_;
+  Result<void> read_;
   Place place_;
 };
 
 }  // namespace
 
-Findings compare_structure(const View& before, const View& after) {
+Result<Findings> compare_structure(const View& before, const View& after) {
   Comparer comparer;
   comparer.messages(before, after);
   return std::move(comparer).findings();
 }
 
-std::vector<Difference> compare_storage(const TensorPair& pair) {
+Result<std::vector<Difference>> compare_storage(const TensorPair& pair) {
   Comparer comparer(pair.place);
-  comparer.fields(pair.before, pair.after, true);
-  return std::move(comparer).findings().differences;
+  comparer.storage(pair.before, pair.after);
+  ONNXMAP_TRY_SET(Findings found, std::move(comparer).findings());
+  return std::move(found.differences);
 }
 
 }  // namespace onnxmap::diffing

@@ -29,9 +29,9 @@ struct Findings {
 };
 
 /// Compares two messages of one type, but for the elements of tensors that can be subtracted.
-Findings compare_structure(const View& before, const View& after);
+Result<Findings> compare_structure(const View& before, const View& after);
 
 /// Compares the fields that store the tensors' data, for when it makes no sense as elements.
-std::vector<Difference> compare_storage(const TensorPair& pair);
+Result<std::vector<Difference>> compare_storage(const TensorPair& pair);
 
 }  // namespace onnxmap::diffing

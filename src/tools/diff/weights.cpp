@@ -14,6 +14,7 @@
 #include "onnxmap/detail/schema.hpp"
 #include "print/wording.hpp"
 #include "tensor/data_files.hpp"
+#include "tensor/place.hpp"
 #include "views/access.hpp"
 #include "views/plain_values.hpp"
 #include "views/weight_pairs.hpp"
@@ -74,6 +75,9 @@ class WeightMatcher {
     }
     Result<void> added = add_pair(*before, *after, std::move(pair));
     if (added || !options_.on_skip) return added;
+    for (const WholeTensor* side : {before, after}) {
+      if (detail::is_failed_read(side->parts.front(), added.error())) return added;
+    }
     options_.on_skip(added.error());
     return {};
   }
@@ -92,7 +96,8 @@ class WeightMatcher {
     if (bit_width(before.type) != 0) {
       found_.tensors.push_back(std::move(pair));
     } else {
-      for (Difference& each : compare_storage(pair)) found_.differences.push_back(std::move(each));
+      ONNXMAP_TRY_SET(std::vector<Difference> as_written, compare_storage(pair));
+      for (Difference& each : as_written) found_.differences.push_back(std::move(each));
     }
     return {};
   }

@@ -12,6 +12,7 @@
 #include "base/try.hpp"
 #include "digest/hasher.hpp"
 #include "onnxmap/all_tensors.hpp"
+#include "platform/guarded_mapping.hpp"
 #include "tensor/data_files.hpp"
 #include "views/access.hpp"
 
@@ -38,18 +39,20 @@ bool is_same_hex(std::string_view stated, std::string_view lower_case) {
   });
 }
 
-/// Nothing if it matches, or if the file cannot be reached, which is for `check` to report.
+/// Nothing if it matches, or if the file is not there, which is for `check` to report.
 std::optional<Finding> checksum_finding(const TensorView& tensor, FileDigests& digests) {
   const Result<ExternalData> data = tensor.external();
   if (!data || data->checksum.empty()) return std::nullopt;
-  const Result<const DataFile*> file = data_file(*Access::extent(tensor).source, data->location);
-  if (!file) return std::nullopt;
+  const Source& source = *Access::extent(tensor).source;
+  const Result<const DataFile*> file = data_file(source, data->location);
+  if (!file && !is_failed_read(source, file.error())) return std::nullopt;
 
   const auto finding = [&](FindingCode code, std::string_view cause) {
     return Finding{Severity::error, code, tensor.field_path(),
                    concat("tensor ", quote(tensor.name()), ": data file ", quote(data->location),
                           ": ", cause)};
   };
+  if (!file) return finding(FindingCode::unreadable_data_file, file.error().reason());
   if (!digests.contains(*file)) digests.emplace(*file, sha1_of((*file)->content));
   const Result<std::string>& found = digests.at(*file);
   if (!found) return finding(FindingCode::unreadable_data_file, found.error().reason());
@@ -64,12 +67,18 @@ std::optional<Finding> checksum_finding(const TensorView& tensor, FileDigests& d
 }  // namespace detail
 
 std::vector<Finding> check_checksums(const Document& document) {
+  const platform::CheckedRead reading;
   std::vector<Finding> findings;
   detail::FileDigests digests;
   for (const FoundTensor& found : AllTensors(document.view())) {
     if (found.tensor.storage() != Storage::external) continue;
     if (auto finding = detail::checksum_finding(found.tensor, digests))
       findings.push_back(*std::move(finding));
+  }
+  if (const detail::Source& source = detail::Access::source(document);
+      source.region().has_changed()) {
+    return {
+        {Severity::error, FindingCode::unreadable_data_file, {}, source.changed_error().reason()}};
   }
   return findings;
 }

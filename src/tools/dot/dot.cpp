@@ -12,6 +12,7 @@
 #include "dot/labels.hpp"
 #include "onnxmap/nodes.hpp"
 #include "overview/node_filter.hpp"
+#include "platform/guarded_mapping.hpp"
 #include "print/output.hpp"
 #include "print/wording.hpp"
 #include "views/subgraphs.hpp"
@@ -226,6 +227,7 @@ class Drawing {
 }  // namespace drawing
 
 Result<void> write_dot(const Model& model, std::ostream& out, const NodeFilter& filter) {
+  const platform::CheckedRead reading;
   printing::Output output(out);
   drawing::Drawing(output, filter).draw(model.view());
   return output.finish(model.damage());

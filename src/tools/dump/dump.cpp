@@ -9,6 +9,7 @@
 #include "print/wording.hpp"
 #include "schema/payload.hpp"
 #include "views/access.hpp"
+#include "views/fetching.hpp"
 
 namespace onnxmap {
 
@@ -25,6 +26,14 @@ bool dumping::is_shown(const MessageView& message, Field field, const DumpOption
   return !is_plain_value || !has_too_large_a_value(message, options);
 }
 
+bool dumping::bring_in_payload(const View& message, const DumpOptions& options,
+                               printing::Output& out) {
+  if (options.data && !out.failed()) {
+    if (const Result<void> read = detail::fetch_fields(message); !read) out.fail(read.error());
+  }
+  return !out.failed();
+}
+
 void dumping::release_payload(const View& message) {
   constexpr std::uint64_t worth_releasing = std::uint64_t{256} << 10U;
   const std::optional<TensorView> tensor = message.as<TensorView>();
@@ -37,6 +46,7 @@ Result<void> dump(const Document& document, std::ostream& out, const DumpOptions
   if (options.part && !detail::is_part_of(*options.part, document)) {
     return Error(ErrorCode::invalid_argument, "the part is no message of this document");
   }
+  const platform::CheckedRead reading;
   printing::Output output(out);
   const auto write =
       options.format == DumpFormat::json ? dumping::write_json_form : dumping::write_text_form;

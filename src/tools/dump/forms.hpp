@@ -10,6 +10,8 @@ bool has_too_large_a_value(const MessageView& message, const DumpOptions& option
 /// Whether the message has the field, and the options keep it in.
 bool is_shown(const MessageView& message, Field field, const DumpOptions& options);
 
+/// Reads the data that is to be shown. False once the output has failed, by that or otherwise.
+bool bring_in_payload(const View& message, const DumpOptions& options, printing::Output& out);
 /// Keeps a dump of all the weights from leaving them all resident.
 void release_payload(const View& message);
 

@@ -33,8 +33,9 @@ class JsonDump {
 
   void write_message(const MessageView& message) {
     json_.StartObject();
+    const bool is_at_hand = bring_in_payload(message, options_, out_);
     for (const Field field : fields_of(message.message_type())) {
-      if (!is_shown(message, field, options_)) continue;
+      if (!is_at_hand || !is_shown(message, field, options_)) continue;
       json_.key(camel_case(field.name()));
       message.visit(field, [&](const auto& content) { write(field, content); });
     }

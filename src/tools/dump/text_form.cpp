@@ -19,6 +19,7 @@ class TextDump {
   TextDump(const DumpOptions& options, printing::Output& out) : options_(options), out_(out) {}
 
   void write_fields(const MessageView& message) {
+    if (!bring_in_payload(message, options_, out_)) return;
     for (const Field field : fields_of(message.message_type())) {
       if (!is_shown(message, field, options_)) continue;
       message.visit(field, [&](const auto& content) { write_field(field, content); });

@@ -11,6 +11,7 @@
 #include "base/try.hpp"
 #include "extract/formats.hpp"
 #include "extract/whole_tensor.hpp"
+#include "platform/guarded_mapping.hpp"
 #include "platform/path.hpp"
 #include "views/access.hpp"
 #include "views/errors.hpp"
@@ -77,6 +78,7 @@ Result<std::vector<WholeTensor>> tensors_to_write(const Document& document, Extr
 
 Result<void> extract(const Document& document, const std::filesystem::path& output,
                      const ExtractOptions& options) {
+  const platform::CheckedRead reading;
   ONNXMAP_TRY(write::require_local(output));
   ONNXMAP_TRY_SET(const ExtractFormat format,
                   options.format ? *options.format : format_for(output));

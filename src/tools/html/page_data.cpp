@@ -14,6 +14,7 @@
 #include "onnxmap/statistics.hpp"
 #include "print/json.hpp"
 #include "print/wording.hpp"
+#include "statistics/measure.hpp"
 
 namespace onnxmap::html {
 
@@ -98,6 +99,7 @@ Result<std::string> page_data(const Model& model, const HtmlOptions& options) {
   std::vector<Result<Statistics>> measured;
   if (options.statistics) {
     measured = statistics(tensors, {.histogram = true, .progress = options.progress});
+    ONNXMAP_TRY(measuring::require_reads_succeeded(tensors, measured));
   }
 
   std::ostringstream text;

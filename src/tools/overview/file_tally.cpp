@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <limits>
 
+#include "base/text.hpp"
 #include "io/location.hpp"
 #include "tensor/data_files.hpp"
 #include "views/access.hpp"
+#include "views/errors.hpp"
 
 namespace onnxmap::overview {
 
@@ -39,9 +41,14 @@ std::size_t FileTally::add_file(const View& user, std::string_view location) {
   FileSummary file{std::string(location)};
   std::string path = io::path_below_folder(location).value_or(file.location);
   if (may_look_up(user)) {
-    if (const auto found = detail::find_data_file(*detail::Access::extent(user).source, location)) {
+    const detail::Source& source = *detail::Access::extent(user).source;
+    if (const auto found = detail::find_data_file(source, location)) {
       file.file_bytes = found->size;
       if (!found->path.empty()) path = found->path;
+    } else if (detail::is_failed_read(source, found.error())) {
+      file.failure = detail::error_at(
+          user, found.error().code(),
+          detail::concat("data file ", detail::quote(location), ": ", found.error().reason()));
     }
   }
   const auto [entry, is_new] = by_path_.try_emplace(std::move(path), files_.size());

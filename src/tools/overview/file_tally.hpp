@@ -32,6 +32,8 @@ struct FileSummary {
   std::uint64_t used_bytes = 0;
   /// Nothing if it was not looked for, or not found.
   std::optional<std::uint64_t> file_bytes{};
+  /// Set if looking for it failed, so that nothing is known.
+  std::optional<Error> failure{};
 };
 
 enum class FileSizes : std::uint8_t { leave_out, look_up };

@@ -107,6 +107,15 @@ Summary SummaryBuilder::finish(std::string file, std::uint64_t file_bytes) && {
   return std::move(summary_);
 }
 
+Result<void> require_complete(const Summary& summary) {
+  for (const auto* files : {&summary.data_files, &summary.engine_files}) {
+    for (const FileSummary& file : *files) {
+      if (file.failure) return *file.failure;
+    }
+  }
+  return {};
+}
+
 Summary summarize(const Model& model, FileSizes sizes) {
   SummaryBuilder builder(sizes);
   const GraphView graph = model.graph();

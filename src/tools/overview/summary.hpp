@@ -90,6 +90,8 @@ class ONNXMAP_API SummaryBuilder final : public NodeSink {
 };
 
 /// Reads no data file.
+/// Fails if looking for one of its files did.
+ONNXMAP_API Result<void> require_complete(const Summary& summary);
 ONNXMAP_API Summary summarize(const Model& model, FileSizes sizes = FileSizes::leave_out);
 
 }  // namespace onnxmap::overview

@@ -6,9 +6,11 @@
 
 #include "base/text.hpp"
 #include "onnxmap/statistics.hpp"
+#include "platform/guarded_mapping.hpp"
 #include "print/wording.hpp"
 #include "schema/element_types.hpp"
 #include "statistics/measure.hpp"
+#include "views/access.hpp"
 #include "views/tensor_walk.hpp"
 
 namespace onnxmap {
@@ -49,6 +51,7 @@ std::string not_finite_text(const Statistics& found) {
 }  // namespace
 
 std::vector<Finding> check_finite(const Document& document, const Progress& progress) {
+  const platform::CheckedRead reading;
   std::vector<Suspect> suspects;
   std::vector<View> tensors;
   detail::TensorWalk walk(document.view(), detail::TensorWalk::Stops::tensors_and_attributes);
@@ -79,6 +82,11 @@ std::vector<Finding> check_finite(const Document& document, const Progress& prog
           {Severity::error, FindingCode::not_finite, holder.field_path(),
            detail::concat(kind, " ", detail::quote(name), " holds ", not_finite_text(*found))});
     }
+  }
+  if (const detail::Source& source = detail::Access::source(document);
+      source.region().has_changed()) {
+    return {
+        {Severity::error, FindingCode::values_not_checked, {}, source.changed_error().reason()}};
   }
   return findings;
 }

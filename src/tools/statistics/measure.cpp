@@ -7,6 +7,7 @@
 
 #include "base/try.hpp"
 #include "io/crew.hpp"
+#include "platform/guarded_mapping.hpp"
 #include "statistics/tally.hpp"
 #include "tensor/place.hpp"
 #include "views/access.hpp"
@@ -164,6 +165,7 @@ void run_batches(std::span<const Batch> batches, std::span<const View> tensors, 
 
 std::vector<Result<Statistics>> measure(std::span<const View> tensors,
                                         const StatisticsOptions& options, const Also& also) {
+  const platform::CheckedRead reading;
   // The stream gives every other tensor a chunk or an error.
   std::vector<Result<Statistics>> found(
       tensors.size(), Error(ErrorCode::type_mismatch, "strings have no statistics"));
@@ -182,6 +184,14 @@ std::vector<Result<Statistics>> measure(std::span<const View> tensors,
   }
   meter.finish();
   return found;
+}
+
+Result<void> require_reads_succeeded(std::span<const View> tensors,
+                                     std::span<const Result<Statistics>> found) {
+  for (std::size_t i = 0; i < found.size(); ++i) {
+    if (!found[i] && detail::is_failed_read(tensors[i], found[i].error())) return found[i].error();
+  }
+  return {};
 }
 
 }  // namespace onnxmap::measuring

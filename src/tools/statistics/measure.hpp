@@ -16,4 +16,8 @@ ONNXMAP_API std::vector<Result<Statistics>> measure(
     std::span<const View> tensors, const StatisticsOptions& options,
     const std::function<void(const WeightChunk&)>& also = {});
 
+/// A report may note a tensor that makes no sense, or whose file is missing, but not a failed read.
+ONNXMAP_API Result<void> require_reads_succeeded(std::span<const View> tensors,
+                                                 std::span<const Result<Statistics>> found);
+
 }  // namespace onnxmap::measuring

@@ -1,6 +1,7 @@
 #include "platform/file.hpp"
 
 #include <fcntl.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -18,7 +19,9 @@ namespace onnxmap::platform {
 namespace {
 
 constexpr Moment moment_of(const timespec& time) noexcept {
-  return time.tv_sec * one_second + time.tv_nsec;
+  // Anyone may set a time of modification that is centuries away, so this wraps.
+  return static_cast<Moment>(static_cast<std::uint64_t>(time.tv_sec) * one_second +
+                             static_cast<std::uint64_t>(time.tv_nsec));
 }
 
 Moment change_of(const struct stat& status) noexcept {
@@ -26,6 +29,14 @@ Moment change_of(const struct stat& status) noexcept {
   return moment_of(status.st_ctimespec);
 #else
   return moment_of(status.st_ctim);
+#endif
+}
+
+Moment modification_of(const struct stat& status) noexcept {
+#ifdef __APPLE__
+  return moment_of(status.st_mtimespec);
+#else
+  return moment_of(status.st_mtim);
 #endif
 }
 
@@ -51,6 +62,7 @@ FileStatus status_from(const struct stat& status, Moment born) noexcept {
           .size = static_cast<std::uint64_t>(status.st_size),
           .hard_links = status.st_nlink,
           .changed = change_of(status),
+          .modified = modification_of(status),
           .mode = status.st_mode & 0777U,
           .owner = status.st_uid,
           .group = status.st_gid};
@@ -126,6 +138,12 @@ Result<File> open_without_links(const std::filesystem::path& root,
   return at;
 }
 
+std::size_t descriptor_limit() noexcept {
+  rlimit limit{};
+  ::getrlimit(RLIMIT_NOFILE, &limit);
+  return static_cast<std::size_t>(std::min<rlim_t>(limit.rlim_cur, INT_MAX));
+}
+
 std::size_t longest_path() noexcept { return PATH_MAX; }
 
 Result<std::size_t> read_at(int descriptor, std::uint64_t offset, std::span<std::byte> into) {
@@ -157,6 +175,18 @@ Result<FileStatus> regular_file_status(int descriptor) {
   if (::fstat(descriptor, &status) != 0) return system_error(errno, "cannot examine");
   if (!S_ISREG(status.st_mode)) return irregular_file(S_ISDIR(status.st_mode));
   return status_from(status, birth_of(status, descriptor, "", 0));
+}
+
+std::optional<FileStatus> status_of(int descriptor) noexcept {
+  struct stat status{};
+  if (::fstat(descriptor, &status) != 0) return std::nullopt;
+  return status_from(status, 0);
+}
+
+void wait_for_truncation([[maybe_unused]] int descriptor) noexcept {
+#ifdef ONNXMAP_LINUX
+  ::lseek(descriptor, 0, SEEK_DATA);  // It takes the lock that truncating holds.
+#endif
 }
 
 std::optional<FileStatus> status_at(const std::filesystem::path& path, AtLink at_link) noexcept {

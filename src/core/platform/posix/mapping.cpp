@@ -56,8 +56,9 @@ int number_of(Advice advice) noexcept {
 // WebAssembly has no mappings. A small file is copied, so that its tensors still lie in place.
 std::uint64_t largest_mapping() noexcept { return std::uint64_t{64} << 20U; }
 
-Result<Memory> map_file(int descriptor, std::uint64_t offset, std::size_t length, MapAs /*mode*/) {
-  return read_into_memory(descriptor, offset, length);
+Result<Memory> map_file(int /*descriptor*/, std::uint64_t /*offset*/, std::size_t /*length*/,
+                        MapAs /*mode*/) {
+  return Error(ErrorCode::unsupported, "this system has no mappings");
 }
 
 #else

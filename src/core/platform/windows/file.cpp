@@ -46,7 +46,8 @@ std::optional<Examined> examine(HANDLE file) noexcept {
        .is_regular = !is_folder,
        .size = joined(info.nFileSizeHigh, info.nFileSizeLow),
        .hard_links = info.nNumberOfLinks,
-       .changed = moment_of(static_cast<std::uint64_t>(changed.QuadPart))},
+       .changed = moment_of(static_cast<std::uint64_t>(changed.QuadPart)),
+       .modified = moment_of(static_cast<std::uint64_t>(times.LastWriteTime.QuadPart))},
       is_folder};
 }
 
@@ -124,6 +125,8 @@ Result<File> open_without_links(const std::filesystem::path& root,
   return file;
 }
 
+std::size_t descriptor_limit() noexcept { return 2048; }  // That of the oldest C runtime.
+
 std::size_t longest_path() noexcept { return 3 * 32'767; }  // A unit takes three bytes at most.
 
 Result<std::size_t> read_at(int descriptor, std::uint64_t offset, std::span<std::byte> into) {
@@ -152,6 +155,13 @@ Result<FileStatus> regular_file_status(int descriptor) {
   if (!found->status.is_regular) return irregular_file(found->is_folder);
   return found->status;
 }
+
+std::optional<FileStatus> status_of(int descriptor) noexcept {
+  const std::optional<Examined> found = examine(handle_of(descriptor));
+  return found ? std::optional(found->status) : std::nullopt;
+}
+
+void wait_for_truncation(int /*descriptor*/) noexcept {}
 
 std::optional<FileStatus> status_at(const std::filesystem::path& path, AtLink at_link) noexcept {
   try {

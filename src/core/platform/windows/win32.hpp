@@ -27,7 +27,8 @@ struct HandleCloser {
 };
 using Handle = std::unique_ptr<void, HandleCloser>;
 
-/// As on other systems, an open file can still be written, renamed and deleted.
+/// As on other systems, an open file can still be written, renamed and deleted. Mapping it bars
+/// the first.
 inline constexpr DWORD share_all = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE;
 
 /// Null for a failed call's handle.

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <csignal>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+#include "platform/file.hpp"
+
+// Linux's read leases: the kernel holds back whoever opens the file for writing, and signals the
+// lease's holder. Other systems give none. A signal handler may call all of these.
+namespace onnxmap::platform {
+
+/// A process ignores it by default, so one that comes when no handler is left does no harm.
+inline constexpr int lease_signal = SIGURG;
+
+/// Opens the same file anew, since a lease belongs to an open file, and leases that. Nothing unless
+/// the file is ours, on a local file system, and not open for writing.
+std::optional<File> take_lease(int descriptor) noexcept;
+/// False once a writer has come.
+bool is_lease_undisturbed(int leased) noexcept;
+/// Makes the lease signal this process.
+void claim_lease(int leased) noexcept;
+/// Lets writers in. False if the kernel had already, as it does after `fs.lease-break-time`.
+bool end_lease(int leased) noexcept;
+
+}  // namespace onnxmap::platform

@@ -1,5 +1,5 @@
 # A private header is included by its layer, as `views/source.hpp`, whichever library holds that.
-set(ONNXMAP_PRIVATE_INCLUDES "" core tools cli)
+set(ONNXMAP_PRIVATE_INCLUDES "" reader files sources tools cli)
 list(TRANSFORM ONNXMAP_PRIVATE_INCLUDES PREPEND ${PROJECT_SOURCE_DIR}/src/)
 
 # The folder of each platform layer that this system takes, and what an installed file calls its own.

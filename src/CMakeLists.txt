@@ -1,7 +1,8 @@
 # The core: it links to nothing but the standard library.
 find_package(Boost 1.74 REQUIRED CONFIG)
-onnxmap_add_library(onnxmap core/base core/platform core/platform/${ONNXMAP_SYSTEM} core/platform/cpu
-  core/io core/wire core/schema core/views core/tensor core/check core/write core/c)
+onnxmap_add_library(onnxmap reader/base reader/wire reader/schema reader/views reader/tensor
+  files/platform files/platform/${ONNXMAP_SYSTEM} files/platform/cpu files/io
+  sources/ranges load check write c)
 target_include_directories(onnxmap SYSTEM PRIVATE
   $<TARGET_PROPERTY:Boost::headers,INTERFACE_INCLUDE_DIRECTORIES>)
 find_package(Threads REQUIRED)
@@ -22,7 +23,7 @@ find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(RapidJSON REQUIRED)
 list(APPEND RAPIDJSON_INCLUDE_DIRS ${RapidJSON_INCLUDE_DIRS})  # Its name after 1.1.0.
 
-onnxmap_add_library(stream stream)
+onnxmap_add_library(stream sources/stream)
 target_link_libraries(onnxmap-stream PUBLIC onnxmap::onnxmap)
 if(ONNXMAP_DECOMPRESS)
   if(SKBUILD)

@@ -4,7 +4,7 @@
 include(${CMAKE_CURRENT_LIST_DIR}/templates.cmake)
 
 set(schema_file ${PROJECT_SOURCE_DIR}/include/onnxmap/detail/schema.hpp)
-set(elements_file ${PROJECT_SOURCE_DIR}/src/core/schema/element_types.hpp)
+set(elements_file ${PROJECT_SOURCE_DIR}/src/reader/schema/element_types.hpp)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${schema_file} ${elements_file})
 file(READ ${schema_file} schema)
 file(READ ${elements_file} elements)

@@ -6,8 +6,8 @@
 #include <span>
 #include <vector>
 
+#include "load/load_item.hpp"
 #include "onnxmap/load.hpp"
-#include "tensor/load_item.hpp"
 
 namespace onnxmap::detail {
 

@@ -5,9 +5,9 @@
 
 #include "base/text.hpp"
 #include "base/try.hpp"
+#include "load/load_item.hpp"
 #include "onnxmap/load.hpp"
 #include "platform/guarded_mapping.hpp"
-#include "tensor/load_item.hpp"
 #include "tensor/place.hpp"
 
 namespace onnxmap {

@@ -1,4 +1,4 @@
-#include "views/abridgement.hpp"
+#include "ranges/abridgement.hpp"
 
 #include <algorithm>
 #include <new>
@@ -6,11 +6,11 @@
 
 #include "base/text.hpp"
 #include "base/try.hpp"
+#include "ranges/read_window.hpp"
 #include "schema/match.hpp"
 #include "schema/payload.hpp"
 #include "schema/tensor_holders.hpp"
 #include "views/identify.hpp"
-#include "views/read_window.hpp"
 #include "wire/encode.hpp"
 #include "wire/packed.hpp"
 

@@ -12,7 +12,7 @@
 #include "io/resident_set.hpp"
 #include "onnxmap/detail/extent.hpp"
 #include "onnxmap/options.hpp"
-#include "views/abridgement.hpp"
+#include "ranges/abridgement.hpp"
 #include "views/memo.hpp"
 #include "views/origin.hpp"
 #include "wire/record.hpp"

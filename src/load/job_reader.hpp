@@ -8,10 +8,10 @@
 
 #include "io/known_file.hpp"
 #include "io/region.hpp"
+#include "load/load_plan.hpp"
 #include "onnxmap/load.hpp"
 #include "onnxmap/result.hpp"
 #include "platform/file.hpp"
-#include "tensor/load_plan.hpp"
 
 namespace onnxmap::detail {
 

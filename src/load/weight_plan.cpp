@@ -1,4 +1,4 @@
-#include "tensor/weight_plan.hpp"
+#include "load/weight_plan.hpp"
 
 #include <algorithm>
 #include <tuple>

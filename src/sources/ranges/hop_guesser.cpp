@@ -1,4 +1,4 @@
-#include "views/hop_guesser.hpp"
+#include "ranges/hop_guesser.hpp"
 
 #include <algorithm>
 #include <functional>

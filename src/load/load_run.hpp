@@ -3,9 +3,9 @@
 #include <cstddef>
 #include <span>
 
+#include "load/load_plan.hpp"
 #include "onnxmap/load.hpp"
 #include "onnxmap/result.hpp"
-#include "tensor/load_plan.hpp"
 
 namespace onnxmap::detail {
 

@@ -1,4 +1,4 @@
-#include "views/read_window.hpp"
+#include "ranges/read_window.hpp"
 
 #include <algorithm>
 #include <iterator>

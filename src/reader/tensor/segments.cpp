@@ -5,7 +5,7 @@
 
 #include "base/text.hpp"
 #include "base/try.hpp"
-#include "tensor/load_item.hpp"
+#include "load/load_item.hpp"
 #include "tensor/place.hpp"
 #include "views/errors.hpp"
 #include "views/weight_names.hpp"

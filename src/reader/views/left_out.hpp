@@ -8,7 +8,7 @@
 #include "onnxmap/bytes.hpp"
 #include "onnxmap/detail/api.hpp"
 #include "onnxmap/tensor.hpp"
-#include "views/abridgement.hpp"
+#include "ranges/abridgement.hpp"
 #include "views/source.hpp"
 #include "wire/record.hpp"
 

@@ -1,4 +1,4 @@
-#include "tensor/load_plan.hpp"
+#include "load/load_plan.hpp"
 
 #include <functional>
 #include <map>

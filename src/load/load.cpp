@@ -10,8 +10,8 @@
 #include "base/text.hpp"
 #include "base/try.hpp"
 #include "io/resident_set.hpp"
+#include "load/load_run.hpp"
 #include "platform/guarded_mapping.hpp"
-#include "tensor/load_run.hpp"
 #include "views/access.hpp"
 #include "views/records.hpp"
 

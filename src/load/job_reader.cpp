@@ -1,4 +1,4 @@
-#include "tensor/job_reader.hpp"
+#include "load/job_reader.hpp"
 
 #include <algorithm>
 #include <utility>

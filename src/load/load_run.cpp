@@ -1,4 +1,4 @@
-#include "tensor/load_run.hpp"
+#include "load/load_run.hpp"
 
 #include <algorithm>
 #include <atomic>
@@ -13,7 +13,7 @@
 
 #include "base/out_of_memory.hpp"
 #include "base/try.hpp"
-#include "tensor/job_reader.hpp"
+#include "load/job_reader.hpp"
 
 namespace onnxmap::detail {
 

@@ -1,4 +1,4 @@
-#include "tensor/load_item.hpp"
+#include "load/load_item.hpp"
 
 #include <algorithm>
 

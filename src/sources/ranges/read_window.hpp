@@ -8,7 +8,7 @@
 #include "io/content.hpp"
 #include "onnxmap/bytes.hpp"
 #include "onnxmap/result.hpp"
-#include "views/hop_guesser.hpp"
+#include "ranges/hop_guesser.hpp"
 
 namespace onnxmap::detail {
 

@@ -31,7 +31,6 @@ def target_cells(row: Row) -> list[str]:
 def print_times(results: Results) -> None:
     columns = {
         "Verified": "current/{}/onnxmap",
-        "One thread": "current/{}/onnxmap_one_thread",
         "Lazy": "current/{}/onnxmap_lazy",
         "protozero": "current/{}/protozero",
         "upb": "current/{}/upb",

@@ -50,7 +50,6 @@ Digest touch_structure(const path& file) {
 
 void add_fields_contests(const std::string& job, const std::vector<Contender>& more) {
   std::vector<Contender> contenders{{"onnxmap", ours::read_fields},
-                                    {"onnxmap_one_thread", ours::read_fields_on_one_thread},
                                     {"onnxmap_lazy", ours::read_fields_lazily},
                                     {"libprotobuf", libprotobuf::read_fields},
                                     {"protozero", protozero_loop::read_fields}};

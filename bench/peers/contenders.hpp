@@ -28,7 +28,6 @@ namespace ours {
 Digest list_tensors_of(const Input& input);
 Digest list_tensors(const path& file);
 Digest read_fields(const path& file);
-Digest read_fields_on_one_thread(const path& file);
 Digest read_fields_unguarded(const path& file);
 Digest read_fields_lazily(const path& file);
 Digest read_versions_lazily(const path& file);

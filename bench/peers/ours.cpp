@@ -24,11 +24,6 @@ Digest read_fields(const path& file) {
   return accessors::model(model);
 }
 
-Digest read_fields_on_one_thread(const path& file) {
-  const Model model = *Model::open(file, {.threads = 1});
-  return accessors::model(model);
-}
-
 Digest read_fields_unguarded(const path& file) {
   set_guard_enabled(false);
   const Digest sum = read_fields(file);

@@ -81,9 +81,6 @@ struct OpenOptions {
   bool release_pages = false;
   Limits limits{};
   ExternalOptions external{};
-  /// How many threads may verify megabytes of structure, the caller's included. Zero chooses, and
-  /// one starts none. They end before the call does, and the result is the same with any number.
-  unsigned threads = 0;
 };
 
 }  // namespace onnxmap

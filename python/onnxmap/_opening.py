@@ -11,7 +11,7 @@ import re
 import weakref
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypedDict, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypedDict, TypeVar, cast
 
 from . import _core
 from ._errors import Error, fit_to_show, make_error
@@ -47,7 +47,6 @@ class OpenOptions(TypedDict, total=False):
     verify: bool
     map: bool
     release_pages: bool
-    threads: int
     base_folder: StrPath | None
     allowed_roots: Iterable[StrPath]
     strict_links: bool
@@ -103,6 +102,11 @@ class Origin(NamedTuple):
         """Whether the options say where they are."""
         return any(self.options.get(name) is not None for name in ("base_folder", "resolver"))
 
+    @property
+    def _known_options(self) -> OpenOptions:
+        """A stored pickle may name `threads`, which opening no longer takes."""
+        return cast(OpenOptions, {k: v for k, v in self.options.items() if k != "threads"})
+
     def describe(self) -> str:
         if self.source is not None:
             return repr(fit_to_show(self.source.name()) or type(self.source).__name__)
@@ -123,7 +127,7 @@ class Origin(NamedTuple):
     def _open_again(self) -> Any:
         assert self.place is not None
         try:
-            return _open(self.root, self.place, self.options)
+            return _open(self.root, self.place, self._known_options)
         except Error as refusal:
             if refusal.code != "permission_denied" or not isinstance(self.place, Url):
                 raise
@@ -154,7 +158,7 @@ class Origin(NamedTuple):
     def parse(
         self, message: type[Root], content: bytes, fingerprint: Fingerprint | None = None
     ) -> Root:
-        return _checked(open_as(message, content, **self.options), fingerprint)
+        return _checked(open_as(message, content, **self._known_options), fingerprint)
 
     def deep_copy(self, message: Root) -> Root:
         may_change = _core.notes(message).get("in_a_writable_buffer", False)
@@ -373,7 +377,6 @@ def open(source: Openable, **options: Unpack[OpenOptions]) -> ModelProto:
             It does nothing for what is read by ranges.
         by_ranges: Maps nothing, and reads the files as a `ByteSource` is read.
         release_pages: Gives back the pages that opening and whole passes leave behind them.
-        threads: How many may verify a large structure. Zero chooses, and one starts none.
         base_folder: Where data files are. By default, beside the model.
         allowed_roots: More folders that a data file's location may lead into.
         strict_links: Refuses data files behind any symbolic or hard link.

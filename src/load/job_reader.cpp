@@ -111,9 +111,6 @@ Result<void> JobReader::read_in_steps(const Job& job, const platform::File& file
                                                   : platform::read_at(file.descriptor(), at, into));
     if (at + got < std::min(at + into.size(), job.end)) return io::changed_error("the file");
     if (!straight) share_out(job, into.first(got), at);
-    // The disk's next write to a line that this core still holds must first take it away. Under a
-    // hypervisor, that can halve the speed of reading.
-    if (direct) platform::evict_blocks(into);
     at += into.size();
   }
   return {};

@@ -1,8 +1,10 @@
 #include <gtest/gtest.h>
 
+#include <cstdint>
 #include <map>
 #include <set>
 #include <string>
+#include <typeinfo>
 
 #include "onnxmap/onnxmap.hpp"
 #include "support/compare.hpp"
@@ -67,6 +69,29 @@ TEST(Schema, HasEveryFieldOfOnnxAndNoOther) {
       }
     }
   }
+}
+
+/// FNV-1a over all that decides where a field's slot is, and what it holds.
+std::uint32_t digest_of_the_table() {
+  std::uint32_t digest = 0x811C9DC5U;
+  const auto add = [&digest](auto... numbers) {
+    ((digest = (digest ^ static_cast<std::uint32_t>(numbers)) * 0x01000193U), ...);
+  };
+  add(detail::max_fields);
+  for (const detail::MessageSpec& message : detail::table::messages) {
+    add(message.type, message.fields.size());
+    for (const detail::FieldSpec& field : message.fields) {
+      add(field.number, field.label, field.value.type, field.value.message,
+          field.value.enum_names.size());
+    }
+  }
+  return digest;
+}
+
+TEST(Schema, GivesItsNameToTheSymbolsThatInlineCodeCalls) {
+  const std::string name = "schema_" + std::to_string(digest_of_the_table());
+  EXPECT_NE(std::string(typeid(detail::Extent).name()).find(name), std::string::npos)
+      << "rename the inline namespace in detail/extent.hpp to " << name;
 }
 
 TEST(Schema, NamesEveryElementTypeOfOnnxAndNoOther) {

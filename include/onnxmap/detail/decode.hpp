@@ -8,7 +8,6 @@
 #include "onnxmap/detail/api.hpp"
 #include "onnxmap/detail/extent.hpp"
 #include "onnxmap/detail/schema.hpp"
-#include "onnxmap/detail/schema_digest.hpp"
 #include "onnxmap/detail/wire.hpp"
 
 // From slots to the C++ types that accessors return.

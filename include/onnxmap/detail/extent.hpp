@@ -12,6 +12,11 @@ namespace onnxmap::detail {
 
 class Source;
 
+// Inline code sizes arrays by the schema table, and the library fills them, so both must have the
+// same table. This name is a digest of it, which a test keeps current. Every call that takes an
+// `Extent` carries it, so a program with another table's headers does not link.
+inline namespace schema_117754303 {
+
 /// Where a message lies. An absent message has a null `begin`.
 struct Extent {
   const Source* source = nullptr;
@@ -33,6 +38,8 @@ struct Extent {
     return {source, payload.data, payload.data + payload.size, depth_left - 1, child_type, false};
   }
 };
+
+}  // namespace schema_117754303
 
 // A located message has one `Slot` a field, with null `data` if the field is absent:
 //

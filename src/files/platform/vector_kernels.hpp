@@ -32,7 +32,4 @@ std::size_t widen_float16_blocks(const std::byte* in, std::span<float> out) noex
 /// how many bytes it did.
 std::size_t stream_blocks(Bytes in, std::byte* out) noexcept;
 
-/// Takes whole cache lines out of the processor's caches, if that is cheap here.
-void evict_blocks(Bytes lines) noexcept;
-
 }  // namespace onnxmap::platform

@@ -12,7 +12,6 @@ struct LookNoDeeper {
   static constexpr bool descends = false;
   static Damage child(const Extent& /*message*/) noexcept { return {}; }
   static Damage varint_run(const wire::Record& /*run*/) noexcept { return {}; }
-  static Run sound_run(const ListAhead& list) noexcept { return {.end = list.rest.data()}; }
 };
 
 }  // namespace

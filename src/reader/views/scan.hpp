@@ -19,28 +19,12 @@ namespace onnxmap::detail {
 
 using AllSlots = std::array<Slot, max_fields>;
 
-/// The rest of a list of messages, of which `behind` bytes have been read without a break.
-struct ListAhead {
-  const Extent& parent;
-  const FieldSpec& field;
-  Bytes rest;  ///< From its next record to where the scan must stop.
-  std::size_t behind;
-};
-
-/// Ordinary records of one list, back to back.
-struct Run {
-  const std::byte* begin = nullptr;
-  const std::byte* end = nullptr;
-  std::uint64_t count = 0;
-};
-
 /// The general scan of one message: the one place that applies protobuf's rules for which record
 /// wins. Locating and verifying differ only in the inspector, which has:
 ///
 ///     static constexpr bool descends;
 ///     Damage child(const Extent&);                   // each nested message, if it descends
 ///     Damage varint_run(const wire::Record&);        // each packed run that is not payload
-///     Run sound_run(const ListAhead&);               // what it can vouch for, if it descends
 template <class Inspector>
 class Scan {
  public:
@@ -148,11 +132,6 @@ class Scan {
         if (const Damage damage = inspector_->child(message_.child(field.value.message, value))) {
           return damage;
         }
-        if (count % long_list != 0) continue;
-        const Run run = inspector_->sound_run(
-            {message_, field, {at, end}, static_cast<std::size_t>(at - from)});
-        at = run.end;
-        count += run.count;
       }
     }
     from = at;

@@ -1,6 +1,5 @@
 #include "views/verify.hpp"
 
-#include <algorithm>
 #include <array>
 #include <utility>
 
@@ -8,7 +7,6 @@
 #include "onnxmap/detail/api.hpp"
 #include "onnxmap/detail/in_order.hpp"
 #include "views/pager.hpp"
-#include "views/relay.hpp"
 #include "views/scan.hpp"
 #include "wire/packed.hpp"
 
@@ -27,33 +25,11 @@ class Verifier {
 
   Damage child(const Extent& message) noexcept;
 
-  Run sound_run(const ListAhead& list) noexcept { return relay_.check(list, check_run); }
-
   static Damage varint_run(const wire::Record& run) noexcept {
     return {wire::check_packed_varints(run.payload()), run.begin};
   }
 
  private:
-  static Run check_run(const ListAhead& list, const std::byte* begin,
-                       const std::byte* stop) noexcept {
-    // A helper's stack may be small. What lies deeper reads as damage, and so is left to the scan.
-    constexpr std::int32_t deepest = 24;
-    Extent parent = list.parent;
-    parent.depth_left = std::min(parent.depth_left, deepest);
-    const std::byte* const end = list.rest.data() + list.rest.size();
-    const unsigned tag = list.field.short_tag();
-    Verifier verifier(*parent.source);
-    Run run{begin, begin};
-    for (Slot value{}; run.end < stop; ++run.count) {
-      const std::byte* const after = read_tagged<WireType::delimited>(run.end, end, tag, value);
-      if (after == nullptr) break;
-      prefetch_beyond(value);
-      if (verifier.child(parent.child(list.field.value.message, value))) break;
-      run.end = after;
-    }
-    return run;
-  }
-
   // These return false once `damage_` is set.
 
   template <MessageType Type>
@@ -146,7 +122,6 @@ class Verifier {
   const Source* source_;
   Pager pager_;
   Damage damage_;
-  Relay relay_;
 };
 
 inline Damage Verifier::child(const Extent& message) noexcept {

@@ -1,7 +1,6 @@
 import re
 import shutil
 import subprocess
-import sys
 
 import pytest
 from consumers import COMPILERS, ROOT, output_of, require_working
@@ -85,41 +84,16 @@ def test_cpp_symbols_belong_to_one_minor_release(hosts):
     assert {re.sub(r"ONNXMAP_[A-Z]+_(\d+\.\d+).*", r"\1", each) for each in of_cpp} == {project[1]}
 
 
-@pytest.fixture
-def headers_with_a_field_fewer(hosts, tmp_path):
-    """As they were before NodeProto had metadata_props."""
-    include = shutil.copytree(hosts.installed("shared", "gcc") / "include", tmp_path / "include")
-    for name, pattern in [
-        ("detail/schema.hpp", r'\{9, "metadata_props", [^}]*\},(?=\s*\{10, "device_conf)'),
-        ("node.hpp", r"\n[^\n]* metadata_props(_size)?\([^}]*\}"),
-    ]:
-        header = include / "onnxmap" / name
-        text, removed = re.subn(pattern, "", header.read_text())
-        assert removed
-        header.write_text(text)
-    return include
-
-
 @pytest.mark.parametrize("compiler", ["gcc", "clang"])
-def test_a_program_with_another_schema_is_refused(
-    hosts, headers_with_a_field_fewer, tmp_path, compiler
-):
-    links = links_to(hosts.installed("shared", "gcc"))
-    build = [COMPILERS[compiler][1], "-O2", "-fPIC", "-ffunction-sections", "-Wl,--gc-sections"]
-    code, program, plugin = tmp_path / "main.o", tmp_path / "program", tmp_path / "plugin.so"
+def test_a_program_with_another_schema_is_refused(hosts, tmp_path, compiler):
+    """A change to the schema table renames the namespace, as tests/reference makes sure."""
+    prefix = hosts.installed("shared", "gcc")
+    include = shutil.copytree(prefix / "include", tmp_path / "include")
+    header = include / "onnxmap/detail/extent.hpp"
+    header.write_text(re.sub(r"\bschema_\d+", "schema_1", header.read_text()))
+    flags = ["-std=c++20", "-O2", "-ffunction-sections", "-Wl,--gc-sections", f"-I{include}"]
     source = ROOT / "tests/package/consumer/main.cpp"
-    output_of(*build, "-std=c++20", f"-I{headers_with_a_field_fewer}", "-c", source, "-o", code)
-
-    def require_refusal(*command):
-        done = subprocess.run(command, capture_output=True, text=True)
-        assert done.returncode > 0
-        assert "LibraryWithSchema" in done.stderr
-        return done.stderr
-
-    require_refusal(*build, code, *links, "-o", program)
-    # As if it had been linked with its own library, and that was then replaced.
-    output_of(*build, code, *links, "-shared", "-o", plugin)
-    output_of(*build, plugin, "-Wl,--allow-shlib-undefined", "-o", program)
-    require_refusal(program, ROOT / "examples/sample.onnx")
-    loading = "import ctypes, os, sys; ctypes.CDLL(sys.argv[1], os.RTLD_LAZY)"
-    assert "OSError" in require_refusal(sys.executable, "-c", loading, plugin)
+    build = [COMPILERS[compiler][1], *flags, source, *links_to(prefix), "-o", tmp_path / "program"]
+    done = subprocess.run(build, capture_output=True, text=True)
+    assert done.returncode > 0
+    assert re.search("undefined.*onnxmap::detail::schema_1::", done.stderr)

@@ -7,7 +7,6 @@
 
 #include "onnxmap/check.hpp"
 #include "onnxmap/onnxmap.hpp"
-#include "safety/long_lists.hpp"
 #include "safety/models.hpp"
 #include "support/exercise.hpp"
 #include "support/temp_folder.hpp"
@@ -75,13 +74,6 @@ int main() {
         OpenOptions{.loading = Loading::read}, OpenOptions{.loading = Loading::ranges}}) {
     if (test::threads_agree(path, options)) continue;
     std::cerr << "threads that share a model got different answers\n";
-    return 1;
-  }
-  const Memory large =
-      test::in_memory(test::model_around(test::bytes_field(7, test::long_node_list(true))));
-  const Model verified = Model::open(large, {.threads = 4}).value();
-  if (verified.graph().node_size() != test::nodes_for_threads) {
-    std::cerr << "threads that verify a model miscounted its nodes\n";
     return 1;
   }
   std::cout << "threads that share a model agree\n";

@@ -136,7 +136,7 @@ template <class Bits, bool TakesAllForFinite>
 
 template <class Bits>
 FloatSums sum_blocks(const std::byte* in, std::size_t count) noexcept {
-  if (count < 16 || !x86::has(x86::avx2)) return {};
+  if (count < 16 || !x86::has_avx2()) return {};
   if constexpr (sizeof(Bits) == sizeof(float)) {
     // Finite floats cannot overflow a double, so the sum tells whether the rare care was needed.
     const FloatSums sums = sum_by_sixteens<Bits, true>(in, count / 16 * 16);

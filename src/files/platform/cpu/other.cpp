@@ -17,8 +17,6 @@ std::size_t widen_float16_blocks(const std::byte* /*in*/, std::span<float> /*out
 
 std::size_t stream_blocks(Bytes /*in*/, std::byte* /*out*/) noexcept { return 0; }
 
-void evict_blocks(Bytes /*lines*/) noexcept {}
-
 }  // namespace onnxmap::platform
 
 #endif

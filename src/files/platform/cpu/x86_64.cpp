@@ -173,36 +173,26 @@ constexpr std::uint64_t running_parity(std::uint64_t bits) noexcept {
   return done;
 }
 
-[[gnu::target("clflushopt")]] void evict_lines(Bytes lines) noexcept {
-  for (std::size_t done = 0; lines.size() - done >= 64; done += 64) {
-    _mm_clflushopt(const_cast<std::byte*>(lines.data() + done));
-  }
-}
-
 }  // namespace
 
 Decoded decode_varint_blocks(Bytes in, std::span<std::byte> out, std::size_t width) noexcept {
-  if (width > 2 || !x86::has(x86::avx2)) return {};
+  if (width > 2 || !x86::has_avx2()) return {};
   return width == 1 ? decode_by_blocks<1>(in, out) : decode_by_blocks<2>(in, out);
 }
 
 Decoded count_tagged_varints(Bytes in, unsigned tag) noexcept {
-  return x86::has(x86::avx2) ? count_by_blocks(in, tag) : Decoded{};
+  return x86::has_avx2() ? count_by_blocks(in, tag) : Decoded{};
 }
 
 std::size_t widen_float16_blocks(const std::byte* in, std::span<float> out) noexcept {
-  return x86::has(x86::avx2) ? widen_float16_by_eights(in, out) : 0;
+  return x86::has_avx2() ? widen_float16_by_eights(in, out) : 0;
 }
 
 std::size_t stream_blocks(Bytes in, std::byte* out) noexcept {
   const std::size_t head = (64 - reinterpret_cast<std::uintptr_t>(out) % 64) % 64;
-  if (in.size() <= head || !x86::has(x86::avx2)) return 0;
+  if (in.size() <= head || !x86::has_avx2()) return 0;
   std::memcpy(out, in.data(), head);
   return head + stream_lines(in.subspan(head), out + head);
-}
-
-void evict_blocks(Bytes lines) noexcept {
-  if (x86::has(x86::clflushopt)) evict_lines(lines);
 }
 
 }  // namespace onnxmap::platform

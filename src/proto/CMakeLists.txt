@@ -1,13 +1,10 @@
 # onnxmap::proto, and onnxmap::dropin over it. Neither needs more than the core does.
-set(generated ${PROJECT_BINARY_DIR}/generated)
-include(generator/generate.cmake)
-include(generator/dropin_headers.cmake)
-
 find_package(Threads REQUIRED)
 onnxmap_add_library(proto . platform/${ONNXMAP_SYSTEM})
-target_sources(onnxmap-proto PRIVATE ${generated}/messages.cpp)
-set_source_files_properties(${generated}/messages.cpp PROPERTIES UNITY_GROUP src_proto)
-target_include_directories(onnxmap-proto PUBLIC $<BUILD_INTERFACE:${generated}/include> PRIVATE .)
+set(classes ${PROJECT_SOURCE_DIR}/generated/messages.cpp)
+target_sources(onnxmap-proto PRIVATE ${classes})
+set_source_files_properties(${classes} PROPERTIES UNITY_GROUP src_proto)
+target_include_directories(onnxmap-proto PRIVATE .)
 target_link_libraries(onnxmap-proto PRIVATE onnxmap::onnxmap Threads::Threads)
 # So that not even the type information of `OnnxmapLookup` is a symbol in namespace onnx.
 # Link-time optimization compares the classes of all files, so there they must stay the same.
@@ -26,7 +23,7 @@ add_library(onnxmap-dropin INTERFACE)
 add_library(onnxmap::dropin ALIAS onnxmap-dropin)
 set_target_properties(onnxmap-dropin PROPERTIES EXPORT_NAME dropin ONNXMAP_INCLUDE_FOLDER onnxmap/dropin)
 target_include_directories(onnxmap-dropin INTERFACE
-  $<BUILD_INTERFACE:${generated}/include/onnxmap/dropin>
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include/onnxmap/dropin>
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/onnxmap/dropin>)
 target_link_libraries(onnxmap-dropin INTERFACE onnxmap::proto)
 

@@ -49,7 +49,8 @@ struct Layout {
   std::array<std::uint8_t, 256> by_tag{};
 };
 
-extern const std::array<const Layout*, onnxmap::detail::message_count> layouts;
+using Layouts = std::array<const Layout*, onnxmap::detail::message_count>;
+extern const Layouts layouts;
 
 inline const Layout& layout_of(MessageType type) noexcept {
   return *layouts[static_cast<std::size_t>(type)];

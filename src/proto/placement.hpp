@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -16,8 +17,7 @@
 // What the generated source is written with.
 namespace onnxmap::proto::detail {
 
-/// A field as the generator read it from the table's text.
-struct Spot {
+struct FieldOffset {
   std::string_view name;
   std::size_t offset;
 };
@@ -39,19 +39,35 @@ constexpr Kind kind_of(const FieldSpec& spec) noexcept {
   return one_or_many(Kind::string, Kind::strings);
 }
 
-/// Does not compile if the generator and the compiler read the table differently.
+// The classes come from onnx's descriptors. These do not compile if the schema table differs.
+
+constexpr MessageType type_named(std::string_view name) {
+  for (const auto& message : onnxmap::detail::table::messages) {
+    if (message.name == name) return message.type;
+  }
+  throw std::logic_error("the schema table lacks this message");
+}
+
 template <std::size_t Count>
-constexpr std::array<Member, Count> place(MessageType type, const std::array<Spot, Count>& spots) {
+constexpr std::array<Member, Count> place(MessageType type,
+                                          const std::array<FieldOffset, Count>& fields) {
   const std::span<const FieldSpec> specs = onnxmap::detail::spec_of(type).fields;
   static_assert(Count <= 32, "a message has 32 bits for the presence of its fields");
-  if (specs.size() != Count) throw std::logic_error("the generator missed a row");
+  if (!std::ranges::equal(specs, fields, {}, &FieldSpec::name, &FieldOffset::name)) {
+    throw std::logic_error("the fields differ: run scripts/make_proto_classes.py");
+  }
   std::array<Member, Count> members{};
   for (std::size_t i = 0; i < Count; ++i) {
-    if (specs[i].name != spots[i].name) throw std::logic_error("the generator misread a row");
-    members[i] = {&specs[i], static_cast<std::uint16_t>(spots[i].offset), kind_of(specs[i]),
+    members[i] = {&specs[i], static_cast<std::uint16_t>(fields[i].offset), kind_of(specs[i]),
                   static_cast<std::uint8_t>(i)};
   }
   return members;
+}
+
+constexpr Layouts in_order_of_type(const Layouts& all) {
+  Layouts ordered{};
+  for (const Layout* layout : all) ordered.at(static_cast<std::size_t>(layout->type)) = layout;
+  return ordered;
 }
 
 template <class Class>

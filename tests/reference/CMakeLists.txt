@@ -3,7 +3,7 @@ find_path(ONNXMAP_ONNX_TEST_DATA node/test_abs/model.onnx
 
 onnxmap_add_gtest(reference_tests onnx_reference)
 target_compile_definitions(reference_tests PRIVATE ONNX_TEST_DATA="${ONNXMAP_ONNX_TEST_DATA}")
-onnxmap_add_pytest(reference_element_types)
+onnxmap_add_pytest(reference_tables)
 
 # Prints the element-type table for test_element_types.py.
 add_executable(print_element_types tools/print_element_types.cpp)

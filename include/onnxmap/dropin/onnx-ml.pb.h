@@ -1,0 +1,3 @@
+// Written by scripts/make_proto_classes.py. Do not edit.
+// clang-format off
+#include "onnxmap/proto/detail/onnx_names.hpp"

@@ -2,7 +2,7 @@
 find_package(Boost 1.74 REQUIRED CONFIG)
 onnxmap_add_library(onnxmap reader/base reader/wire reader/schema reader/views reader/tensor
   files/platform files/platform/${ONNXMAP_SYSTEM} files/platform/cpu files/io
-  sources/ranges load check write c)
+  sources/ranges weights load check write c)
 target_include_directories(onnxmap SYSTEM PRIVATE
   $<TARGET_PROPERTY:Boost::headers,INTERFACE_INCLUDE_DIRECTORIES>)
 find_package(Threads REQUIRED)

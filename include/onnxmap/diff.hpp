@@ -69,8 +69,8 @@ struct DiffOptions {
   /// Compares only the shapes and values of tensors, Constants and lists of floats, paired as
   /// `RepackOptions::weights` pairs them. It is implied if a side came from `open_safetensors`.
   bool weights_only = false;
-  /// Told of each pair of tensors that cannot be read, which is then left out. Without it, such a
-  /// pair fails the call.
+  /// Told of each pair of tensors whose external data cannot be read, which is then left out.
+  /// Without it, such a pair fails the call.
   std::function<void(const Error& reason)> on_skip{};
 };
 

@@ -30,18 +30,13 @@ ONNXMAP_API bool matches_glob(std::string_view name, std::string_view glob);
 struct ExtractOptions {
   /// By default, what the output's extension says.
   std::optional<ExtractFormat> format{};
-  /// Chooses tensors by the name that the graph knows them by. One that has none, or whose name
-  /// means another tensor, goes by its field path. By default, all.
-  std::function<bool(std::string_view name)> select{};
   /// Told of each chosen tensor that the format cannot hold, which is then left out. Without it,
   /// such a tensor fails the call.
   std::function<void(const Error& reason)> on_skip{};
   Progress progress{};
-  /// If there are any, a tensor must also fit one of these: a glob for that name, or its exact
-  /// field path.
+  /// If there are any, a tensor must fit one of these: its exact field path, or a glob for the name
+  /// that the graph knows it by. One that has none, or whose name means another, goes by its path.
   std::vector<std::string> match{};
-  /// Nothing is warned of: what cannot be written fails the call, or goes to `on_skip`.
-  std::function<void(std::string_view warning)> on_warning{};
 };
 
 /// Replaces the file whole, or leaves it as it was. Choosing no tensor is an error. A sparse tensor

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
@@ -22,25 +23,22 @@
 
 namespace onnxmap {
 
-namespace detail {
-using AnyValue = std::variant<std::int64_t, std::uint64_t, double, std::string_view, View>;
-}
-
-/// What a field is given: a `std::variant` of `std::int64_t`, `std::uint64_t`, `double`,
-/// `std::string_view` and `View`. An enum takes its enumerator, its number or its name. A message
-/// takes its serialized bytes, or a view from any document, which is written without edits.
-struct FieldValue : detail::AnyValue {
-  using detail::AnyValue::AnyValue;
-  FieldValue(const detail::AnyValue& value) noexcept : detail::AnyValue(value) {}
-
-  /// For the enums and integers that the variant alone cannot choose for.
+/// What a field is given: a number, text or a message. An enum takes its enumerator, its number or
+/// its name. A message takes its serialized bytes, or a view from any document, which is written
+/// without edits.
+struct FieldValue {
   template <class T>
-    requires std::is_enum_v<T> ||
-             (std::is_integral_v<T> && !std::is_convertible_v<T, detail::AnyValue>)
+    requires std::is_enum_v<T> || std::is_integral_v<T>
   FieldValue(T number) noexcept
-      : detail::AnyValue(
-            static_cast<std::conditional_t<std::is_unsigned_v<T>, std::uint64_t, std::int64_t>>(
-                number)) {}
+      : held(static_cast<std::conditional_t<std::is_unsigned_v<T>, std::uint64_t, std::int64_t>>(
+            number)) {}
+  FieldValue(std::floating_point auto number) noexcept : held(static_cast<double>(number)) {}
+  template <class T>
+    requires std::is_convertible_v<const T&, std::string_view>
+  FieldValue(const T& text) noexcept : held(std::string_view(text)) {}
+  FieldValue(const View& message) noexcept : held(message) {}
+
+  std::variant<std::int64_t, std::uint64_t, double, std::string_view, View> held;
 };
 
 struct WriteOptions {
@@ -100,9 +98,3 @@ class ONNXMAP_API Rewriter {
 };
 
 }  // namespace onnxmap
-
-template <>
-struct std::variant_size<onnxmap::FieldValue> : std::variant_size<onnxmap::detail::AnyValue> {};
-template <std::size_t Index>
-struct std::variant_alternative<Index, onnxmap::FieldValue>
-    : std::variant_alternative<Index, onnxmap::detail::AnyValue> {};

@@ -17,8 +17,8 @@ namespace onnxmap {
 /// it, flattened. A tensor without a `segment` is its own only chunk.
 class ONNXMAP_API Segments {
  public:
-  /// From the graph's initializers of that name. Opens no data file. Fails with `bad_segment` on a
-  /// gap, an overlap, or types or shapes that disagree.
+  /// From the graph's initializers of that name. Opens no data file. Fails with `unknown_name` if
+  /// there is none, and with `bad_segment` on a gap, an overlap, or types or shapes that disagree.
   static Result<Segments> of(const GraphView& graph, std::string_view name);
   /// The same, from chunks in any order.
   static Result<Segments> of(std::vector<TensorView> chunks);

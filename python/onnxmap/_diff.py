@@ -1,7 +1,7 @@
 """What differs between two models."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal
 
 from . import _core
@@ -22,10 +22,9 @@ class ValueDifference:
     """Those of the differing that are NaN on one side alone."""
     max_abs_difference: float
     """Among the others."""
-    # Left out of `==`, so that one which is made of the first four alone still compares equal.
-    relative_error: float = field(default=0.0, compare=False)
+    relative_error: float
     """`norm(after - before) / norm(before)`. Infinite if one side alone has a NaN or infinity."""
-    cosine_similarity: float | None = field(default=None, compare=False)
+    cosine_similarity: float | None
     """None in that case too, and if either side is all zeros."""
 
 
@@ -61,9 +60,8 @@ def diff(
             `equal_nan`. The other is then zero.
         weights_only: Compares only the shapes and values of tensors, Constants and lists of
             floats. It is implied if a side is a safetensors file.
-        on_skip: Told of each pair of tensors that cannot be read, which is then left out. Without
-            it, external data that cannot be read raises, and other such tensors are compared as
-            they are stored.
+        on_skip: Told of each pair of tensors whose external data cannot be read, which is then left
+            out. Without it, such a pair raises.
     """
     sides = opened_weights(before), opened_weights(after)
     rows = _core.diff(*sides, progress, atol, rtol, weights_only, on_skip)

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterator, MutableMapping
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 import numpy as np
 
+from . import _core
 from ._dtypes import numpy_dtype
 from ._errors import make_error
 from ._extras import import_onnx
 from ._lazy_weight import LazyWeight, StoredWeight
-from ._left_out import LeftOut, OnnxMessage, view_of, weight_from_array
+from ._left_out import LeftOut, OnnxMessage, Steps, follow, view_of, weight_from_array
 from ._messages import AttributeProto, ModelProto, TensorProto
-from ._opening import follow, open_as
+from ._opening import open_as
 from ._tensor import tensor_of
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ NewWeight: TypeAlias = "LazyWeight | TensorProto | ArrayLike | Callable[[], Arra
 class _Site(NamedTuple):
     """Where a weight stands in the proto."""
 
-    graph_path: str
+    graph_path: Steps
     graph: OnnxMessage
     owners: Any
     """The graph's initializers, or for a Constant its nodes."""
@@ -41,19 +41,20 @@ class _Site(NamedTuple):
             self.plain.CopyFrom(import_onnx().helper.make_attribute("value", self.tensor))
 
     @staticmethod
-    def at(proto: OnnxMessage, field_path: str) -> _Site:
-        in_node = re.fullmatch(r"(.*)\.node\[(\d+)]\.attribute\[(\d+)](\.t)?", field_path)
-        if in_node:
-            graph, index = follow(proto, in_node[1]), int(in_node[2])
-            node = graph.node[index]
-            attribute = node.attribute[int(in_node[3])]
-            plain = None if attribute.HasField("t") else attribute
-            tensor = attribute.t if plain is None else _copy_as_tensor(plain)
-            return _Site(in_node[1], graph, graph.node, index, tensor, node.output[0], plain)
-        graph_path, _, number = field_path.rpartition(".initializer[")
-        graph, index = follow(proto, graph_path), int(number[:-1])
-        tensor = graph.initializer[index]
-        return _Site(graph_path, graph, graph.initializer, index, tensor, tensor.name)
+    def at(proto: OnnxMessage, weight: TensorProto) -> _Site:
+        steps = _core.field_steps(weight)
+        if steps[-1] == "t":
+            steps = steps[:-1]
+        in_node = steps[-2] == "attribute"
+        end = -4 if in_node else -2
+        graph_path, index = steps[:end], int(steps[end + 1])
+        graph, holder = follow(proto, graph_path), follow(proto, steps)
+        if not in_node:
+            return _Site(graph_path, graph, graph.initializer, index, holder, holder.name)
+        plain = None if holder.HasField("t") else holder
+        tensor = holder.t if plain is None else _copy_as_tensor(plain)
+        name = graph.node[index].output[0]
+        return _Site(graph_path, graph, graph.node, index, tensor, name, plain)
 
 
 class DraftWeights(MutableMapping[str, LazyWeight]):
@@ -79,17 +80,17 @@ class DraftWeights(MutableMapping[str, LazyWeight]):
             return None
         proto, then = self._left_out.proto, self._last_view.graph
         try:
-            site = _Site.at(proto, self._last_view.weights[name].field_path())
+            site = _Site.at(proto, self._last_view.weights[name])
         except IndexError:
             return None
         # What has been added to the main graph may have taken a subgraph's name.
         sizes = [(len(each.initializer), len(each.node)) for each in (proto.graph, then)]
-        is_sure = site.graph_path == "graph" or sizes[0] == sizes[1]
+        is_sure = site.graph_path == ("graph",) or sizes[0] == sizes[1]
         return site if is_sure and site.name == name and site.tensor.HasField("data_type") else None
 
     def _site_in(self, view: ModelProto, name: str) -> _Site | None:
         found = view.weights.get(name)
-        return None if found is None else _Site.at(self._left_out.proto, found.field_path())
+        return None if found is None else _Site.at(self._left_out.proto, found)
 
     def _find(self, name: str) -> _Site | None:
         return self._recall(name) or self._site_in(self._look_again(), name)
@@ -117,7 +118,7 @@ class DraftWeights(MutableMapping[str, LazyWeight]):
         )
 
     def _put_all(self, changes: list[tuple[str, _Site | None, NewWeight]]) -> None:
-        restated: dict[str, dict[str, OnnxMessage]] = {}
+        restated: dict[Steps, dict[str, OnnxMessage]] = {}
         try:
             for name, site, value in changes:
                 if isinstance(value, import_onnx().TensorProto):

@@ -17,10 +17,13 @@ from ._errors import make_error
 from ._extras import import_onnx
 from ._lazy_weight import LazyWeight, StoredWeight, raw_bytes
 from ._messages import ModelProto, TensorProto
-from ._opening import follow, open, open_as
+from ._opening import open, open_as
 
 OnnxMessage: TypeAlias = Any
 """A message of the `onnx` package, which is optional."""
+
+Steps: TypeAlias = tuple[str | int, ...]
+"""A field path, as the names of fields and the indexes into lists."""
 
 _DATA = ("raw_data", "float_data", "int32_data", "int64_data", "double_data", "uint64_data")
 _PLACE = ("external_data", "data_location")
@@ -29,6 +32,12 @@ _PLACE = ("external_data", "data_location")
 def view_of(proto: OnnxMessage) -> ModelProto:
     """The library's reading of a model as it is now."""
     return open(proto.SerializeToString(), max_nesting=1000)
+
+
+def follow(proto: OnnxMessage, steps: Steps) -> Any:
+    for step in steps:
+        proto = proto[step] if isinstance(step, int) else getattr(proto, step)
+    return proto
 
 
 def _view_of_tensor(tensor: OnnxMessage, **options: Any) -> TensorProto:
@@ -69,9 +78,9 @@ def _stop_onnx_from_saving(tensor: OnnxMessage) -> None:
 
     It would otherwise put a model without weights in place of the file that has them.
     """
-    if not tensor.HasField("raw_data") and any(
-        entry.key == "location" and _core.is_left_out(entry.value) for entry in tensor.external_data
-    ):
+    if tensor.HasField("raw_data") or tensor.data_location != tensor.EXTERNAL:
+        return
+    if _core.is_left_out(_core.location(_view_of_tensor(tensor))):
         tensor.raw_data = b""
 
 
@@ -79,7 +88,7 @@ def _stand_in(weight: LazyWeight | Array) -> OnnxMessage:
     tensor = import_onnx().TensorProto(data_type=data_type_of(weight.dtype), dims=weight.shape)
     tensor.data_location = tensor.EXTERNAL
     tensor.external_data.add(key="location", value=_core.location_for_new_weight(uuid.uuid4().hex))
-    _stop_onnx_from_saving(tensor)
+    tensor.raw_data = b""  # See `_stop_onnx_from_saving`.
     return tensor
 
 
@@ -153,7 +162,7 @@ class LeftOut:
         view = view_of(self.proto)
         given = [tensor for _, tensor in view.all_tensors() if _was_given_data(tensor)]
         for tensor in given:
-            _forget_place(follow(self.proto, tensor.field_path()))
+            _forget_place(follow(self.proto, _core.field_steps(tensor)))
         return view_of(self.proto) if given else view
 
     def supplies_for(self, structure: ModelProto) -> dict[str, object]:

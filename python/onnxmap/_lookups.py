@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
+import functools
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from . import _core
+from ._arrays import Array, filled_array, string_array
+from ._dtypes import STRING
 from ._message import Message
 
 if TYPE_CHECKING:
-    from ._arrays import Array
     from ._message_types import (
         AttributeProto,
         GraphProto,
@@ -57,8 +57,12 @@ class GraphMethods(Message):
     def assemble(self, name: str | bytes) -> Array:
         """A copy of the whole initializer, from all the segments that have its name."""
         segments = _core.find_segments(self, name)
-        flat = np.concatenate([segment.numpy().reshape(-1) for segment in segments])
-        return flat.reshape(segments[0].dims)
+        data_type, shape = segments[0].data_type, segments[0].dims
+        if data_type == STRING:
+            return string_array(_core.assemble_strings(self, name), shape)
+        for segment in segments:
+            _core.locate(segment)  # Holds its size against the file, before any is allocated.
+        return filled_array(data_type, shape, functools.partial(_core.assemble, self, name))
 
 
 class NodeMethods(Message):

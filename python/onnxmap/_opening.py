@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import copy
-import functools
 import io
 import mmap
 import os
@@ -216,15 +215,7 @@ def _checked(root: Root, fingerprint: Fingerprint | None) -> Root:
 
 def descend(root: Message, field_path: str) -> Any:
     """Pickles name it."""
-    return follow(_core.copy(root), field_path)
-
-
-def follow(message: object, field_path: str) -> Any:
-    return functools.reduce(_step, re.findall(r"\w+", field_path), message)
-
-
-def _step(at: Any, name_or_index: str) -> Any:
-    return at[int(name_or_index)] if name_or_index.isdigit() else getattr(at, name_or_index)
+    return _core.message_at(root, field_path)
 
 
 def _anchored(path: StrPath) -> str:

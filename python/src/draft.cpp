@@ -66,8 +66,9 @@ void bind_draft(nb::module_& module) {
   module.def("draft", draft_of);
   module.def("save_draft", save_draft);
   module.def("location_for_new_weight", write::location_for_new_weight);
-  module.def("is_left_out",
-             [](std::string_view location) { return location.starts_with(detail::left_out_mark); });
+  module.def("is_left_out", [](nb::handle location) {
+    return text_of(location).starts_with(detail::left_out_mark);
+  });
   module.def("escape", [](std::string_view text) { return escape(text); });
   module.def("location", [](nb::handle tensor) {
     return text_object(write::location_of(hold_as<TensorView>(tensor).view));

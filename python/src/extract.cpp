@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "document.hpp"
+#include "extract/tensor_filter.hpp"
 #include "progress.hpp"
 
 namespace onnxmap::python {
@@ -17,15 +18,16 @@ void extract_tensors(nb::handle message, const std::filesystem::path& output, co
   const Held<Document> root = hold_root(message);
   ExtractOptions options{.on_skip = skips_to(on_skip), .progress = progress_to(progress)};
   for (const nb::handle glob : globs) options.match.emplace_back(text_of(glob));
-  if (!select.is_none()) {
-    options.select = [select](std::string_view name) {
-      const nb::gil_scoped_acquire acquired;
-      const nb::object text =
-          checked(PyUnicode_DecodeUTF8(name.data(), std::ssize(name), "surrogateescape"));
-      return static_cast<bool>(nb::bool_(select(text)));
-    };
-  }
-  take(without_gil([&] { return extract(root.view, output, options); }));
+  const auto takes = [select](std::string_view name, const View& /*tensor*/) {
+    const nb::gil_scoped_acquire acquired;
+    const nb::object text =
+        checked(PyUnicode_DecodeUTF8(name.data(), std::ssize(name), "surrogateescape"));
+    return static_cast<bool>(nb::bool_(select(text)));
+  };
+  take(without_gil([&] {
+    return select.is_none() ? extract(root.view, output, options)
+                            : extraction::extract_chosen(root.view, output, options, takes);
+  }));
 }
 
 }  // namespace

@@ -1,6 +1,9 @@
 #include <optional>
+#include <string_view>
 #include <vector>
 
+#include "base/sizes.hpp"
+#include "buffer.hpp"
 #include "document.hpp"
 #include "message.hpp"
 #include "onnxmap/function.hpp"
@@ -9,6 +12,8 @@
 #include "onnxmap/node.hpp"
 #include "onnxmap/segments.hpp"
 #include "views/access.hpp"
+#include "views/field_path.hpp"
+#include "views/plain_values.hpp"
 
 namespace onnxmap::python {
 
@@ -41,6 +46,43 @@ nb::object look_at(nb::handle message) {
 nb::object find_segments(nb::handle message, nb::handle name) {
   const auto graph = hold_as<GraphView>(message);
   return found_object(graph.document, take(Segments::of(graph.view, text_of(name))).chunks());
+}
+
+void assemble(nb::handle message, nb::handle name, nb::handle out) {
+  const auto graph = hold_as<GraphView>(message);
+  const Segments segments = take(Segments::of(graph.view, text_of(name)));
+  const Pinned pinned(out, Pinned::Access::write);
+  take(without_gil([&] { return segments.assemble(pinned.bytes()); }));
+}
+
+nb::list assemble_strings(nb::handle message, nb::handle name) {
+  const auto graph = hold_as<GraphView>(message);
+  return take(detail::unless_changed(graph.view, [&] {
+    const Segments segments = take(Segments::of(graph.view, text_of(name)));
+    // This holds each count against its list, before their sum is allocated.
+    for (const TensorView& chunk : segments.chunks()) take(chunk.strings());
+    std::vector<std::string_view> strings(detail::held_size(segments.element_count()));
+    take(segments.assemble(strings));
+    nb::list all;
+    for (const std::string_view text : strings) all.append(text_object(text));
+    return Result<nb::list>(all);
+  }));
+}
+
+nb::object message_at(nb::handle root, nb::handle path) {
+  const Held<> held = hold(root);
+  return message_object(held.document, take(detail::message_at(held.view, text_of(path))));
+}
+
+nb::tuple field_steps(nb::handle message) {
+  const Held<> held = hold(message);
+  const View attribute = detail::attribute_behind(held.view);
+  nb::list steps;
+  for (const auto& [step, reached] : detail::path_to(attribute.exists() ? attribute : held.view)) {
+    steps.append(text_object(step.field->name));
+    if (step.field->is_list()) steps.append(step.index);
+  }
+  return nb::tuple(steps);
 }
 
 nb::object topological_order(nb::handle message) {
@@ -77,6 +119,10 @@ void bind_lookups(nb::module_& module) {
   module.def("topological_order", topological_order);
   module.def("find_type", find_type);
   module.def("find_segments", find_segments);
+  module.def("assemble", assemble);
+  module.def("assemble_strings", assemble_strings);
+  module.def("message_at", message_at);
+  module.def("field_steps", field_steps);
 }
 
 }  // namespace onnxmap::python

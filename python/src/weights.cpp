@@ -3,8 +3,11 @@
 
 #include <nanobind/stl/optional.h>
 
+#include <algorithm>
 #include <optional>
+#include <span>
 #include <utility>
+#include <vector>
 
 #include "base/try.hpp"
 #include "buffer.hpp"
@@ -14,7 +17,7 @@
 #include "onnxmap/all_tensors.hpp"
 #include "onnxmap/graph.hpp"
 #include "views/plain_values.hpp"
-#include "views/weight_names.hpp"
+#include "weights/weights.hpp"
 
 namespace onnxmap::python {
 
@@ -37,36 +40,46 @@ nb::object attribute_behind(nb::handle tensor) {
   return attribute.exists() ? message_object(held.document, attribute) : nb::none();
 }
 
-/// The initializers and Constants' values of a graph and its subgraphs, in their small form.
+/// The weights that inference reads by name, outer graphs first.
 class NamedTensors {
  public:
   explicit NamedTensors(nb::handle message) {
     auto [document, main] = hold_as<GraphView>(message);
     document_ = std::move(document);
-    names_ = take(detail::unless_changed(main, [&, &graph = main] {
-      return Result<detail::WeightNames>(detail::name_weights(graph));
+    weights_ = take(detail::unless_changed(main, [&, &graph = main] {
+      return Result<detail::Weights>(detail::find_weights(graph, {.with_sites = false}));
     }));
+    for (const detail::Weight& weight : weights_) {
+      if (weight.is_for_inference && weight.keeps_its_name) named_.push_back(&weight);
+    }
+    const auto rank = [](const detail::Weight* weight) { return weight->rank; };
+    if (!std::ranges::is_sorted(named_, {}, rank)) std::ranges::stable_sort(named_, {}, rank);
   }
 
   nb::dict positions() const {
     require_unchanged(document_);
     nb::dict positions;
     std::size_t position = 0;
-    for (const detail::Weight& weight : names_.named) {
-      positions[text_object(weight.name)] = position++;
+    for (const detail::Weight* weight : named_) {
+      positions[text_object(weight->known_as)] = position++;
     }
     return positions;
   }
 
   nb::object at(std::size_t position) const {
-    return tensor_object(document_, names_.named.at(position).holder);
+    return tensor_object(document_, named_.at(position)->parts.back());
   }
 
   nb::dict hidden() const {
     require_unchanged(document_);
     nb::dict by_path;
-    for (const View& holder : names_.hidden) {
-      by_path[text_object(holder.field_path())] = tensor_object(document_, holder);
+    for (const detail::Weight& weight : weights_) {
+      if (!weight.is_for_inference) continue;
+      // A name gives the last chunk of a segmented tensor.
+      for (const View& holder :
+           std::span(weight.parts).first(weight.parts.size() - weight.keeps_its_name)) {
+        by_path[text_object(holder.field_path())] = tensor_object(document_, holder);
+      }
     }
     return by_path;
   }
@@ -78,7 +91,8 @@ class NamedTensors {
 
  private:
   nb::object document_;
-  detail::WeightNames names_;
+  detail::Weights weights_;
+  std::vector<const detail::Weight*> named_;
 };
 
 /// Gives (name, tensor), and None at the end.

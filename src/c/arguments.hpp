@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -22,20 +21,19 @@ inline Error unknown_option() {
   return {ErrorCode::unsupported, "the options ask for what this release does not have"};
 }
 
-/// The caller's options, which may be of an earlier or a later release, as this one lays them out.
+/// The caller's options, which may be of a later release, as this one lays them out.
 template <class Options>
-Result<Options> sized_options(const Options* given, std::size_t first_size) {
+Result<Options> sized_options(const Options* given) {
   // A later member could land in padding, which older programs leave unset.
   static_assert(std::has_unique_object_representations_v<Options>);
   Options options{};
   if (given == nullptr) return options;
-  if (given->size < first_size) {
+  if (given->size < sizeof options) {
     return Error(ErrorCode::invalid_argument, "set the options' size to their sizeof");
   }
   const Bytes all(reinterpret_cast<const std::byte*>(given), given->size);
-  const std::size_t shared = std::min(all.size(), sizeof options);
-  std::memcpy(&options, given, shared);
-  if (!detail::is_all_zeros(all.subspan(shared))) return unknown_option();
+  std::memcpy(&options, given, sizeof options);
+  if (!detail::is_all_zeros(all.subspan(sizeof options))) return unknown_option();
   return options;
 }
 

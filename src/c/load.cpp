@@ -54,8 +54,7 @@ Result<T> at_position(std::string_view array, std::size_t position, Result<T> re
 }
 
 Result<LoadOptions> load_options_from(const onnxmap_load_options* given) {
-  constexpr std::size_t first_size = offsetof(onnxmap_load_options, context) + sizeof(void*);
-  ONNXMAP_TRY_SET(const onnxmap_load_options known, sized_options(given, first_size));
+  ONNXMAP_TRY_SET(const onnxmap_load_options known, sized_options(given));
   if (known.direct_io < 0 || known.direct_io > ONNXMAP_DIRECT_IO_ALWAYS || known.reserved != 0) {
     return unknown_option();
   }
@@ -99,10 +98,6 @@ ONNXMAP_C_API onnxmap_status onnxmap_find_segments(onnxmap_view graph, onnxmap_s
     const auto holder = from_c_as<GraphView>(graph);
     if (!holder.exists())
       return Error(ErrorCode::invalid_argument, "the view is absent, or not a graph");
-    if (!holder.find_initializer(from_c(name))) {
-      return Error(ErrorCode::unknown_name,
-                   "no initializer is named " + detail::quote(from_c(name)));
-    }
     ONNXMAP_TRY_SET(const Segments found, Segments::of(holder, from_c(name)));
     *count = found.chunks().size();
     for (std::size_t i = 0; i < std::min(capacity, *count); ++i) {

@@ -39,9 +39,7 @@ Resolver resolver_for(onnxmap_resolver resolve, void* context) {
 }
 
 Result<onnxmap_open_options> known_options(const onnxmap_open_options* given) {
-  constexpr std::size_t first_size =
-      offsetof(onnxmap_open_options, resolver_context) + sizeof(void*);
-  ONNXMAP_TRY_SET(const onnxmap_open_options options, sized_options(given, first_size));
+  ONNXMAP_TRY_SET(const onnxmap_open_options options, sized_options(given));
   const auto is_choice = [](std::int32_t value) { return value == 0 || value == 1; };
   if (options.reserved != 0 || !is_choice(options.verify) || options.loading < 0 ||
       options.loading > ONNXMAP_LOADING_RANGES || !is_choice(options.links) ||

@@ -19,8 +19,7 @@ namespace onnxmap::c {
 namespace {
 
 Result<WeightOptions> weight_options_from(const onnxmap_weight_options* given) {
-  constexpr std::size_t first_size = offsetof(onnxmap_weight_options, window) + sizeof(std::size_t);
-  ONNXMAP_TRY_SET(const onnxmap_weight_options known, sized_options(given, first_size));
+  ONNXMAP_TRY_SET(const onnxmap_weight_options known, sized_options(given));
   if (known.order < 0 || known.order > ONNXMAP_WEIGHT_ORDER_LISTED) return unknown_option();
   WeightOptions options{.order = static_cast<WeightOrder>(known.order)};
   if (known.window != 0) options.window = known.window;

@@ -37,9 +37,7 @@ ONNXMAP_C_API onnxmap_status onnxmap_check(const onnxmap_model* model,
                                            onnxmap_error** error) {
   return guarded(error, [&]() -> Result<void> {
     if (model == nullptr || visitor == nullptr) return missing_argument();
-    ONNXMAP_TRY_SET(const onnxmap_check_options known,
-                    sized_options(options, offsetof(onnxmap_check_options, no_data_files) +
-                                               sizeof(std::int32_t)));
+    ONNXMAP_TRY_SET(const onnxmap_check_options known, sized_options(options));
     bool wants_more = true;
     const auto pass_on = [&](const Finding& finding) {
       const onnxmap_finding plain{static_cast<std::int32_t>(finding.severity),

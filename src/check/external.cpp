@@ -7,7 +7,7 @@
 #include "tensor/place.hpp"
 #include "views/access.hpp"
 #include "views/errors.hpp"
-#include "views/outside_tensors.hpp"
+#include "weights/outside_tensors.hpp"
 
 namespace onnxmap::checking {
 
@@ -18,12 +18,6 @@ bool is_known_key(std::string_view key) noexcept {
          key.starts_with("prepacked_");
 }
 
-/// Whether the file was found under rules that the caller has widened.
-bool is_vouched_for(const Context& context, const TensorView& tensor) {
-  const ExternalOptions& rules = detail::Access::extent(tensor).source->options().external;
-  return context.options.data_files && (rules.resolver || !rules.allowed_roots.empty());
-}
-
 /// By its text alone, whatever the links on the way.
 void check_spelling(Context& context, const TensorView& tensor, std::string_view location) {
   const Result<std::string> path = io::path_below_folder(location);
@@ -31,10 +25,7 @@ void check_spelling(Context& context, const TensorView& tensor, std::string_view
     context.report.add(severity, FindingCode::forbidden_location, {tensor},
                        concat("data file ", quote(location), ": ", fault));
   };
-  if (!path) {
-    return report(is_vouched_for(context, tensor) ? Severity::warning : Severity::error,
-                  path.error().reason());
-  }
+  if (!path) return report(Severity::error, path.error().reason());
   if (location.ends_with('/') || location.ends_with("/.")) {
     return report(Severity::error, "the location names a folder");
   }

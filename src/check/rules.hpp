@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include "check/names.hpp"
 #include "check/reporter.hpp"
+#include "check/scope.hpp"
 #include "onnxmap/check.hpp"
 #include "onnxmap/containers.hpp"
 #include "onnxmap/model_view.hpp"

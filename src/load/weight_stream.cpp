@@ -16,7 +16,7 @@
 #include "views/access.hpp"
 #include "views/plain_values.hpp"
 #include "views/records.hpp"
-#include "views/tensor_walk.hpp"
+#include "weights/weights.hpp"
 
 namespace onnxmap {
 
@@ -85,16 +85,15 @@ class WeightStream::Reader {
   Result<void> find_all_below(const View& root) {
     const std::byte* walked = detail::stretch_of(root).data();
     std::vector<std::pair<View, std::string_view>> plain_constants;
-    detail::TensorWalk walk(root, detail::TensorWalk::Stops::tensors_and_attributes);
-    for (View found = walk.next(); found.exists(); found = walk.next()) {
+    for (detail::WeightWalk walk(root); walk.next_holder();) {
+      const MessageView& found = walk.message();
       if (const auto tensor = found.as<TensorView>()) {
         const Bytes message = detail::stretch_of(found);
         if (walked < message.data()) resident_.touch(region_of(root), {walked, message.data()});
         walked = message.data() + message.size();
-        add(*tensor, walk.constant_output(*tensor).value_or(tensor->name()));
-      } else if (const auto output =
-                     walk.constant_output(AttributeView(detail::Access::extent(found)))) {
-        plain_constants.emplace_back(found, *output);
+        add(*tensor, walk.name());
+      } else {
+        plain_constants.emplace_back(found, walk.name());
       }
     }
     for (const auto& [attribute, output] : plain_constants) {

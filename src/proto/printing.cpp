@@ -11,6 +11,7 @@
 #include "onnxmap/proto.hpp"
 #include "proto/values.hpp"
 #include "views/source.hpp"
+#include "write/text_printer.hpp"
 
 // The text of `DebugString`, to the letter.
 namespace onnxmap::proto {
@@ -43,7 +44,15 @@ std::string real_text(Real number) {
   return text;
 }
 
-class TextPrinter {
+struct StringOut {
+  void write(std::string_view more) { text += more; }
+  void put(char character) { text += character; }
+  static bool failed() noexcept { return false; }
+
+  std::string text;
+};
+
+class MessagePrinter {
  public:
   struct Style {
     bool one_line = false;
@@ -51,17 +60,17 @@ class TextPrinter {
   };
 
   static std::string text_of(const MessageLite& message, Style style) {
-    TextPrinter printer(style);
+    MessagePrinter printer(style);
     printer.print(message);
-    if (style.one_line && !printer.out_.empty()) printer.out_.pop_back();
-    return std::move(printer.out_);
+    if (style.one_line && !printer.out_.text.empty()) printer.out_.text.pop_back();
+    return std::move(printer.out_.text);
   }
 
  private:
   /// How deep the bytes of an unknown field are still tried as a message.
   static constexpr int guessing_depth = 10;
 
-  explicit TextPrinter(Style style) : style_(style) {}
+  explicit MessagePrinter(Style style) : style_(style) {}
 
   void print(const MessageLite& message) {
     for_each_value(message, [&](const FieldSpec& spec, const auto& value) { print(spec, value); });
@@ -71,21 +80,18 @@ class TextPrinter {
   }
 
   void print(const FieldSpec& spec, const MessageLite& child) {
-    open(spec.name);
+    lines_.open(spec.name);
     print(child);
-    close();
+    lines_.close();
   }
   void print(const FieldSpec& spec, std::string_view text) {
-    line(spec.name, quoted(text, style_.keeps_utf8 && spec.value.type == FieldType::string));
+    lines_.text(spec.name, text, style_.keeps_utf8 && spec.value.type == FieldType::string);
   }
   void print(const FieldSpec& spec, std::integral auto number) {
-    const auto names = spec.value.enum_names;
-    const auto place = static_cast<std::uint64_t>(number);
-    if (place < names.size()) return line(spec.name, names[static_cast<std::size_t>(place)]);
-    line(spec.name, std::to_string(number));
+    lines_.integer(spec.name, number, spec.value.enum_names);
   }
   void print(const FieldSpec& spec, std::floating_point auto number) {
-    line(spec.name, real_text(number));
+    lines_.value(spec.name, real_text(number));
   }
   template <class T>
   void print(const FieldSpec& spec, const RepeatedField<T>& numbers) {
@@ -116,15 +122,15 @@ class TextPrinter {
     switch (static_cast<WireType>(tag & 7U)) {
       case WireType::varint:
         if (!in.ReadVarint64(&wide)) return false;
-        line(name, std::to_string(wide));
+        lines_.integer(name, wide);
         return true;
       case WireType::fixed32:
         if (!in.ReadLittleEndian32(&narrow)) return false;
-        line(name, hexadecimal(narrow, sizeof narrow));
+        lines_.value(name, hexadecimal(narrow, sizeof narrow));
         return true;
       case WireType::fixed64:
         if (!in.ReadLittleEndian64(&wide)) return false;
-        line(name, hexadecimal(wide, sizeof wide));
+        lines_.value(name, hexadecimal(wide, sizeof wide));
         return true;
       case WireType::delimited: {
         std::string bytes;
@@ -135,10 +141,10 @@ class TextPrinter {
         return true;
       }
       case WireType::group_start: {
-        open(name);
+        lines_.open(name);
         const bool whole =
             groups_left > 0 && print_records(in, tag + 1, guesses_left - 1, groups_left - 1);
-        close();
+        lines_.close();
         return whole;
       }
       default: return false;
@@ -147,14 +153,14 @@ class TextPrinter {
 
   void print_unknown_bytes(std::string_view name, std::string_view bytes, int guesses_left) {
     if (!bytes.empty() && guesses_left > 0) {
-      const std::size_t before = out_.size();
-      open(name);
+      const std::size_t before = out_.text.size();
+      lines_.open(name);
       const bool is_message = print_unknown(bytes, guesses_left - 1, guesses_left);
-      close();
+      lines_.close();
       if (is_message) return;
-      out_.resize(before);
+      out_.text.resize(before);
     }
-    line(name, quoted(bytes, false));
+    lines_.text(name, bytes, false);
   }
 
   static std::string hexadecimal(std::uint64_t bits, std::size_t size) {
@@ -164,57 +170,25 @@ class TextPrinter {
     return text;
   }
 
-  static std::string quoted(std::string_view text, bool keeps_utf8) {
-    constexpr std::string_view named = "\n\r\t\"'\\";
-    std::string out = "\"";
-    for (const char character : text) {
-      const auto byte = static_cast<unsigned char>(character);
-      if (const std::size_t place = named.find(character); place != std::string_view::npos) {
-        out += {'\\', "nrt\"'\\"[place]};
-      } else if ((byte >= 0x20 && byte < 0x7F) || (keeps_utf8 && byte >= 0x80)) {
-        out += character;
-      } else {
-        out += '\\';
-        for (const unsigned shift : {6U, 3U, 0U})
-          out += static_cast<char>('0' + (byte >> shift & 7U));
-      }
-    }
-    return out += '"';
-  }
-
-  void write_line(std::string_view first, std::string_view second, std::string_view third = {}) {
-    if (!style_.one_line) out_.append(2 * depth_, ' ');
-    out_.append(first).append(second).append(third) += style_.one_line ? ' ' : '\n';
-  }
-  void line(std::string_view name, std::string_view value) { write_line(name, ": ", value); }
-  void open(std::string_view name) {
-    write_line(name, " {");
-    ++depth_;
-  }
-  void close() {
-    --depth_;
-    write_line("}", "");
-  }
-
   /// No parse nests groups deeper.
   static constexpr int any_depth = onnxmap::detail::highest_nesting_limit;
 
   Style style_;
-  std::string out_;
-  std::size_t depth_ = 0;
+  StringOut out_;
+  write::TextPrinter<StringOut> lines_{out_, style_.one_line};
 };
 
 }  // namespace
 }  // namespace detail
 
-std::string MessageLite::DebugString() const { return detail::TextPrinter::text_of(*this, {}); }
+std::string MessageLite::DebugString() const { return detail::MessagePrinter::text_of(*this, {}); }
 
 std::string MessageLite::ShortDebugString() const {
-  return detail::TextPrinter::text_of(*this, {.one_line = true});
+  return detail::MessagePrinter::text_of(*this, {.one_line = true});
 }
 
 std::string MessageLite::Utf8DebugString() const {
-  return detail::TextPrinter::text_of(*this, {.keeps_utf8 = true});
+  return detail::MessagePrinter::text_of(*this, {.keeps_utf8 = true});
 }
 
 void MessageLite::PrintDebugString() const { std::fputs(DebugString().c_str(), stdout); }

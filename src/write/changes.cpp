@@ -1,38 +1,18 @@
 #include "write/changes.hpp"
 
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <utility>
 
 #include "base/text.hpp"
-#include "onnxmap/reflection.hpp"
+#include "views/walk.hpp"
 
 namespace onnxmap::write {
 
-namespace {
-
 using detail::concat;
 using detail::quote;
-
-/// Calls `visit(message, name)` for each symbolic dimension at or below a message.
-template <class Visit>
-void for_each_symbol(const MessageView& message, const Visit& visit) {
-  for (const Field field : fields_of(message.message_type())) {
-    if (field.name() == "dim_param" && message.has(field)) {
-      visit(message, message.get<std::string_view>(field));
-    }
-    const MessageType inner = field.message_type().value_or(MessageType::tensor);
-    if (inner == MessageType::tensor || inner == MessageType::string_string_entry) continue;
-    if (field.is_repeated()) {
-      for (const MessageView each : message.list<MessageView>(field)) for_each_symbol(each, visit);
-    } else if (message.has(field)) {
-      for_each_symbol(message.get<MessageView>(field), visit);
-    }
-  }
-}
-
-}  // namespace
 
 void set_metadata(const Model& model, Edits& edits, const RepackOptions& options) {
   std::map<std::string_view, std::string_view> latest;
@@ -46,10 +26,10 @@ void set_metadata(const Model& model, Edits& edits, const RepackOptions& options
       if (std::exchange(found, true)) {
         edits.drop(entry);
       } else if (entry.value() != wanted.mapped()) {
-        edits.set_text(entry, "value", wanted.mapped());
+        edits.add_plain(entry, "value", wanted.mapped());
       }
     }
-    if (!found) edits.add_entry(model.view(), "metadata_props", wanted.key(), wanted.mapped());
+    if (!found) edits.add_plain(model.view(), "metadata_props", wanted.key(), wanted.mapped());
   }
 }
 
@@ -57,11 +37,16 @@ Result<void> set_dims(const Model& model, Edits& edits, const RepackOptions& opt
   if (options.dims.empty()) return {};
   const std::map<std::string_view, std::int64_t> sizes(options.dims.begin(), options.dims.end());
   std::set<std::string_view> symbols;
-  for_each_symbol(model.view(), [&](const View& dimension, std::string_view symbol) {
+  const auto dimensions = detail::set_of(MessageType::dimension, MessageType::simple_sharded_dim);
+  for (detail::Walk walk(model.view(), dimensions); walk.next();) {
+    const MessageView& dimension = walk.message();
+    const std::optional<Field> field = find_field(dimension.message_type(), "dim_param");
+    if (!field || !dimension.has(*field)) continue;
+    const auto symbol = dimension.get<std::string_view>(*field);
     symbols.insert(symbol);
     const auto size = sizes.find(symbol);
-    if (size != sizes.end()) edits.add_number(dimension, "dim_value", size->second);
-  });
+    if (size != sizes.end()) edits.add_plain(dimension, "dim_value", size->second);
+  }
   for (const auto& [symbol, size] : sizes) {
     if (symbols.contains(symbol)) continue;
     return Error(ErrorCode::unknown_name,

@@ -1,7 +1,6 @@
 #include "write/edits.hpp"
 
 #include "views/access.hpp"
-#include "wire/encode.hpp"
 
 namespace onnxmap::write {
 
@@ -28,26 +27,6 @@ void Edits::add(const View& message, const FieldSpec& field, NewValue value) {
     }
   }
   of(message).fields[field.number].added.push_back(std::move(value));
-}
-
-void Edits::add_number(const View& message, std::string_view field, std::int64_t number) {
-  const FieldSpec& spec = field_named(message.message_type(), field);
-  add(message, spec,
-      wire::encode_number(spec.number, spec.wire_type(), static_cast<std::uint64_t>(number)));
-}
-
-void Edits::set_text(const View& message, std::string_view field, std::string_view text) {
-  const FieldSpec& spec = field_named(message.message_type(), field);
-  add(message, spec, wire::encode_delimited(spec.number, text));
-}
-
-void Edits::add_entry(const View& message, std::string_view field, std::string_view key,
-                      std::string_view value) {
-  constexpr MessageType entry = MessageType::string_string_entry;
-  const FieldSpec& spec = field_named(message.message_type(), field);
-  const std::string content = wire::encode_delimited(field_named(entry, "key").number, key) +
-                              wire::encode_delimited(field_named(entry, "value").number, value);
-  add(message, spec, wire::encode_delimited(spec.number, content));
 }
 
 }  // namespace onnxmap::write

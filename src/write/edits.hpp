@@ -13,7 +13,7 @@
 #include "onnxmap/bytes.hpp"
 #include "onnxmap/document.hpp"
 #include "onnxmap/view.hpp"
-#include "schema/match.hpp"
+#include "schema/encoder.hpp"
 #include "write/plan.hpp"
 
 namespace onnxmap::write {
@@ -74,11 +74,11 @@ class Edits {
   void clear(const View& message, std::string_view field) {
     clear(message, field_named(message.message_type(), field));
   }
-  void add_number(const View& message, std::string_view field, std::int64_t number);
-  void set_text(const View& message, std::string_view field, std::string_view text);
-  /// Appends to a list of keys and values.
-  void add_entry(const View& message, std::string_view field, std::string_view key,
-                 std::string_view value);
+  /// The same for a number, a string, or a key and its value.
+  void add_plain(const View& message, std::string_view field, const auto&... value) {
+    const MessageType type = message.message_type();
+    add(message, field_named(type, field), schema::Encoder(type).add(field, value...).bytes);
+  }
 
  private:
   MessageEdit& of(const View& message);

@@ -20,8 +20,8 @@
 #include "tensor/data_files.hpp"
 #include "tensor/left_out_weights.hpp"
 #include "views/access.hpp"
-#include "views/outside_tensors.hpp"
-#include "views/subgraphs.hpp"
+#include "views/walk.hpp"
+#include "weights/outside_tensors.hpp"
 
 namespace onnxmap::write {
 
@@ -53,20 +53,14 @@ bool has_the_bytes_of(const io::ConfinedFile& there, const detail::DataFile& her
 
 using SeeLocation = std::function<void(std::string_view location)>;
 
-void for_each_engine_file(const List<NodeView>& nodes, const SeeLocation& see) {
-  for (const NodeView node : nodes) {
-    if (const auto location = detail::engine_file_of(node)) see(*location);
-    detail::for_each_subgraph(
-        node, [&](const GraphView& inner) { for_each_engine_file(inner.node(), see); });
-  }
-}
-
 void for_each_engine_file(const ModelView& model, const SeeLocation& see) {
-  constexpr std::string_view domain = "com.microsoft";
-  if (model.find_opset(domain)) for_each_engine_file(model.graph().node(), see);
-  for (const FunctionView function : model.functions()) {
-    if (function.find_opset(domain)) for_each_engine_file(function.node(), see);
-  }
+  const auto imports = [](const auto& each) {
+    return each.find_opset("com.microsoft").has_value();
+  };
+  if (!imports(model) && std::ranges::none_of(model.functions(), imports)) return;
+  detail::for_each_within<NodeView>(model, [&](const NodeView& node) {
+    if (const auto location = detail::engine_file_of(node)) see(*location);
+  });
 }
 
 /// Each time that the message names one, as text that lies in the message.

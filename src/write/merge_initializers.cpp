@@ -6,7 +6,7 @@
 #include <unordered_set>
 
 #include "base/try.hpp"
-#include "views/subgraphs.hpp"
+#include "views/walk.hpp"
 #include "wire/encode.hpp"
 #include "write/equal_tensors.hpp"
 #include "write/quantizer_inputs.hpp"
@@ -19,8 +19,7 @@ namespace {
 using Names = std::set<std::string_view>;
 using Renames = std::map<std::string_view, std::string_view>;
 
-/// Adds the names that are used, at any depth, as anything but a node's input, a `value_info` or an
-/// initializer of this graph. In a subgraph, one of them could hide the name that replaces another.
+/// Adds the names that are used as anything but a node's input, a `value_info` or an initializer.
 void add_pinned_names(const GraphView& graph, Names& pinned) {
   for (const ValueInfoView input : graph.input()) pinned.insert(input.name());
   for (const ValueInfoView output : graph.output()) pinned.insert(output.name());
@@ -36,10 +35,6 @@ void add_pinned_names(const GraphView& graph, Names& pinned) {
     for (const NodeDeviceConfigurationView configuration : node.device_configurations()) {
       for (const auto spec : configuration.sharding_spec()) pinned.insert(spec.tensor_name());
     }
-    detail::for_each_subgraph(node, [&](const GraphView& inner) {
-      for (const TensorView tensor : inner.initializer()) pinned.insert(tensor.name());
-      add_pinned_names(inner, pinned);
-    });
   }
 }
 
@@ -47,7 +42,12 @@ std::unordered_set<View> mergeable_initializers(const Model& model) {
   const GraphView graph = model.graph();
   Names pinned = constants_of_quantizers(model);
   pinned.insert("");
-  add_pinned_names(graph, pinned);
+  detail::for_each_within<GraphView>(graph, [&](const GraphView& each) {
+    add_pinned_names(each, pinned);
+    if (each == graph) return;
+    // A subgraph's own could hide the name that replaces another.
+    for (const TensorView tensor : each.initializer()) pinned.insert(tensor.name());
+  });
   Names seen;
   for (const TensorView tensor : graph.initializer()) {
     if (!seen.insert(tensor.name()).second || tensor.has_segment()) pinned.insert(tensor.name());
@@ -73,8 +73,6 @@ void rename_reads(const GraphView& graph, const Renames& renames, Edits& edits) 
       }
       ++index;
     }
-    detail::for_each_subgraph(node,
-                              [&](const GraphView& inner) { rename_reads(inner, renames, edits); });
   }
 }
 
@@ -96,7 +94,8 @@ Result<void> merge_equal_initializers(const Model& model, std::vector<Placement>
     edits.drop(placement.tensor);
     dropped.insert(placement.tensor);
   }
-  rename_reads(model.graph(), renames, edits);
+  detail::for_each_within<GraphView>(
+      model.graph(), [&](const GraphView& graph) { rename_reads(graph, renames, edits); });
   std::erase_if(placements, [&](const Placement& each) { return dropped.contains(each.tensor); });
   return {};
 }

@@ -10,7 +10,7 @@
 #include "onnxmap/weight_stream.hpp"
 #include "tensor/place.hpp"
 #include "views/access.hpp"
-#include "views/subgraphs.hpp"
+#include "views/walk.hpp"
 
 namespace onnxmap::write {
 
@@ -41,11 +41,8 @@ bool has_negative_element(const View& tensor) {
 class OtherReaders {
  public:
   explicit OtherReaders(const Model& model) {
-    visit(model.graph(), {false, model.find_opset("").value_or(OperatorSetIdView()).version()});
-    for (const FunctionView function : model.functions()) {
-      visit(function.node(),
-            {true, function.find_opset("").value_or(OperatorSetIdView()).version()});
-    }
+    visit(model.graph(), model.find_opset(""));
+    for (const FunctionView function : model.functions()) visit(function, function.find_opset(""));
   }
 
   /// Whether `onnx` and ONNX Runtime would read it from a data file. They do for initializers
@@ -68,35 +65,29 @@ class OtherReaders {
   }
 
  private:
-  struct Scope {
-    bool in_function;
-    std::int64_t opset;
-  };
-
-  void visit(const GraphView& graph, Scope scope) {
-    if (!scope.in_function) {
-      for (const TensorView tensor : graph.initializer()) {
-        detail::note_place(tensor);
-        loaded_.insert(tensor);
-      }
-    }
-    visit(graph.node(), scope);
+  /// `onnx` goes by the declared type, and would not look in any other, nor in a default.
+  static bool is_looked_into(const AttributeView& attribute, detail::PathStep step) {
+    if (step.field->name == "attribute_proto") return false;
+    if (!attribute.has_g()) return attribute.type() == AttributeType::graphs;
+    return attribute.type() == AttributeType::graph && attribute.graphs().empty();
   }
 
-  void visit(const List<NodeView>& nodes, Scope scope) {
-    for (const NodeView node : nodes) {
-      detail::note_place(node);
-      if (const std::optional<TensorView> value = node.find_constant_value()) {
-        loaded_.insert(*value);
-      }
-      if (node.op_type() == "OneHot" && scope.opset < 11) has_early_one_hot_ = true;
-      for (const AttributeView attribute : node.attribute()) {
-        // `onnx` goes by the declared type, and would not look in any other.
-        const AttributeType declared =
-            attribute.has_g() ? AttributeType::graph : AttributeType::graphs;
-        if (attribute.type() != declared || (attribute.has_g() && !attribute.graphs().empty()))
-          continue;
-        detail::for_each_subgraph(attribute, [&](const GraphView& graph) { visit(graph, scope); });
+  /// The main graph, or a function.
+  void visit(const View& root, const std::optional<OperatorSetIdView>& opset) {
+    using enum MessageType;
+    const bool is_early = !opset || opset->version() < 11;
+    for (detail::Walk walk(root, detail::set_of(graph, node, attribute)); walk.next();) {
+      const MessageView& found = walk.message();
+      if (const auto each = found.as<NodeView>()) {
+        if (const auto value = each->find_constant_value()) loaded_.insert(*value);
+        has_early_one_hot_ |= is_early && each->op_type() == "OneHot";
+      } else if (const auto setting = found.as<AttributeView>()) {
+        if (!is_looked_into(*setting, walk.levels().back().step)) walk.skip();
+      } else if (const auto body = found.as<GraphView>(); body && root.message_type() == graph) {
+        for (const TensorView initializer : body->initializer()) {
+          detail::note_place(initializer);
+          loaded_.insert(initializer);
+        }
       }
     }
   }

@@ -5,7 +5,7 @@
 #include <map>
 #include <vector>
 
-#include "views/subgraphs.hpp"
+#include "views/walk.hpp"
 
 namespace onnxmap::write {
 
@@ -21,13 +21,10 @@ bool is_a_quantizer(std::string_view op) noexcept {
          });
 }
 
-bool holds_a_quantizer(const List<NodeView>& nodes) {
+bool holds_a_quantizer(const FunctionView& function) {
   bool found = false;
-  for (const NodeView node : nodes) {
-    found |= is_a_quantizer(node.op_type());
-    detail::for_each_subgraph(
-        node, [&](const GraphView& inner) { found |= holds_a_quantizer(inner.node()); });
-  }
+  detail::for_each_within<NodeView>(
+      function, [&](const NodeView& node) { found |= is_a_quantizer(node.op_type()); });
   return found;
 }
 
@@ -35,11 +32,16 @@ class QuantizerInputs {
  public:
   explicit QuantizerInputs(const Model& model) {
     // Functions call one another, so any of them may lead to the one that quantizes.
-    const auto quantizes = [](const FunctionView& each) { return holds_a_quantizer(each.node()); };
-    if (std::ranges::any_of(model.functions(), quantizes)) {
+    if (std::ranges::any_of(model.functions(), holds_a_quantizer)) {
       for (const FunctionView function : model.functions()) functions_.insert(function.name());
     }
-    visit(model.graph());
+    const auto stops = detail::set_of(MessageType::graph, MessageType::node);
+    for (detail::Walk walk(model.graph(), stops); walk.next();) {
+      if (const auto graph = walk.message().as<GraphView>()) {
+        for (const TensorView tensor : graph->initializer()) constants_.insert(tensor.name());
+      }
+      if (const auto node = walk.message().as<NodeView>()) add(*node);
+    }
   }
 
   std::set<std::string_view> trace_back() && {
@@ -57,24 +59,19 @@ class QuantizerInputs {
   }
 
  private:
-  void visit(const GraphView& graph) {
-    for (const TensorView tensor : graph.initializer()) constants_.insert(tensor.name());
-    for (const NodeView node : graph.node()) {
-      const std::vector<std::string_view> inputs(node.input().begin(), node.input().end());
-      if (is_a_quantizer(node.op_type()) || functions_.contains(node.op_type())) {
-        pending_.insert(pending_.end(), inputs.begin(), inputs.end());
-      }
-      const auto is_constant = [&](auto name) { return name.empty() || constants_.contains(name); };
-      if (std::ranges::all_of(inputs, is_constant)) {
-        for (const std::string_view output : node.output()) {
-          if (output.empty()) continue;
-          constants_.insert(output);
-          makers_.emplace(output, inputs_.size());
-        }
-        inputs_.push_back(inputs);
-      }
-      detail::for_each_subgraph(node, [&](const GraphView& inner) { visit(inner); });
+  void add(const NodeView& node) {
+    const std::vector<std::string_view> inputs(node.input().begin(), node.input().end());
+    if (is_a_quantizer(node.op_type()) || functions_.contains(node.op_type())) {
+      pending_.insert(pending_.end(), inputs.begin(), inputs.end());
     }
+    const auto is_constant = [&](auto name) { return name.empty() || constants_.contains(name); };
+    if (!std::ranges::all_of(inputs, is_constant)) return;
+    for (const std::string_view output : node.output()) {
+      if (output.empty()) continue;
+      constants_.insert(output);
+      makers_.emplace(output, inputs_.size());
+    }
+    inputs_.push_back(inputs);
   }
 
   std::set<std::string_view> functions_;

@@ -181,8 +181,8 @@ Result<void> Rewriter::set_data(const TensorView& tensor, Memory data, DataType 
   ONNXMAP_TRY(replace_data(*edits_, tensor, std::move(data), size_for(tensor, type, dims)));
   edits_->clear(tensor, "segment");
   edits_->clear(tensor, "dims");
-  for (const std::int64_t dim : dims) edits_->add_number(tensor, "dims", dim);
-  edits_->add_number(tensor, "data_type", static_cast<std::int64_t>(type));
+  for (const std::int64_t dim : dims) edits_->add_plain(tensor, "dims", dim);
+  edits_->add_plain(tensor, "data_type", type);
   return {};
 }
 

@@ -8,7 +8,7 @@
 #include "base/text.hpp"
 #include "tensor/shape.hpp"
 #include "views/access.hpp"
-#include "views/subgraphs.hpp"
+#include "views/walk.hpp"
 
 namespace onnxmap::write {
 
@@ -47,16 +47,14 @@ std::optional<std::string> disagreement(const TypeView& type, const TensorView& 
   return std::nullopt;
 }
 
-void find_contradictions(const GraphView& graph, const SymbolSizes& sizes,
-                         std::vector<Contradiction>& found) {
+void add_contradictions(const GraphView& graph, const SymbolSizes& sizes,
+                        std::vector<Contradiction>& found) {
   std::map<std::string_view, View> weights;
   for (const TensorView tensor : graph.initializer())
     weights.insert_or_assign(tensor.name(), tensor);
   for (const NodeView node : graph.node()) {
     if (const auto value = node.find_constant_value())
       weights.insert_or_assign(node.output(0), *value);
-    detail::for_each_subgraph(
-        node, [&](const GraphView& inner) { find_contradictions(inner, sizes, found); });
   }
   for (const List<ValueInfoView>& infos : {graph.input(), graph.value_info(), graph.output()}) {
     for (const ValueInfoView info : infos) {
@@ -71,17 +69,22 @@ void find_contradictions(const GraphView& graph, const SymbolSizes& sizes,
   }
 }
 
+std::vector<Contradiction> contradictions_in(const View& root, const SymbolSizes& sizes) {
+  std::vector<Contradiction> found;
+  detail::for_each_within<GraphView>(
+      root, [&](const GraphView& graph) { add_contradictions(graph, sizes, found); });
+  return found;
+}
+
 }  // namespace
 
 Result<void> require_no_new_contradiction(const Model& model, const Document& source,
                                           const SymbolSizes& sizes) {
   if (sizes.empty() && detail::is_part_of(model.view(), source)) return {};
-  std::vector<Contradiction> now;
-  find_contradictions(model.graph(), sizes, now);
+  const std::vector<Contradiction> now = contradictions_in(model.view(), sizes);
   if (now.empty()) return {};
 
-  std::vector<Contradiction> before;
-  find_contradictions(source.view().as<ModelView>().value_or(ModelView()).graph(), {}, before);
+  const std::vector<Contradiction> before = contradictions_in(source.view(), {});
   std::set<std::string_view> old;
   for (const Contradiction& each : before) old.insert(each.how);
   for (const Contradiction& each : now) {

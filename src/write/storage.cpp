@@ -26,7 +26,7 @@ void clear_storage(Edits& edits, const TensorView& tensor) {
 
 void mark_external(Edits& edits, const TensorView& tensor) {
   clear_storage(edits, tensor);
-  edits.add_number(tensor, "data_location", static_cast<std::int64_t>(DataLocation::external));
+  edits.add_plain(tensor, "data_location", DataLocation::external);
 }
 
 }  // namespace
@@ -38,9 +38,9 @@ void store_raw(Edits& edits, const Placement& placement) {
 
 void store_external(Edits& edits, const TensorView& tensor, const FileRange& range) {
   mark_external(edits, tensor);
-  edits.add_entry(tensor, "external_data", "location", range.path);
-  edits.add_entry(tensor, "external_data", "offset", std::to_string(range.offset));
-  edits.add_entry(tensor, "external_data", "length", std::to_string(range.length));
+  edits.add_plain(tensor, "external_data", "location", range.path);
+  edits.add_plain(tensor, "external_data", "offset", std::to_string(range.offset));
+  edits.add_plain(tensor, "external_data", "length", std::to_string(range.length));
 }
 
 void point_at_holder(Edits& edits, const Placement& placement, std::string_view location) {
@@ -48,9 +48,9 @@ void point_at_holder(Edits& edits, const Placement& placement, std::string_view 
   for (const StringStringEntryView entry : as_tensor(placement.data.tensor).external_data()) {
     const std::string_view value = entry.key() == "location" ? location : entry.value();
     if (placement.is_supplied()) {
-      edits.add_entry(placement.tensor, "external_data", entry.key(), value);
+      edits.add_plain(placement.tensor, "external_data", entry.key(), value);
     } else if (entry.value() != value) {
-      edits.set_text(entry, "value", value);
+      edits.add_plain(entry, "value", value);
     }
   }
 }

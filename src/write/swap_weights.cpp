@@ -23,7 +23,7 @@
 #include "tensor/shape.hpp"
 #include "views/access.hpp"
 #include "views/plain_values.hpp"
-#include "views/weight_pairs.hpp"
+#include "weights/pairs.hpp"
 #include "wire/encode.hpp"
 #include "write/changes.hpp"
 #include "write/locations.hpp"
@@ -36,15 +36,15 @@ namespace {
 
 using detail::concat;
 using detail::quote;
+using detail::Weight;
 using detail::WeightPairs;
-using detail::WholeTensor;
 
-bool is_sparse(const WholeTensor& tensor) noexcept {
+bool is_sparse(const Weight& tensor) noexcept {
   return tensor.parts.front().message_type() == MessageType::sparse_tensor;
 }
 
 /// The messages that hold its data, in an order that does not depend on the file's.
-Result<std::vector<TensorView>> holders_of(const WholeTensor& tensor) {
+Result<std::vector<TensorView>> holders_of(const Weight& tensor) {
   if (tensor.parts.front().message_type() == MessageType::attribute) {
     ONNXMAP_TRY_SET(const TensorView plain, detail::tensor_of(tensor.parts.front()));
     return std::vector{plain};
@@ -61,13 +61,13 @@ Result<std::vector<TensorView>> holders_of(const WholeTensor& tensor) {
   return chunks;
 }
 
-Error mismatch(const WholeTensor& theirs, ErrorCode code, std::string_view how) {
+Error mismatch(const Weight& theirs, ErrorCode code, std::string_view how) {
   return {code,
-          concat(quote(theirs.name), how),
+          concat(quote(theirs.name()), how),
           {detail::Access::extent(theirs.parts.front()).source->origin().given_path}};
 }
 
-Result<void> swap_tensor(const WholeTensor& ours, const WholeTensor& theirs, Supplies& supplies) {
+Result<void> swap_tensor(const Weight& ours, const Weight& theirs, Supplies& supplies) {
   ONNXMAP_TRY_SET(const std::vector<TensorView> old_pieces, holders_of(ours));
   ONNXMAP_TRY_SET(const std::vector<TensorView> new_pieces, holders_of(theirs));
   const auto stored_otherwise = [&] {
@@ -75,7 +75,7 @@ Result<void> swap_tensor(const WholeTensor& ours, const WholeTensor& theirs, Sup
                     " must be stored as in the model: in the same segments, or as a sparse tensor "
                     "of the same shape");
   };
-  if (old_pieces.size() != new_pieces.size() || (is_sparse(ours) && ours.dims != theirs.dims)) {
+  if (old_pieces.size() != new_pieces.size() || (is_sparse(ours) && ours.dims() != theirs.dims())) {
     return stored_otherwise();
   }
   for (std::size_t i = 0; i < old_pieces.size(); ++i) {
@@ -129,7 +129,7 @@ std::set<std::size_t> narrow_to(const Model& part, const Model& whole, WeightPai
   return all_are_traced ? cut_away : std::set<std::size_t>();
 }
 
-bool is_left_out(const WholeTensor& tensor, const Supplies& supplies) {
+bool is_left_out(const Weight& tensor, const Supplies& supplies) {
   return std::ranges::any_of(tensor.parts, [&](const View& part) {
     const auto supply = supplies.find(part);
     const View* holder = supply != supplies.end() ? std::get_if<View>(&supply->second) : &part;
@@ -162,26 +162,26 @@ struct Unmatched {
 Result<Unmatched> swap_pairs(const WeightPairs& pairs, std::set<std::size_t> placed,
                              Supplies& supplies) {
   std::set<std::string_view> bare_names;
-  for (const WholeTensor& theirs : pairs.second) {
-    if (theirs.site.empty()) bare_names.insert(theirs.name);
+  for (const Weight& theirs : pairs.second) {
+    if (theirs.site.empty()) bare_names.insert(theirs.name());
   }
   Unmatched unmatched;
   for (std::size_t i = 0; i < pairs.first.size(); ++i) {
-    const WholeTensor& ours = pairs.first[i];
+    const Weight& ours = pairs.first[i];
     if (const std::optional<std::size_t> partner = pairs.partners[i]) {
       placed.insert(*partner);
       if (is_sparse(ours) == is_sparse(pairs.second[*partner])) {
         ONNXMAP_TRY(swap_tensor(ours, pairs.second[*partner], supplies));
       } else {
-        unmatched.sparse_on_one_side.push_back(ours.name);
+        unmatched.sparse_on_one_side.push_back(ours.name());
       }
     } else if (ours.is_a_graphs_value && bare_names.contains(ours.known_as)) {
-      unmatched.namesakes.push_back(ours.name);
+      unmatched.namesakes.push_back(ours.name());
     }
-    if (is_left_out(ours, supplies)) unmatched.missing.push_back(ours.name);
+    if (is_left_out(ours, supplies)) unmatched.missing.push_back(ours.name());
   }
   for (std::size_t j = 0; j < pairs.second.size(); ++j) {
-    if (!placed.contains(j)) unmatched.unused.push_back(pairs.second[j].name);
+    if (!placed.contains(j)) unmatched.unused.push_back(pairs.second[j].name());
   }
   return unmatched;
 }

@@ -23,10 +23,10 @@ namespace {
 /// Nothing unless the value is an integer that fits.
 template <class Integer>
 std::optional<std::uint64_t> integer_bits(const FieldValue& value) {
-  if (const auto* number = std::get_if<std::int64_t>(&value)) {
+  if (const auto* number = std::get_if<std::int64_t>(&value.held)) {
     if (std::in_range<Integer>(*number)) return static_cast<std::uint64_t>(*number);
   }
-  if (const auto* number = std::get_if<std::uint64_t>(&value)) {
+  if (const auto* number = std::get_if<std::uint64_t>(&value.held)) {
     if (std::in_range<Integer>(*number)) return *number;
   }
   return std::nullopt;
@@ -34,9 +34,11 @@ std::optional<std::uint64_t> integer_bits(const FieldValue& value) {
 
 std::optional<std::uint64_t> real_bits(FieldType type, const FieldValue& value) {
   std::optional<double> real;
-  if (const auto* number = std::get_if<double>(&value)) real = *number;
-  if (const auto* number = std::get_if<std::int64_t>(&value)) real = static_cast<double>(*number);
-  if (const auto* number = std::get_if<std::uint64_t>(&value)) real = static_cast<double>(*number);
+  if (const auto* number = std::get_if<double>(&value.held)) real = *number;
+  if (const auto* number = std::get_if<std::int64_t>(&value.held))
+    real = static_cast<double>(*number);
+  if (const auto* number = std::get_if<std::uint64_t>(&value.held))
+    real = static_cast<double>(*number);
   if (!real) return std::nullopt;
   if (type == FieldType::float64) return std::bit_cast<std::uint64_t>(*real);
   if (std::isfinite(*real) && std::abs(*real) > std::numeric_limits<float>::max()) {
@@ -48,7 +50,7 @@ std::optional<std::uint64_t> real_bits(FieldType type, const FieldValue& value) 
 std::optional<std::uint64_t> enum_bits(const FieldSpec& field, const FieldValue& value) {
   const std::span<const std::string_view> names = field.value.enum_names;
   std::optional<std::uint64_t> bits = integer_bits<std::uint64_t>(value);
-  if (const auto* name = std::get_if<std::string_view>(&value)) {
+  if (const auto* name = std::get_if<std::string_view>(&value.held)) {
     bits = static_cast<std::uint64_t>(std::ranges::find(names, *name) - names.begin());
   }
   return bits < names.size() ? bits : std::nullopt;
@@ -111,11 +113,11 @@ Result<NewValue> encode_view(const View& parent, const FieldSpec& field, const V
 
 Result<NewValue> encode_value(const View& message, const FieldSpec& field,
                               const FieldValue& value) {
-  if (const auto* view = std::get_if<View>(&value)) return encode_view(message, field, *view);
+  if (const auto* view = std::get_if<View>(&value.held)) return encode_view(message, field, *view);
   if (const std::optional<std::uint64_t> bits = number_bits(field, value)) {
     return NewValue(wire::encode_number(field.number, field.wire_type(), *bits));
   }
-  const auto* text = std::get_if<std::string_view>(&value);
+  const auto* text = std::get_if<std::string_view>(&value.held);
   if (text == nullptr || field.wire_type() != wire::WireType::delimited) {
     return unsuitable_value(field);
   }

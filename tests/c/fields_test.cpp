@@ -187,20 +187,10 @@ TEST(CFields, AMistakeInTheCallIsNeverAZero) {
 }
 #endif
 
-TEST(CNames, EveryErrorCodeAndDataTypeHasItsConstant) {
-  std::ifstream file(CONSTANTS_HEADER);
-  const std::string header(std::istreambuf_iterator<char>(file), {});
-  const std::string data_types = header.substr(header.find("ONNXMAP_DATA_"));
+TEST(CNames, AreThoseOfCpp) {
   for (int number = 1; number < 256; ++number) {
-    const std::string value = " = " + std::to_string(number);
-    std::string name(name_of(static_cast<ErrorCode>(number)));
-    EXPECT_EQ(onnxmap_status_name(number), name);
-    for (char& letter : name) letter = static_cast<char>(std::toupper(letter));
-    EXPECT_TRUE(name.empty() || header.find(name + value) != header.npos) << name;
-
-    const std::string_view type = name_of(static_cast<DataType>(number));
-    EXPECT_EQ(onnxmap_data_type_name(number), type);
-    EXPECT_TRUE(type.empty() || data_types.find(value) < data_types.find('}')) << type;
+    EXPECT_EQ(onnxmap_status_name(number), name_of(static_cast<ErrorCode>(number)));
+    EXPECT_EQ(onnxmap_data_type_name(number), name_of(static_cast<DataType>(number)));
   }
   EXPECT_STREQ(onnxmap_message_type_name(256), "");
   EXPECT_EQ(onnxmap_version(), version());

@@ -275,10 +275,9 @@ TEST_F(CLoading, AFailedOpeningReleasesTheSource) {
   options.size = sizeof options;
   options.max_structure_bytes = 20;
   EXPECT_EQ(onnxmap_open_source(source, &options, &opened, nullptr), ONNXMAP_ERROR_LIMIT_EXCEEDED);
-  // A program of release 1.0 has no such member, so what lies there is not read.
   options.size = offsetof(onnxmap_open_options, max_structure_bytes);
-  EXPECT_EQ(onnxmap_open_source(source, &options, &opened, nullptr), ONNXMAP_OK);
-  onnxmap_close(opened);
+  EXPECT_EQ(onnxmap_open_source(source, &options, &opened, nullptr),
+            ONNXMAP_ERROR_INVALID_ARGUMENT);
   source.read = nullptr;
   EXPECT_EQ(onnxmap_open_source(source, nullptr, &opened, nullptr), ONNXMAP_ERROR_INVALID_ARGUMENT);
   EXPECT_EQ(archive.releases, 3);

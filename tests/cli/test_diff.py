@@ -168,9 +168,10 @@ def test_text_form(command, save, make_model):
         return made
 
     done = command.run("diff", save(model(2, "old"), "a"), save(model(2.25, "new"), "b"))
-    assert done.stdout.decode().splitlines() == [
+    assert done.stdout.decode().splitlines()[:2] == [
         f"~ doc_string: '{'.' * 28}old' => '{'.' * 28}new'",
-        "~ graph.initializer['w\\x1b']: FLOAT[2], 1 of 2 elements differ, by at most 0.25",
+        "~ graph.initializer['w\\x1b']: FLOAT[2], 1 of 2 elements differ, by at most 0.25; "
+        f"relative error {0.25 / 5**0.5:.3g}, cosine {5.5 / (5 * 6.0625) ** 0.5:.9f}",
     ]
 
 

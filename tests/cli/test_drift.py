@@ -87,7 +87,7 @@ def test_figures_whose_squares_no_double_holds(diff):
 
 
 def test_the_gap_between_integers_keeps_its_digits(diff):
-    assert "by at most 12345641\n" in diff({"w": [0]}, {"w": [12345641]})
+    assert "by at most 12345641;" in diff({"w": [0]}, {"w": [12345641]})
 
 
 def test_the_exit_codes_are_those_of_diff(command, save, make_model):
@@ -110,15 +110,15 @@ def test_zeros_have_no_direction(diff):
     assert [reported(row) for row in rows] == [("Infinity", None), (1, None)]
 
 
-def test_only_the_new_options_add_to_the_lines(diff):
+def test_the_lines_say_how_far_each_tensor_is_off(diff):
     before = {"near": [3.0, 4.0], "far": [1.0, 0.0], "broken": [1.0, 2.0]}
     after = {"near": [3.0, 4.5], "far": [0.0, 1.0], "broken": [1.0, np.nan]}
-    assert diff(before, after).splitlines() == [
+    lines = diff(before, after).splitlines()
+    assert [line.split(";")[0] for line in lines[:3]] == [
         "~ graph.initializer['near']: DOUBLE[2], 1 of 2 elements differ, by at most 0.5",
         "~ graph.initializer['far']: DOUBLE[2], 2 of 2 elements differ, by at most 1",
         "~ graph.initializer['broken']: DOUBLE[2], 1 of 2 elements differ, 1 NaN on one side alone",
     ]
-    lines = diff(before, after, "--weights-only").splitlines()
     assert lines[0].endswith("by at most 0.5; relative error 0.1, cosine 0.998460353")
     assert lines[4] == "Values differ in 3 tensors. The worst first:"
     assert [line.split()[-1] for line in lines[5:]] == ["NAME", "broken", "far", "near"]

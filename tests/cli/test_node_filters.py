@@ -62,8 +62,6 @@ def test_small_constants_of_every_type_and_form(command, save, make_model, make_
 def test_formats(command, save, nested_model):
     path = save(nested_model)
     assert command("nodes", path, "--format", "json") == command("nodes", path, "--json")
-    with_values = command("nodes", path, "--format", "text")
-    assert with_values.replace(" {7, 8}", "").replace(" {0.1}", "") == command("nodes", path)
-    assert with_values != command("nodes", path)
+    assert command("nodes", path, "--format", "text") == command("nodes", path)
     assert "--json and --format" in command.error("nodes", path, "--json", "--format=dot", code=2)
     assert "needs a plain file" in command.error("nodes", "-", "--format=dot", input=b"")

@@ -7,11 +7,11 @@ If(c) -> y  {else_branch=graph, then_branch=graph}  # choose
   then_branch:
     Loop("", c) -> l  {body=graph}
       body:
-        Constant() -> k  {value=INT64[2]}
+        Constant() -> k  {value=INT64[2] {7, 8}}
     Neg(l) -> t
 local::Twice(y) -> z  {alpha=0.5, axes=[0, 1]}
 training_info[0].algorithm:
-  Constant() -> rate  {value=FLOAT[]}
+  Constant() -> rate  {value=FLOAT[] {0.1}}
 function local::Twice:
   Elu(a) -> b  {alpha=@alpha}
 """

@@ -174,15 +174,15 @@ def test_a_location_that_is_no_file_below_the_folder(
     assert findings(command, path, "--no-data-files") == [("error", "forbidden_location")]
 
 
-def test_a_folder_that_the_caller_allows_only_gets_a_warning(
+def test_a_folder_that_the_caller_allows_is_still_an_error(
     command, save, make_model, make_external
 ):
     data = save(b"1", "store/w")
     path = save(make_model(initializer=[make_external("w", 1, "../store/w")]), "model/m.onnx")
     assert findings(command, path) == [("error", "forbidden_location")]
     allowed = ["--allow-root", data.parent]
-    assert findings(command, path, *allowed) == [("warning", "forbidden_location")]
-    assert command.run("check", path, *allowed).returncode == 0
+    assert findings(command, path, *allowed) == [("error", "forbidden_location")]
+    assert command.run("check", path, *allowed).returncode == 1
     assert findings(command, path, *allowed, "--no-data-files") == [("error", "forbidden_location")]
 
 

@@ -6,7 +6,7 @@ import os
 import signal
 import sys
 import threading
-from dataclasses import astuple
+from dataclasses import astuple, replace
 
 import numpy as np
 import onnx
@@ -98,7 +98,9 @@ def test_diff(save, matmul, matrix):
     matmul.graph.initializer[0].raw_data = matrix.tobytes()
     matmul.producer_name = "tuner"
     found = {difference.name: difference for difference in onnxmap.diff(before, save(matmul))}
-    assert found.pop("w").values == onnxmap.ValueDifference(matrix.size, 1, 0, 0.5)
+    values = found.pop("w").values
+    assert astuple(values)[:4] == (matrix.size, 1, 0, 0.5)
+    assert values != replace(values, relative_error=0.0)
     (other,) = found.values()
     assert (other.path, other.values) == ("producer_name", None) and "tuner" in other.after
 

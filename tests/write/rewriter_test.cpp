@@ -216,13 +216,6 @@ TEST(Rewriter, TakesEnumsAndAnyInteger) {
   EXPECT_EQ(theirs.data_type(), onnx::TensorProto::INT8);
   EXPECT_EQ(std::vector(theirs.dims().begin(), theirs.dims().end()),
             (std::vector<std::int64_t>{4, 1, 1}));
-
-  // It is still the variant that it was.
-  static_assert(std::variant_size_v<FieldValue> == 5);
-  const FieldValue value = -3;
-  EXPECT_EQ(std::get<std::int64_t>(value), -3);
-  EXPECT_EQ(std::visit([](const auto& held) { return sizeof held; }, value), 8U);
-  EXPECT_EQ(FieldValue("text").index(), 3U);
 }
 
 }  // namespace

@@ -26,6 +26,10 @@ std::string gap_text(double gap) {
   return is_whole ? fmt::format("{:.0f}", gap) : fmt::format("{:g}", gap);
 }
 
+std::string cosine_text(const ValueDifference& values) {
+  return values.cosine_similarity ? fmt::format("{:.9f}", *values.cosine_similarity) : "-";
+}
+
 void print_value_difference(const ValueDifference& values, Output& out) {
   out.print(", {} of {} differ", grouped(values.differing), counted(values.elements, "element"));
   if (values.nan_mismatches != values.differing) {
@@ -34,13 +38,10 @@ void print_value_difference(const ValueDifference& values, Output& out) {
   if (values.nan_mismatches != 0) {
     out.print(", {} NaN on one side alone", grouped(values.nan_mismatches));
   }
+  out.print("; relative error {:.3g}, cosine {}", values.relative_error, cosine_text(values));
 }
 
-std::string cosine_text(const ValueDifference& values) {
-  return values.cosine_similarity ? fmt::format("{:.9f}", *values.cosine_similarity) : "-";
-}
-
-void print_difference_line(const Difference& difference, bool with_drift, Output& out) {
+void print_difference_line(const Difference& difference, Output& out) {
   const Change change = difference.change;
   const char mark = change == Change::added ? '+' : change == Change::removed ? '-' : '~';
   out.print("{} {}: {}", mark, difference.path.empty() ? "." : escape(difference.path),
@@ -49,10 +50,6 @@ void print_difference_line(const Difference& difference, bool with_drift, Output
     out.print(" => {}", escape(difference.after));
   }
   if (difference.values) print_value_difference(*difference.values, out);
-  if (difference.values && with_drift) {
-    out.print("; relative error {:.3g}, cosine {}", difference.values->relative_error,
-              cosine_text(*difference.values));
-  }
   out.put('\n');
 }
 
@@ -111,15 +108,13 @@ void print_differences_json(std::span<const Difference> differences, Output& out
 }  // namespace
 
 Result<void> print_differences(std::span<const Difference> differences, std::ostream& out,
-                               Format format, bool with_drift) {
+                               Format format) {
   Output output(out);
   if (format == Format::json) {
     print_differences_json(differences, output);
   } else {
-    for (const Difference& difference : differences) {
-      print_difference_line(difference, with_drift, output);
-    }
-    if (with_drift) print_worst_tensors(differences, output);
+    for (const Difference& difference : differences) print_difference_line(difference, output);
+    print_worst_tensors(differences, output);
   }
   return output.finish({});
 }

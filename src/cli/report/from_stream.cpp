@@ -21,7 +21,7 @@
 #include "report/tensor_row.hpp"
 #include "statistics/measure.hpp"
 #include "views/fetching.hpp"
-#include "views/outside_tensors.hpp"
+#include "weights/outside_tensors.hpp"
 
 // Feeds the accumulators from a stream.
 namespace onnxmap::report {

@@ -21,7 +21,7 @@ namespace {
 class TextNodePrinter final : public NodePrinter {
  public:
   TextNodePrinter(const NodeOptions& options, Output& out)
-      : out_(out), with_values_(options.values), is_flat_(!overview::takes_all(options.filter)) {}
+      : out_(out), is_flat_(!overview::takes_all(options.filter)) {}
 
   void print(const NodeRow& row) override {
     const bool in_main_graph = row.path.starts_with("graph.");
@@ -68,7 +68,7 @@ class TextNodePrinter final : public NodePrinter {
     out_.put('=');
     if (!attribute.description.empty()) {
       out_.write(clipped(attribute.description));
-      if (with_values_) out_.write(overview::elements_suffix(attribute.elements));
+      out_.write(overview::elements_suffix(attribute.elements));
       return;
     }
     if (attribute.size) out_.put('[');
@@ -88,7 +88,6 @@ class TextNodePrinter final : public NodePrinter {
   }
 
   Output& out_;
-  bool with_values_;
   /// Where nodes are left out, indentation would mislead, so a nested one gives its path.
   bool is_flat_;
 };

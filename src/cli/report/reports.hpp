@@ -41,8 +41,6 @@ Result<void> print_summary(const Stream& model, std::ostream& out, Format format
 struct NodeOptions {
   Format format = Format::text;
   NodeFilter filter{};
-  /// Adds the elements of small tensors to the text. JSON always has them.
-  bool values = false;
   /// The size of a larger attribute stands in for its text or list.
   std::optional<std::uint64_t> max_attribute_bytes{};
 };
@@ -93,9 +91,8 @@ struct FindingCounts {
 Result<FindingCounts> print_findings(const Result<Document>& document, std::ostream& out,
                                      const FindingOptions& options);
 
-/// One line a difference. `with_drift` adds to the text how far each tensor is off, and closes it
-/// with the worst of them.
+/// One line a difference. The text closes with the tensors that are furthest off.
 Result<void> print_differences(std::span<const Difference> differences, std::ostream& out,
-                               Format format, bool with_drift);
+                               Format format);
 
 }  // namespace onnxmap::report

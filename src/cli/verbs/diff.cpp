@@ -12,8 +12,6 @@
 #include "cli/shared_options.hpp"
 #include "cli/verb.hpp"
 #include "onnxmap/escape.hpp"
-#include "tensor/data_files.hpp"
-#include "views/access.hpp"
 
 namespace onnxmap::cli {
 
@@ -38,10 +36,6 @@ Result<double> bound_from(const Arguments& arguments, const Parameter& option) {
                                                 "' is not a number of zero or more");
 }
 
-bool is_safetensors_file(const Document& document) {
-  return detail::is_a_stand_in(detail::Access::source(document));
-}
-
 Result<Exit> run_diff(const Arguments& arguments) {
   DiffOptions options{.weights_only = arguments.has(weights_only_option)};
   ONNXMAP_TRY_SET(const double absolute, bound_from(arguments, atol_option));
@@ -59,14 +53,10 @@ Result<Exit> run_diff(const Arguments& arguments) {
 
   ProgressBar bar("comparing");
   options.progress = bar.callback();
-  // Scripts read the lines of the plain comparison, so only these get more.
-  const bool is_about_numbers = options.tolerance || options.weights_only ||
-                                is_safetensors_file(before) || is_safetensors_file(after);
   Skipped skipped;
-  if (is_about_numbers) options.on_skip = skipped.callback();
+  options.on_skip = skipped.callback();
   ONNXMAP_TRY_SET(const std::vector<Difference> found, diff(before, after, options));
-  ONNXMAP_TRY(
-      report::print_differences(found, std::cout, report_format(arguments), is_about_numbers));
+  ONNXMAP_TRY(report::print_differences(found, std::cout, report_format(arguments)));
   if (skipped.any()) return Exit::trouble;
   return found.empty() ? Exit::success : Exit::failure;
 }

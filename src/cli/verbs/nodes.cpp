@@ -16,11 +16,8 @@ namespace onnxmap::cli {
 
 namespace {
 
-const Parameter nodes_format_option{"--format",
-                                    "text, with the values of small Constants; json; or dot",
-                                    ValueKind::text,
-                                    "FORMAT",
-                                    {"text", "json", "dot"}};
+const Parameter nodes_format_option{
+    "--format", "text, json or dot", ValueKind::text, "FORMAT", {"text", "json", "dot"}};
 const Parameter op_option{.name = "--op",
                           .help = "Only nodes with such an operator (repeatable)",
                           .kind = ValueKind::text,
@@ -39,8 +36,6 @@ Result<Exit> run_nodes(const Arguments& arguments) {
   const report::NodeOptions wanted{
       .format = format == "json" ? report::Format::json : report::Format::text,
       .filter = {{operators.begin(), operators.end()}, {names.begin(), names.end()}},
-      // Scripts read the lines of the plain listing, so only these get more.
-      .values = arguments.has(nodes_format_option) || !operators.empty() || !names.empty(),
       .max_attribute_bytes = arguments.number(max_attribute_option)};
   const Operand file(arguments, stream_operand);
   if (std::optional<report::Stream> stream = stream_of(file, arguments)) {

@@ -8,7 +8,7 @@
 #include "load/load_item.hpp"
 #include "tensor/place.hpp"
 #include "views/errors.hpp"
-#include "views/weight_names.hpp"
+#include "views/subgraphs.hpp"
 
 namespace onnxmap {
 
@@ -37,7 +37,7 @@ Result<void> require_same_whole(const TensorView& first, const TensorView& chunk
 Result<Segments> Segments::of(const GraphView& graph, std::string_view name) {
   std::vector<TensorView> chunks = detail::initializers_named(graph, name);
   if (!chunks.empty()) return of(std::move(chunks));
-  return detail::error_at(graph, ErrorCode::invalid_argument,
+  return detail::error_at(graph, ErrorCode::unknown_name,
                           detail::concat("no initializer is named ", detail::quote(name)));
 }
 

@@ -1,23 +1,22 @@
 #include "onnxmap/all_tensors.hpp"
 
-#include "views/access.hpp"
-#include "views/tensor_walk.hpp"
+#include "views/constants.hpp"
+#include "views/walk.hpp"
 
 namespace onnxmap {
 
 class AllTensors::Walk {
  public:
-  explicit Walk(const View& root) : walk_(root, detail::TensorWalk::Stops::tensors) {}
+  explicit Walk(const View& root) : walk_(root, detail::set_of(MessageType::tensor)) {}
 
   FoundTensor next() {
-    const View found = walk_.next();
-    if (!found.exists()) return {};
-    const TensorView tensor(detail::Access::extent(found));
-    return {tensor, walk_.constant_output(tensor).value_or(tensor.name())};
+    if (!walk_.next()) return {};
+    const TensorView tensor = walk_.message().as<TensorView>().value_or(TensorView());
+    return {tensor, detail::constant_output(walk_).value_or(tensor.name())};
   }
 
  private:
-  detail::TensorWalk walk_;
+  detail::Walk walk_;
 };
 
 AllTensors::AllTensors(const View& root)

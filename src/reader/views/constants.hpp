@@ -1,10 +1,11 @@
 #pragma once
 
+#include <optional>
 #include <string_view>
 
-#include "onnxmap/attribute.hpp"
 #include "onnxmap/node.hpp"
 #include "schema/domains.hpp"
+#include "views/walk.hpp"
 
 // Where a Constant node has its value.
 namespace onnxmap::detail {
@@ -13,11 +14,8 @@ inline bool is_constant(const NodeView& node) noexcept {
   return node.op_type() == "Constant" && schema::custom_domain(node.domain()).empty();
 }
 
-/// Absent unless the node is a Constant that has an output.
-AttributeView constant_attribute(const NodeView& node, std::string_view name) noexcept;
-
-/// Whether the node is such a Constant, and this attribute of it has the value in no tensor, as
-/// `value_floats` and `value_int` do.
-bool is_plain_constant(const NodeView& node, const AttributeView& attribute) noexcept;
+/// The node's output, if the walk stands at a Constant's value: a tensor, the values of a sparse
+/// one, or an attribute that has it in no tensor, as `value_floats` and `value_int` do.
+std::optional<std::string_view> constant_output(const Walk& walk) noexcept;
 
 }  // namespace onnxmap::detail

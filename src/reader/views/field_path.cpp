@@ -22,8 +22,10 @@ bool reaches(const Extent& message, const std::byte* at) noexcept {
   return later != pieces.begin() && at <= later[-1].data() + later[-1].size();
 }
 
-bool descend_toward(Enclosure& enclosure, const std::byte* at) {
-  const Extent parent = enclosure.message;
+/// Goes one level down, if a child reaches `at`.
+std::optional<PathStep> descend_toward(Extent& message, const std::byte* at) {
+  const Extent parent = message;
+  if (parent.begin == at) return std::nullopt;
   const MessageView view(parent);
   for (const Field field : fields_of(parent.type)) {
     const std::size_t position = Access::position(field);
@@ -31,7 +33,7 @@ bool descend_toward(Enclosure& enclosure, const std::byte* at) {
     if (field.type() != FieldType::message || slot.data == nullptr) continue;
 
     const FieldRef ref(parent.type, position);
-    std::optional<std::size_t> index;
+    std::size_t index = 0;
     Extent child;
     if (!field.is_repeated()) {
       child = Access::extent(singular_value<View>(parent, ref, slot));
@@ -40,12 +42,11 @@ bool descend_toward(Enclosure& enclosure, const std::byte* at) {
       child = parent.child(ref.child, element->payload);
     }
     if (reaches(child, at)) {
-      enclosure.message = child;
-      extend_path(enclosure.path, field.name(), index);
-      return true;
+      message = child;
+      return PathStep{&Access::spec(field), index};
     }
   }
-  return false;
+  return std::nullopt;
 }
 
 }  // namespace
@@ -56,31 +57,46 @@ void extend_path(std::string& path, std::string_view name, std::optional<std::si
   if (index) path += concat("[", *index, "]");
 }
 
-Result<View> message_at(const View& root, std::string_view path) {
-  MessageView at(root);
-  for (std::size_t begin = 0; begin < path.size();) {
-    const std::string_view step = path.substr(begin, path.find('.', begin) - begin);
-    begin += step.size() + 1;
+FieldPath path_to(const View& message) {
+  FieldPath path;
+  if (!message.exists()) return path;
+  const Extent& end = Access::extent(message);
+  Extent at = end.source->root();
+  while (const auto step = descend_toward(at, end.begin)) path.emplace_back(*step, View(at));
+  return path;
+}
+
+FieldPath follow_path(const View& root, std::string_view& text) {
+  FieldPath path;
+  for (MessageView at(root); !text.empty();) {
+    const std::string_view step = text.substr(0, text.find('.'));
     const std::string_view name = step.substr(0, step.find('['));
     const std::optional<Field> field = find_field(at.message_type(), name);
     std::size_t index = 0;
     if (name != step) std::from_chars(&step[name.size()] + 1, step.data() + step.size(), index);
-    const bool is_list = field && field->is_repeated();
-    if (field && step == (is_list ? concat(name, "[", index, "]") : name)) {
-      at = is_list ? at.list<MessageView>(*field)[index] : at.get<MessageView>(*field);
-      if (at.exists()) continue;
-    }
-    return Error(ErrorCode::unknown_name,
-                 concat("there is no message at ", quote(path.substr(0, begin - 1)),
-                        "; a field path looks like graph.node[3].attribute[0]"));
+    if (!field || step != (field->is_repeated() ? concat(name, "[", index, "]") : name)) break;
+    at = field->is_repeated() ? at.list<MessageView>(*field)[index] : at.get<MessageView>(*field);
+    if (!at.exists()) break;
+    path.emplace_back(PathStep{&Access::spec(*field), index}, at);
+    text.remove_prefix(std::min(step.size() + 1, text.size()));
   }
-  return View(at);
+  return path;
+}
+
+Result<View> message_at(const View& root, std::string_view path) {
+  std::string_view rest = path;
+  const FieldPath steps = follow_path(root, rest);
+  if (rest.empty()) return steps.empty() ? root : steps.back().second;
+  return Error(ErrorCode::unknown_name,
+               concat("there is no message at ",
+                      quote(path.substr(0, path.find('.', path.size() - rest.size()))),
+                      "; a field path looks like graph.node[3].attribute[0]"));
 }
 
 Enclosure innermost_message(const Source& source, const std::byte* at) {
   Enclosure enclosure{source.root(), source.excerpts() != nullptr ? source.excerpts()->path() : ""};
-  while (enclosure.message.begin != at && descend_toward(enclosure, at)) {
-  }
+  while (const auto step = descend_toward(enclosure.message, at))
+    extend_path(enclosure.path, *step);
   return enclosure;
 }
 

@@ -11,21 +11,20 @@
 #include "schema/domains.hpp"
 #include "views/access.hpp"
 #include "views/initializer_type.hpp"
-#include "views/name_index.hpp"
+#include "views/name_table.hpp"
 #include "views/subgraphs.hpp"
-#include "views/weight_names.hpp"
 
 // The `find_` calls. Each says which names an element goes by, as `names(element, report)`.
 namespace onnxmap {
 
 namespace {
 
-using detail::NameIndex;
+using detail::NameTable;
 using detail::Topic;
 
 /// Null where scanning is as cheap, or memory ran out.
 template <class T, class Names>
-const NameIndex* index_for(const List<T>& list, Topic topic, Names names) noexcept {
+const NameTable* index_for(const List<T>& list, Topic topic, Names names) noexcept {
   constexpr std::size_t few = 16;
   const detail::ListSite site = detail::Access::site(list);
   const bool small = !detail::is_large(site.parent);
@@ -34,10 +33,10 @@ const NameIndex* index_for(const List<T>& list, Topic topic, Names names) noexce
 
   const detail::Source& source = *site.parent.source;
   const detail::MemoKey key(site.parent, topic, site.field);
-  if (const auto* built = source.memo().find<NameIndex>(key)) return built;
+  if (const auto* built = source.memo().find<NameTable>(key)) return built;
   const std::scoped_lock one_builder(source.indexing());
-  return source.memo().find_or_build<NameIndex>(key, [&] {
-    NameIndex index(list.size());
+  return source.memo().find_or_build<NameTable>(key, [&] {
+    NameTable index(list.size());
     std::size_t position = 0;
     for (const T element : list) {
       names(element, [&](std::string_view name) { index.add(name, position); });
@@ -59,7 +58,7 @@ template <class T, class Names>
 std::optional<T> find_last(const List<T>& list, Topic topic, std::string_view wanted,
                            Names names) noexcept {
   std::optional<std::size_t> found;
-  if (const NameIndex* index = index_for(list, topic, names)) {
+  if (const NameTable* index = index_for(list, topic, names)) {
     index->visit(wanted, [&](std::size_t position) {
       found = position;
       return false;
@@ -79,7 +78,7 @@ std::optional<T> find_last(const List<T>& list, Topic topic, std::string_view wa
 template <class T, class Names>
 std::vector<T> find_all(const List<T>& list, Topic topic, std::string_view wanted, Names names) {
   std::vector<T> found;
-  const NameIndex* index = index_for(list, topic, names);
+  const NameTable* index = index_for(list, topic, names);
   if (index == nullptr) {
     for (const T each : list) {
       if (goes_by(each, wanted, names)) found.push_back(each);

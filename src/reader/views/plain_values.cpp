@@ -7,9 +7,10 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "onnxmap/document.hpp"
-#include "schema/match.hpp"
+#include "schema/encoder.hpp"
 #include "views/access.hpp"
 #include "wire/encode.hpp"
 
@@ -26,27 +27,20 @@ std::string little_endian(std::int64_t number) {
 }
 
 std::string encode_as_tensor(const AttributeView& attribute) {
-  const auto number_of = [](std::string_view field) {
-    return schema::field_named(MessageType::tensor, field).number;
-  };
   const DataType type = plain_type_of(attribute);
   const std::vector<std::int64_t> dims = plain_dims_of(attribute);
   const std::uint64_t count = dims.empty() ? 1 : static_cast<std::uint64_t>(dims.front());
 
-  std::string bytes;
-  if (!dims.empty()) bytes = wire::encode_number(number_of("dims"), WireType::varint, count);
-  bytes += wire::encode_number(number_of("data_type"), WireType::varint,
-                               static_cast<std::uint64_t>(type));
+  schema::Encoder tensor(MessageType::tensor);
+  if (!dims.empty()) tensor.add("dims", count);
+  std::string& bytes = tensor.add("data_type", type).bytes;
   if (type == DataType::string) {
-    if (dims.empty())
-      return bytes + wire::encode_delimited(number_of("string_data"), attribute.s());
-    for (const std::string_view text : attribute.strings()) {
-      bytes += wire::encode_delimited(number_of("string_data"), text);
-    }
-    return bytes;
+    if (dims.empty()) return tensor.add("string_data", attribute.s()).bytes;
+    for (const std::string_view text : attribute.strings()) tensor.add("string_data", text);
+    return std::move(bytes);
   }
   const std::uint64_t size = count * bit_width(type) / 8;
-  bytes += wire::encode_head(number_of("raw_data"), size);
+  tensor.begin("raw_data", size);
   bytes.reserve(bytes.size() + static_cast<std::size_t>(size));
   const auto add = [&](auto single, const auto& list) {
     if (dims.empty()) {
@@ -57,7 +51,7 @@ std::string encode_as_tensor(const AttributeView& attribute) {
   };
   type == DataType::float32 ? add(attribute.f(), attribute.floats())
                             : add(attribute.i(), attribute.ints());
-  return bytes;
+  return std::move(bytes);
 }
 
 Result<Document> open_as_tensor(const AttributeView& attribute) {

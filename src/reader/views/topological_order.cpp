@@ -8,7 +8,7 @@
 #include "base/text.hpp"
 #include "onnxmap/graph.hpp"
 #include "views/errors.hpp"
-#include "views/name_index.hpp"
+#include "views/name_table.hpp"
 #include "views/subgraphs.hpp"
 
 namespace onnxmap {
@@ -17,7 +17,7 @@ namespace {
 
 /// For each node, the positions of those that it reads from, the last first.
 std::vector<std::vector<std::size_t>> producers_by_node(const std::vector<NodeView>& nodes) {
-  detail::NameIndex outputs(nodes.size());
+  detail::NameTable outputs(nodes.size());
   for (std::size_t i = 0; i < nodes.size(); ++i) {
     for (const std::string_view name : nodes[i].output()) outputs.add(name, i);
   }

@@ -13,9 +13,8 @@
 #include "cut/validity.hpp"
 #include "onnxmap/rewriter.hpp"
 #include "platform/guarded_mapping.hpp"
-#include "schema/match.hpp"
+#include "schema/encoder.hpp"
 #include "views/access.hpp"
-#include "wire/encode.hpp"
 #include "write/draft.hpp"
 
 // The part is cut out of the model's draft, and then saved as any draft is.
@@ -71,10 +70,6 @@ class Cutter {
                        const std::vector<std::string_view>& names) {
     std::map<std::string_view, View> declared;
     for (const ValueInfoView each : before) declared.emplace(each.name(), each);
-    const auto record = [](std::string_view of, std::string_view content) {
-      return wire::encode_delimited(schema::field_named(MessageType::value_info, of).number,
-                                    content);
-    };
     ONNXMAP_TRY(rewriter_.clear(graph_, field));
     for (const std::string_view name : names) {
       const auto own = declared.find(name);
@@ -82,7 +77,9 @@ class Cutter {
         ONNXMAP_TRY(rewriter_.append(graph_, field, own->second));
       } else {
         ONNXMAP_TRY_SET(const std::string type, serialized_type(name));
-        ONNXMAP_TRY(rewriter_.append(graph_, field, record("name", name) + record("type", type)));
+        schema::Encoder info(MessageType::value_info);
+        ONNXMAP_TRY(
+            rewriter_.append(graph_, field, info.add("name", name).add("type", type).bytes));
       }
     }
     return {};

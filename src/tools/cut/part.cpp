@@ -9,6 +9,7 @@
 #include "base/try.hpp"
 #include "schema/domains.hpp"
 #include "views/subgraphs.hpp"
+#include "views/walk.hpp"
 
 namespace onnxmap::cutting {
 
@@ -141,20 +142,15 @@ std::unordered_set<View> functions_called(const Model& model,
 
   std::unordered_set<View> called;
   std::vector<View> pending(nodes.begin(), nodes.end());
-  const auto add_nodes = [&](const auto& holder) {
-    for (const NodeView node : holder.node()) pending.push_back(node);
-  };
   while (!pending.empty() && !uncalled.empty()) {
-    const NodeView node = pending.back().as<NodeView>().value_or(NodeView());
+    const View caller = pending.back();
     pending.pop_back();
-    detail::for_each_subgraph(node, add_nodes);
-    const auto function = uncalled.extract(key(node.op_type(), node));
-    if (function.empty()) continue;
-    called.insert(function.mapped());
-    add_nodes(function.mapped());
-    for (const AttributeView fallback : function.mapped().attribute_proto()) {
-      detail::for_each_subgraph(fallback, add_nodes);
-    }
+    detail::for_each_within<NodeView>(caller, [&](const NodeView& node) {
+      const auto function = uncalled.extract(key(node.op_type(), node));
+      if (function.empty()) return;
+      called.insert(function.mapped());
+      pending.push_back(function.mapped());
+    });
   }
   return called;
 }

@@ -28,9 +28,9 @@ Objections objections_to(const Model& model) {
       found.others.try_emplace(finding.code, finding.message);
       return;
     }
-    const std::string_view path = finding.field_path;
-    const View end =
-        detail::message_at(model.view(), path.substr(0, path.find(']') + 1)).value_or(View());
+    std::string_view text = finding.field_path;
+    const detail::FieldPath path = detail::follow_path(model.view(), text);
+    const View end = path.size() > 1 ? path[1].second : View();  // As in `graph.input[0]`.
     found.untyped.insert(end.as<ValueInfoView>().value_or(ValueInfoView()).name());
   };
   for_each_finding(model, note, {.data_files = false});

@@ -61,10 +61,13 @@ Result<std::vector<Difference>> with_values(diffing::Findings found, const DiffO
     const diffing::TensorPair& pair = found.tensors[i];
     take_up_to(pair.position);
     if (!values[i] && is_failed_read(pair, values[i].error())) return values[i].error();
-    if (!values[i] && options.on_skip) {
-      options.on_skip(values[i].error());
-    } else if (!values[i]) {
-      ONNXMAP_TRY(require_external_data(pair));
+    if (!values[i]) {
+      const Result<void> reached = require_external_data(pair);
+      if (!reached && options.on_skip) {
+        options.on_skip(reached.error());
+        continue;
+      }
+      ONNXMAP_TRY(reached);
       ONNXMAP_TRY_SET(std::vector<Difference> as_written, diffing::compare_storage(pair));
       std::ranges::move(as_written, std::back_inserter(all));
     } else if (values[i]->differing != 0) {

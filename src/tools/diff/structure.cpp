@@ -71,7 +71,7 @@ bool says_all_that_it_means(const View& message) {
   const detail::Extent& extent = detail::Access::extent(message);
   if (extent.merged) return false;
   const std::optional<TensorView> tensor = message.as<TensorView>();
-  if (!tensor) return !schema::tensor_holders[static_cast<std::size_t>(extent.type)];
+  if (!tensor) return !schema::leads_to_tensors(extent.type);
   // A larger one is left to the pass that reports progress, and gives pages back.
   return !detail::is_large(extent) && tensor->storage() == Storage::raw &&
          !detail::is_read_by_ranges(message) && tensor->bytes();

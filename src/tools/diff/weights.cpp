@@ -11,43 +11,33 @@
 #include "base/try.hpp"
 #include "diff/values.hpp"
 #include "extract/whole_tensor.hpp"
-#include "onnxmap/detail/schema.hpp"
 #include "print/wording.hpp"
+#include "schema/encoder.hpp"
 #include "tensor/data_files.hpp"
 #include "tensor/place.hpp"
 #include "views/access.hpp"
 #include "views/plain_values.hpp"
-#include "views/weight_pairs.hpp"
-#include "wire/encode.hpp"
+#include "weights/pairs.hpp"
 #include "write/plan.hpp"
 
 namespace onnxmap::diffing {
 
 namespace {
 
-using extraction::WholeTensor;
+using extraction::Weight;
 
-std::string whole_text(const WholeTensor& tensor) {
-  return printing::data_type_text(tensor.type) + printing::shape_text(tensor.dims);
-}
-
-consteval std::uint32_t tensor_field(std::string_view name) {
-  return detail::spec_of(MessageType::tensor)
-      .fields[detail::index_of(MessageType::tensor, name)]
-      .number;
+std::string whole_text(const Weight& tensor) {
+  return printing::data_type_text(tensor.type) + printing::shape_text(tensor.dims());
 }
 
 /// A tensor of its own, in memory, with all the elements.
-Result<Document> assemble(const WholeTensor& tensor) {
+Result<Document> assemble(const Weight& tensor) {
   write::Plan elements;
   ONNXMAP_TRY(extraction::add_elements(elements, tensor));
-  const auto bytes = std::make_shared<std::string>();
-  const auto add_number = [&](std::uint32_t field, auto value) {
-    *bytes += wire::encode_number(field, wire::WireType::varint, static_cast<std::uint64_t>(value));
-  };
-  for (const std::int64_t dim : tensor.dims) add_number(tensor_field("dims"), dim);
-  add_number(tensor_field("data_type"), tensor.type);
-  *bytes += wire::encode_head(tensor_field("raw_data"), elements.size());
+  schema::Encoder head(MessageType::tensor);
+  for (const std::int64_t dim : tensor.dims()) head.add("dims", dim);
+  head.add("data_type", tensor.type).begin("raw_data", elements.size());
+  const auto bytes = std::make_shared<std::string>(head.bytes);
   ONNXMAP_TRY(elements.write([&](Bytes part) {
     bytes->append(detail::as_text(part));
     return Result<void>();
@@ -61,8 +51,8 @@ class WeightMatcher {
       : options_(options), assembled_(assembled) {}
 
   /// One side may be null.
-  Result<void> add(const WholeTensor* before, const WholeTensor* after) {
-    const std::string& name = (before != nullptr ? before : after)->name;
+  Result<void> add(const Weight* before, const Weight* after) {
+    const std::string name((before != nullptr ? before : after)->name());
     TensorPair pair{{}, {}, Place().then("weights").named(name), found_.differences.size()};
     if (before == nullptr || after == nullptr || !line_up(*before, *after)) {
       const Change change = before == nullptr  ? Change::added
@@ -75,7 +65,7 @@ class WeightMatcher {
     }
     Result<void> added = add_pair(*before, *after, std::move(pair));
     if (added || !options_.on_skip) return added;
-    for (const WholeTensor* side : {before, after}) {
+    for (const Weight* side : {before, after}) {
       if (detail::is_failed_read(side->parts.front(), added.error())) return added;
     }
     options_.on_skip(added.error());
@@ -85,12 +75,12 @@ class WeightMatcher {
   Findings findings() && { return std::move(found_); }
 
  private:
-  static bool line_up(const WholeTensor& before, const WholeTensor& after) {
-    return before.dims == after.dims &&
+  static bool line_up(const Weight& before, const Weight& after) {
+    return before.dims() == after.dims() &&
            (before.type == after.type || have_comparable_types(before.type, after.type));
   }
 
-  Result<void> add_pair(const WholeTensor& before, const WholeTensor& after, TensorPair pair) {
+  Result<void> add_pair(const Weight& before, const Weight& after, TensorPair pair) {
     ONNXMAP_TRY_SET(pair.before, dense_form(before));
     ONNXMAP_TRY_SET(pair.after, dense_form(after));
     if (bit_width(before.type) != 0) {
@@ -102,7 +92,7 @@ class WeightMatcher {
     return {};
   }
 
-  Result<View> dense_form(const WholeTensor& tensor) {
+  Result<View> dense_form(const Weight& tensor) {
     ONNXMAP_TRY_SET(const TensorView first, detail::tensor_of(tensor.parts.front()));
     if (first.exists() && !first.has_segment()) return View(first);
     ONNXMAP_TRY_SET(Document whole, assemble(tensor));

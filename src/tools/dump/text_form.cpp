@@ -1,13 +1,14 @@
 #include <algorithm>
 #include <concepts>
-#include <cstddef>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "dump/forms.hpp"
 #include "onnxmap/escape.hpp"
 #include "onnxmap/tensor.hpp"
 #include "print/wording.hpp"
+#include "write/text_printer.hpp"
 
 namespace onnxmap::dumping {
 
@@ -32,22 +33,16 @@ class TextDump {
   // Both are kept out of the frames of the recursion.
 
   ONNXMAP_NOINLINE void note_other_omissions(const MessageView& message) {
-    if (has_too_large_a_value(message, options_)) {
-      out_.indent(depth_);
-      out_.write("# value omitted\n");
-    }
+    if (has_too_large_a_value(message, options_)) printer_.line("# value omitted");
     for (const UnknownField& unknown : message.unknown_fields()) {
-      out_.indent(depth_);
-      out_.print("# unknown field {} omitted\n", unknown.number);
+      printer_.line("# unknown field ", std::to_string(unknown.number), " omitted");
     }
   }
 
   ONNXMAP_NOINLINE void note_omitted_data(const View& message) {
     const std::optional<TensorView> tensor = message.as<TensorView>();
     if (!tensor || tensor->storage() == Storage::external) return;
-    if (tensor->element_count().value_or(1) == 0) return;
-    out_.indent(depth_);
-    out_.write("# data omitted\n");
+    if (tensor->element_count().value_or(1) != 0) printer_.line("# data omitted");
   }
 
   template <class T>
@@ -59,70 +54,29 @@ class TextDump {
   }
 
   void write_field(Field field, const MessageView& message) {
-    out_.indent(depth_++);
-    out_.write(field.name());
-    out_.write(" {\n");
+    printer_.open(field.name());
     write_fields(message);
-    out_.indent(--depth_);
-    out_.write("}\n");
+    printer_.close();
   }
 
-  void write_field(Field field, const auto& scalar) {
-    out_.indent(depth_);
-    out_.write(field.name());
-    out_.write(": ");
-    write_scalar(field, scalar);
-    out_.put('\n');
+  void write_field(Field field, std::integral auto number) {
+    printer_.integer(field.name(), number, field.enum_names());
   }
 
-  void write_scalar(Field field, std::integral auto number) {
-    const auto position = static_cast<std::size_t>(number);
-    if (position < field.enum_names().size()) return out_.write(field.enum_names()[position]);
-    const fmt::format_int digits(number);
-    out_.write({digits.data(), digits.size()});
+  void write_field(Field field, std::floating_point auto number) {
+    printer_.value(field.name(), printing::real_text(number));
   }
 
-  void write_scalar(Field /*field*/, std::floating_point auto number) {
-    out_.write(printing::real_text(number));
-  }
-
-  void write_scalar(Field field, std::string_view text) {
+  void write_field(Field field, std::string_view text) {
     const auto beyond_ascii = [](char byte) { return static_cast<unsigned char>(byte) >= 0x80; };
     const bool legible = field.type() == FieldType::string &&
                          std::ranges::any_of(text, beyond_ascii) && escape(text) == text;
-    out_.put('"');
-    for (const char byte : text) {
-      if (out_.failed()) return;
-      if (legible && beyond_ascii(byte)) {
-        out_.put(byte);
-      } else {
-        write_escaped(byte);
-      }
-    }
-    out_.put('"');
-  }
-
-  void write_escaped(char character) {
-    switch (character) {
-      case '\n': return out_.write("\\n");
-      case '\r': return out_.write("\\r");
-      case '\t': return out_.write("\\t");
-      case '"': return out_.write("\\\"");
-      case '\'': return out_.write("\\'");
-      case '\\': return out_.write("\\\\");
-      default: break;
-    }
-    const auto byte = static_cast<unsigned char>(character);
-    if (byte >= 0x20 && byte < 0x7F) return out_.put(character);
-    out_.put('\\');
-    for (const unsigned shift : {6U, 3U, 0U}) {
-      out_.put(static_cast<char>('0' + (byte >> shift & 7U)));
-    }
+    printer_.text(field.name(), text, legible);
   }
 
   const DumpOptions& options_;
   printing::Output& out_;
-  std::size_t depth_ = 0;
+  write::TextPrinter<printing::Output> printer_{out_};
 };
 
 }  // namespace

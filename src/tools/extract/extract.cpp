@@ -1,6 +1,7 @@
 #include "onnxmap/extract.hpp"
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <set>
 #include <string>
@@ -10,6 +11,7 @@
 #include "base/text.hpp"
 #include "base/try.hpp"
 #include "extract/formats.hpp"
+#include "extract/tensor_filter.hpp"
 #include "extract/whole_tensor.hpp"
 #include "platform/guarded_mapping.hpp"
 #include "platform/path.hpp"
@@ -23,7 +25,8 @@ namespace onnxmap {
 
 namespace {
 
-using extraction::WholeTensor;
+using detail::Weight;
+using detail::Weights;
 
 Result<ExtractFormat> format_for(const std::filesystem::path& output) {
   if (output.extension() == ".safetensors") return ExtractFormat::safetensors;
@@ -33,13 +36,14 @@ Result<ExtractFormat> format_for(const std::filesystem::path& output) {
                {platform::path_text(output)});
 }
 
-Result<std::vector<WholeTensor>> tensors_to_write(const Document& document, ExtractFormat format,
-                                                  const ExtractOptions& options) {
-  std::vector<WholeTensor> kept;
+Result<Weights> tensors_to_write(const Document& document, ExtractFormat format,
+                                 const ExtractOptions& options, const extraction::Choice& takes) {
+  Weights kept;
   std::set<std::string> names;
-  for (WholeTensor& tensor : extraction::choose_tensors(document.view(), options)) {
+  for (Weight& tensor : detail::find_weights(document.view())) {
+    if (takes && !takes(tensor.name(), tensor.parts.front())) continue;
     std::string objection = extraction::objection_to(tensor, format);
-    if (objection.empty() && !names.insert(tensor.name).second) {
+    if (objection.empty() && !names.emplace(tensor.name()).second) {
       objection = "its name is the field path of another tensor";
     }
     if (objection.empty()) {
@@ -49,7 +53,7 @@ Result<std::vector<WholeTensor>> tensors_to_write(const Document& document, Extr
     const Error error = detail::error_at(
         tensor.parts.front(), ErrorCode::unsupported,
         detail::concat(
-            "tensor ", detail::quote(tensor.name), ": ", objection,
+            "tensor ", detail::quote(tensor.name()), ": ", objection,
             options.on_skip
                 ? ""
                 : "; choose other tensors, or skip unsupported ones (--skip-unsupported)"));
@@ -58,17 +62,16 @@ Result<std::vector<WholeTensor>> tensors_to_write(const Document& document, Extr
   }
   const ErrorSite site{platform::path_text(document.path())};
   if (kept.empty()) {
-    const bool is_by_name = !options.match.empty() || options.select;
     return Error(ErrorCode::unsupported,
                  detail::concat("no tensor to extract was ",
-                                is_by_name ? "chosen; check the names asked for" : "found"),
+                                takes ? "chosen; check the names asked for" : "found"),
                  site);
   }
   if (kept.size() > 1 && format != ExtractFormat::safetensors) {
     return Error(ErrorCode::unsupported,
                  detail::concat("this format holds one tensor, but ", kept.size(),
-                                " were chosen, such as ", detail::quote(kept[0].name), " and ",
-                                detail::quote(kept[1].name), "; match one, or use .safetensors"),
+                                " were chosen, such as ", detail::quote(kept[0].name()), " and ",
+                                detail::quote(kept[1].name()), "; match one, or use .safetensors"),
                  site);
   }
   return kept;
@@ -78,6 +81,16 @@ Result<std::vector<WholeTensor>> tensors_to_write(const Document& document, Extr
 
 Result<void> extract(const Document& document, const std::filesystem::path& output,
                      const ExtractOptions& options) {
+  using extraction::TensorFilter;
+  extraction::Choice takes;
+  if (!options.match.empty())
+    takes = std::bind_front(&TensorFilter::takes, TensorFilter(options.match));
+  return extraction::extract_chosen(document, output, options, takes);
+}
+
+Result<void> extraction::extract_chosen(const Document& document,
+                                        const std::filesystem::path& output,
+                                        const ExtractOptions& options, const Choice& takes) {
   const platform::CheckedRead reading;
   ONNXMAP_TRY(write::require_local(output));
   ONNXMAP_TRY_SET(const ExtractFormat format,
@@ -89,7 +102,7 @@ Result<void> extract(const Document& document, const std::filesystem::path& outp
   }
   ONNXMAP_TRY(write::require_sound(document));
 
-  ONNXMAP_TRY_SET(std::vector<WholeTensor> tensors, tensors_to_write(document, format, options));
+  ONNXMAP_TRY_SET(Weights tensors, tensors_to_write(document, format, options, takes));
   ONNXMAP_TRY(extraction::require_dense_limit(tensors));
   ONNXMAP_TRY_SET(const write::Plan plan, extraction::plan_file(tensors, format));
   return write::publish({.main = {output, &plan}, .progress = options.progress}, document);

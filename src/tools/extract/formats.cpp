@@ -9,11 +9,12 @@
 #include <string_view>
 #include <utility>
 
+#include "base/text.hpp"
 #include "base/try.hpp"
 #include "print/json.hpp"
 #include "print/wording.hpp"
 #include "schema/foreign_names.hpp"
-#include "views/weight_pairs.hpp"
+#include "weights/pairs.hpp"
 #include "wire/encode.hpp"
 #include "write/padding.hpp"
 
@@ -24,18 +25,19 @@ namespace {
 constexpr std::size_t most_npy_dims = 64;
 constexpr std::size_t largest_safetensors_header = 100'000'000;
 
-bool fills_whole_bytes(const WholeTensor& tensor) {
+bool fills_whole_bytes(const Weight& tensor) {
   std::uint64_t bits = bit_width(tensor.type);
-  for (const std::int64_t dim : tensor.dims) bits *= static_cast<std::uint64_t>(dim);
+  for (const std::int64_t dim : tensor.dims()) bits *= static_cast<std::uint64_t>(dim);
   return bits % 8 == 0;
 }
 
-std::string npy_header(const WholeTensor& tensor) {
+std::string npy_header(const Weight& tensor) {
   constexpr std::string_view magic_and_version{"\x93NUMPY\x01\x00", 8};
   constexpr std::size_t length_size = 2;
-  std::string text = fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({}{})}}",
-                                 schema::foreign_names_of(tensor.type).numpy,
-                                 fmt::join(tensor.dims, ", "), tensor.dims.size() == 1 ? "," : "");
+  std::string text =
+      fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({}{})}}",
+                  schema::foreign_names_of(tensor.type).numpy, fmt::join(tensor.dims(), ", "),
+                  tensor.dims().size() == 1 ? "," : "");
   text.append(write::gap_to(64, magic_and_version.size() + length_size + text.size() + 1), ' ');
   text += '\n';
   return std::string(magic_and_version) + wire::encode_little_endian(text.size(), length_size) +
@@ -44,35 +46,34 @@ std::string npy_header(const WholeTensor& tensor) {
 
 /// Which of several tensors keeps their name depends on the order in the model, so the file says
 /// where each belongs.
-void write_sites(std::span<const WholeTensor> tensors,
-                 printing::Json<printing::CompactWriter>& json) {
-  const auto needs_site = [](const WholeTensor& tensor) {
+void write_sites(std::span<const Weight> tensors, printing::Json<printing::CompactWriter>& json) {
+  const auto needs_site = [](const Weight& tensor) {
     return tensor.has_namesake && is_utf8(tensor.site);
   };
   if (std::ranges::none_of(tensors, needs_site)) return;
   json.key("__metadata__");
   json.StartObject();
-  for (const WholeTensor& tensor : tensors) {
+  for (const Weight& tensor : tensors) {
     if (needs_site(tensor))
-      json.member(std::string(detail::site_key_prefix) + tensor.name, tensor.site);
+      json.member(detail::concat(detail::site_key_prefix, tensor.name()), tensor.site);
   }
   json.EndObject();
 }
 
-Result<std::string> safetensors_header(std::span<const WholeTensor> tensors) {
+Result<std::string> safetensors_header(std::span<const Weight> tensors) {
   std::ostringstream stream;
   printing::Output out(stream);
   printing::Json<printing::CompactWriter> json(out);
   write::Plan data;
   json.StartObject();
   write_sites(tensors, json);
-  for (const WholeTensor& tensor : tensors) {
+  for (const Weight& tensor : tensors) {
     const std::uint64_t start = data.size();
     ONNXMAP_TRY(add_elements(data, tensor));
-    json.key(tensor.name);
+    json.key(tensor.name());
     json.StartObject();
     json.member("dtype", schema::foreign_names_of(tensor.type).safetensors);
-    json.member("shape", tensor.dims);
+    json.member("shape", tensor.dims());
     json.member("data_offsets", std::vector{start, data.size()});
     json.EndObject();
   }
@@ -91,7 +92,7 @@ Result<std::string> safetensors_header(std::span<const WholeTensor> tensors) {
 
 }  // namespace
 
-std::string objection_to(const WholeTensor& tensor, ExtractFormat format) {
+std::string objection_to(const Weight& tensor, ExtractFormat format) {
   const std::string type = printing::data_type_text(tensor.type);
   if (bit_width(tensor.type) == 0) return fmt::format("{} elements have no fixed width", type);
   if (format == ExtractFormat::bin) return {};
@@ -102,25 +103,25 @@ std::string objection_to(const WholeTensor& tensor, ExtractFormat format) {
     return fmt::format("{} has no {} type, but .bin takes any", is_npy ? ".npy" : "safetensors",
                        type);
   }
-  if (is_npy) return tensor.dims.size() > most_npy_dims ? "NumPy allows only 64 dimensions" : "";
+  if (is_npy) return tensor.dims().size() > most_npy_dims ? "NumPy allows only 64 dimensions" : "";
   if (!fills_whole_bytes(tensor)) {
     return fmt::format("safetensors needs {} elements to fill whole bytes", type);
   }
-  if (!is_utf8(tensor.name)) return "safetensors needs a name in UTF-8";
-  return tensor.name == "__metadata__" ? "safetensors reserves this name" : "";
+  if (!is_utf8(tensor.name())) return "safetensors needs a name in UTF-8";
+  return tensor.name() == "__metadata__" ? "safetensors reserves this name" : "";
 }
 
-Result<write::Plan> plan_file(std::span<WholeTensor> tensors, ExtractFormat format) {
+Result<write::Plan> plan_file(std::span<Weight> tensors, ExtractFormat format) {
   write::Plan plan;
   if (format == ExtractFormat::npy) plan.add_text(npy_header(tensors.front()));
   if (format == ExtractFormat::safetensors) {
     // The format allows no gaps, so this order is what aligns every tensor.
     std::ranges::stable_sort(tensors, std::greater(),
-                             [](const WholeTensor& tensor) { return bit_width(tensor.type); });
+                             [](const Weight& tensor) { return bit_width(tensor.type); });
     ONNXMAP_TRY_SET(const std::string header, safetensors_header(tensors));
     plan.add_text(header);
   }
-  for (const WholeTensor& tensor : tensors) {
+  for (const Weight& tensor : tensors) {
     ONNXMAP_TRY(add_elements(plan, tensor));
   }
   return plan;

@@ -11,9 +11,9 @@
 namespace onnxmap::extraction {
 
 /// Why the format cannot hold the tensor, or nothing.
-std::string objection_to(const WholeTensor& tensor, ExtractFormat format);
+std::string objection_to(const Weight& tensor, ExtractFormat format);
 
 /// The whole file, for tensors that the format can hold. They may be reordered.
-Result<write::Plan> plan_file(std::span<WholeTensor> tensors, ExtractFormat format);
+Result<write::Plan> plan_file(std::span<Weight> tensors, ExtractFormat format);
 
 }  // namespace onnxmap::extraction

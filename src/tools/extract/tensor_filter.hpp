@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "onnxmap/detail/api.hpp"
+#include "onnxmap/extract.hpp"
 #include "onnxmap/view.hpp"
 
 namespace onnxmap::extraction {
@@ -25,5 +26,12 @@ class ONNXMAP_API TensorFilter {
   std::vector<std::string> globs_;
   bool may_hold_a_path_ = false;
 };
+
+using Choice = std::function<bool(std::string_view name, const View& tensor)>;
+
+/// As `extract`, with a choice in place of `options.match`. An empty one takes all.
+ONNXMAP_API Result<void> extract_chosen(const Document& document,
+                                        const std::filesystem::path& output,
+                                        const ExtractOptions& options, const Choice& takes);
 
 }  // namespace onnxmap::extraction

@@ -6,7 +6,6 @@
 
 #include "base/text.hpp"
 #include "base/try.hpp"
-#include "extract/tensor_filter.hpp"
 #include "onnxmap/segments.hpp"
 #include "onnxmap/sparse_tensor.hpp"
 #include "views/access.hpp"
@@ -43,19 +42,9 @@ Result<void> add_chunks(write::Plan& plan, const Segments& segments) {
 
 }  // namespace
 
-std::vector<WholeTensor> choose_tensors(const View& root, const ExtractOptions& options) {
-  std::vector<WholeTensor> tensors = detail::whole_tensors(root);
-  const TensorFilter filter(options.match);
-  std::erase_if(tensors, [&](const WholeTensor& tensor) {
-    return !filter.takes(tensor.name, tensor.parts.front()) ||
-           (options.select && !options.select(tensor.name));
-  });
-  return tensors;
-}
-
-Result<void> require_dense_limit(const std::vector<WholeTensor>& tensors) {
+Result<void> require_dense_limit(const Weights& tensors) {
   std::uint64_t total = 0;
-  for (const WholeTensor& tensor : tensors) {
+  for (const Weight& tensor : tensors) {
     const auto sparse = tensor.parts.front().as<SparseTensorView>();
     if (!sparse) continue;
     const std::uint64_t most =
@@ -73,7 +62,7 @@ Result<void> require_dense_limit(const std::vector<WholeTensor>& tensors) {
   return {};
 }
 
-Result<void> add_elements(write::Plan& plan, const WholeTensor& tensor) {
+Result<void> add_elements(write::Plan& plan, const Weight& tensor) {
   if (const auto sparse = tensor.parts.front().as<SparseTensorView>()) {
     return add_dense_form(plan, *sparse);
   }

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "overview/node_walk.hpp"
+#include "views/walk.hpp"
 
 namespace onnxmap::html {
 
@@ -40,7 +40,7 @@ std::vector<std::string_view> enclosing_names(std::string_view name) {
 Modules::Modules(const ModelView& model) {
   // They are read again for each input of the node.
   constexpr std::size_t longest = 1024;
-  overview::for_each_node(model, [this](const NodeView& node) {
+  detail::for_each_within<NodeView>(model, [this](const NodeView& node) {
     for (const std::string_view input : node.input()) {
       if (input.empty()) continue;
       readers_.try_emplace(input,

@@ -4,8 +4,8 @@
 #include <string_view>
 
 #include "onnxmap/extract.hpp"
-#include "overview/node_walk.hpp"
 #include "print/wording.hpp"
+#include "views/walk.hpp"
 
 namespace onnxmap {
 
@@ -30,13 +30,9 @@ bool takes(const NodeFilter& filter, const NodeView& node) {
 
 std::vector<NodeView> find_nodes(const Model& model, const NodeFilter& filter) {
   std::vector<NodeView> nodes;
-  overview::for_each_node(model.view(), [&](const NodeView& node) {
+  detail::for_each_within<NodeView>(model.view(), [&](const NodeView& node) {
     if (overview::takes(filter, node)) nodes.push_back(node);
   });
-  // The walk gives each node after those inside it.
-  if (!std::ranges::is_sorted(nodes, {}, &NodeView::offset)) {
-    std::ranges::sort(nodes, {}, &NodeView::offset);
-  }
   return nodes;
 }
 

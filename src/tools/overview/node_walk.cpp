@@ -70,17 +70,6 @@ class NodeWalk {
   std::string path_;
 };
 
-class NodeVisitor final : public NodeSink {
- public:
-  explicit NodeVisitor(const std::function<void(const NodeView&)>& visit) : visit_(visit) {}
-
-  void add_node(const NodeView& node, std::string_view /*path*/) override { visit_(node); }
-  void add_function(const FunctionView& /*function*/, std::string_view /*path*/) override {}
-
- private:
-  const std::function<void(const NodeView&)>& visit_;
-};
-
 /// A graph, function or node that lies inside no node.
 struct ModelPart {
   View view;
@@ -120,11 +109,6 @@ std::vector<ModelPart> parts_in_file_order(const ModelView& model) {
 void walk_nodes(const ModelView& model, NodeSink& sink) {
   NodeWalk walk(sink);
   for (const ModelPart& part : parts_in_file_order(model)) walk.visit_part(part.view, part.path);
-}
-
-void for_each_node(const ModelView& model, const std::function<void(const NodeView&)>& visit) {
-  NodeVisitor visitor(visit);
-  walk_nodes(model, visitor);
 }
 
 }  // namespace onnxmap::overview

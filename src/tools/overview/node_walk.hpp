@@ -25,7 +25,5 @@ class ONNXMAP_API NodeSink {
 
 /// Feeds every node and function of a model, in file order.
 ONNXMAP_API void walk_nodes(const ModelView& model, NodeSink& sink);
-/// The same, for the nodes alone.
-void for_each_node(const ModelView& model, const std::function<void(const NodeView&)>& visit);
 
 }  // namespace onnxmap::overview

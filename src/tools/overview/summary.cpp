@@ -5,7 +5,7 @@
 #include "platform/path.hpp"
 #include "print/wording.hpp"
 #include "schema/domains.hpp"
-#include "views/outside_tensors.hpp"
+#include "weights/outside_tensors.hpp"
 
 namespace onnxmap::overview {
 

@@ -11,10 +11,9 @@
 #include "onnxmap/version.hpp"
 #include "platform/path.hpp"
 #include "safetensors/header.hpp"
-#include "schema/match.hpp"
+#include "schema/encoder.hpp"
 #include "tensor/data_files.hpp"
 #include "views/access.hpp"
-#include "wire/encode.hpp"
 
 namespace onnxmap {
 
@@ -54,51 +53,24 @@ Result<std::string> read_header_text(const detail::DataFile& file) {
   return text;
 }
 
-/// One message, written field by field.
-class Encoder {
- public:
-  explicit Encoder(MessageType type) : type_(type) {}
-
-  Encoder& add(std::string_view field, std::string_view payload) {
-    bytes.append(wire::encode_head(number_of(field), payload.size())).append(payload);
-    return *this;
-  }
-  Encoder& add(std::string_view field, std::uint64_t value) {
-    bytes += wire::encode_number(number_of(field), wire::WireType::varint, value);
-    return *this;
-  }
-  Encoder& add(std::string_view field, std::string_view key, std::string_view value) {
-    return add(field,
-               Encoder(MessageType::string_string_entry).add("key", key).add("value", value).bytes);
-  }
-
-  std::string bytes;
-
- private:
-  std::uint32_t number_of(std::string_view name) const {
-    return schema::field_named(type_, name).number;
-  }
-
-  MessageType type_;
-};
-
 std::string encode_model(const Header& header, std::string_view location,
                          std::uint64_t data_start) {
+  using schema::Encoder;
   Encoder graph(MessageType::graph);
   graph.add("name", "weights");
   for (const Entry& entry : header.tensors) {
     Encoder tensor(MessageType::tensor);
     for (const std::uint64_t dim : entry.shape) tensor.add("dims", dim);
-    tensor.add("data_type", static_cast<std::uint64_t>(entry.type))
+    tensor.add("data_type", entry.type)
         .add("name", entry.name)
         .add("external_data", "location", location)
         .add("external_data", "offset", std::to_string(data_start + entry.offsets[0]))
         .add("external_data", "length", std::to_string(entry.offsets[1] - entry.offsets[0]))
-        .add("data_location", static_cast<std::uint64_t>(DataLocation::external));
+        .add("data_location", DataLocation::external);
     graph.add("initializer", tensor.bytes);
   }
   Encoder model(MessageType::model);
-  model.add("ir_version", static_cast<std::uint64_t>(newest_ir_version))
+  model.add("ir_version", newest_ir_version)
       .add("producer_name", "onnxmap")
       .add("graph", graph.bytes);
   for (const auto& [key, value] : header.metadata) model.add("metadata_props", key, value);

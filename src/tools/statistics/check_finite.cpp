@@ -11,7 +11,7 @@
 #include "schema/element_types.hpp"
 #include "statistics/measure.hpp"
 #include "views/access.hpp"
-#include "views/tensor_walk.hpp"
+#include "weights/weights.hpp"
 
 namespace onnxmap {
 
@@ -54,17 +54,15 @@ std::vector<Finding> check_finite(const Document& document, const Progress& prog
   const platform::CheckedRead reading;
   std::vector<Suspect> suspects;
   std::vector<View> tensors;
-  detail::TensorWalk walk(document.view(), detail::TensorWalk::Stops::tensors_and_attributes);
-  for (View found = walk.next(); found.exists(); found = walk.next()) {
+  for (detail::WeightWalk walk(document.view(), detail::OperatorLists::take); walk.next_holder();) {
+    const MessageView& found = walk.message();
     if (const auto tensor = found.as<TensorView>()) {
       if (!may_be_not_finite(tensor->data_type())) continue;
-      suspects.push_back({found, "tensor", walk.constant_output(*tensor).value_or(tensor->name())});
+      suspects.push_back({found, "tensor", walk.name()});
       tensors.push_back(found);
     } else if (const auto attribute = found.as<AttributeView>()) {
-      const std::optional<std::string_view> output = walk.constant_output(*attribute);
-      if (!output && attribute->floats().empty()) continue;
-      suspects.push_back(
-          {found, output ? "tensor" : "attribute", output.value_or(attribute->name())});
+      suspects.push_back(walk.is_at_a_constant() ? Suspect{found, "tensor", walk.name()}
+                                                 : Suspect{found, "attribute", attribute->name()});
     }
   }
   const std::vector<Result<Statistics>> measured =

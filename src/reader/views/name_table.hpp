@@ -2,28 +2,39 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "views/name_hash.hpp"
 
 namespace onnxmap::detail {
 
-/// From names to the positions that have them. The names stay where they are, in the model.
-class NameIndex {
+/// A hash table of names, which stay in the model. It stays sound even if they change there. Adding
+/// what it cannot hold throws `std::bad_alloc`.
+class NameTable {
  public:
-  explicit NameIndex(std::size_t expected_entries);
+  NameTable() = default;
+  explicit NameTable(std::size_t expected_entries);
 
-  /// Throws `std::bad_alloc` for what an index cannot hold, so that the caller scans instead.
-  void add(std::string_view name, std::size_t position);
+  // To number distinct names from zero, as they come.
+
+  /// The name's number, and whether it is new.
+  std::pair<std::size_t, bool> insert(std::string_view name);
+  bool is_new(std::string_view name) { return insert(name).second; }
+  std::optional<std::size_t> find(std::string_view name) const noexcept;
+
+  // Or to index a whole list, in which names may repeat.
+
+  void add(std::string_view name, std::size_t position) { append(name, hash_of(name), position); }
   /// Ends the adding, and makes look-ups possible.
   void seal();
 
   /// Calls `visit(position)` for each entry of that name, last first, until it returns false.
   template <class Visit>
   void visit(std::string_view name, Visit visit) const {
-    const auto hash = static_cast<std::uint32_t>(NameHash()(name));
-    std::uint32_t number = cells_[cell_for(name, hash)] & number_mask_;
+    std::uint32_t number = cells_[cell_for(name, hash_of(name))] & number_mask_;
     while (number != 0 && visit(entries_[number - 1].position)) number = links_[number - 1];
   }
 
@@ -34,6 +45,14 @@ class NameIndex {
     std::uint32_t position;
   };
 
+  static std::uint32_t hash_of(std::string_view name) noexcept {
+    return static_cast<std::uint32_t>(NameHash()(name));
+  }
+  void append(std::string_view name, std::uint32_t hash, std::size_t position);
+  /// Makes empty cells for that many entries.
+  void make_cells(std::size_t room);
+  /// Puts an entry in its cell, and gives the number of the one that was there.
+  std::uint32_t place(std::size_t entry) noexcept;
   /// The cell that has this name, or the empty one that would.
   std::size_t cell_for(std::string_view name, std::uint32_t hash) const noexcept;
 

@@ -7,7 +7,7 @@
 
 #include "onnxmap/detail/api.hpp"
 #include "onnxmap/view.hpp"
-#include "views/whole_tensors.hpp"
+#include "weights/weights.hpp"
 
 // Which weight of one file stands for which of another.
 namespace onnxmap::detail {
@@ -23,8 +23,8 @@ struct WeightSet {
 };
 
 struct WeightPairs {
-  std::vector<WholeTensor> first;
-  std::vector<WholeTensor> second;
+  Weights first;
+  Weights second;
   /// For each of `first`, an index into `second`. None is given twice.
   std::vector<std::optional<std::size_t>> partners;
 };

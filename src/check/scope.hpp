@@ -2,35 +2,14 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <string_view>
-#include <utility>
 #include <vector>
+
+#include "views/name_table.hpp"
 
 namespace onnxmap::checking {
 
-/// Numbers distinct names from zero. The names stay in the model, and the table stays sound even if
-/// they change there.
-class NameTable {
- public:
-  std::optional<std::size_t> find(std::string_view name) const noexcept;
-  /// The name's number, and whether it is new.
-  std::pair<std::size_t, bool> insert(std::string_view name);
-  bool is_new(std::string_view name) { return insert(name).second; }
-
- private:
-  struct Bucket {
-    std::uint64_t hash = 0;
-    std::size_t number_plus_one = 0;
-  };
-
-  /// The bucket that has the name, or the empty one where it belongs.
-  std::size_t probe(std::string_view name, std::uint64_t hash) const noexcept;
-  void grow();
-
-  std::vector<std::string_view> names_;
-  std::vector<Bucket> buckets_;
-};
+using detail::NameTable;
 
 /// The values that the graph in hand can see: its own so far, and those of the graphs around it.
 class Scope {

@@ -1,4 +1,4 @@
-#include "views/outside_tensors.hpp"
+#include "weights/outside_tensors.hpp"
 
 namespace onnxmap::detail {
 

@@ -1,4 +1,4 @@
-#include "views/weight_pairs.hpp"
+#include "weights/pairs.hpp"
 
 #include <map>
 #include <string>
@@ -11,18 +11,16 @@ namespace onnxmap::detail {
 
 namespace {
 
-using Tensors = std::vector<WholeTensor>;
-
-Tensors tensors_in(const WeightSet& set, OperatorLists lists) {
-  Tensors tensors = whole_tensors(set.root, lists);
+Weights tensors_in(const WeightSet& set, OperatorLists lists) {
+  Weights tensors = find_weights(set.root, {lists});
   if (!set.is_checkpoint) return tensors;
   std::map<std::string_view, std::string_view> metadata;
   const ModelView model = set.root.as<ModelView>().value_or(ModelView());
   for (const StringStringEntryView entry : model.metadata_props()) {
     metadata.emplace(entry.key(), entry.value());
   }
-  for (WholeTensor& tensor : tensors) {
-    const auto stated = metadata.find(concat(site_key_prefix, tensor.name));
+  for (Weight& tensor : tensors) {
+    const auto stated = metadata.find(concat(site_key_prefix, tensor.name()));
     tensor.site = stated != metadata.end() ? stated->second : "";
   }
   return tensors;
@@ -52,7 +50,7 @@ class Pairer {
   static constexpr std::size_t several = static_cast<std::size_t>(-1);
 
   template <class Key>
-  static std::map<std::string_view, std::size_t> positions_by(const Tensors& tensors, Key key) {
+  static std::map<std::string_view, std::size_t> positions_by(const Weights& tensors, Key key) {
     std::map<std::string_view, std::size_t> positions;
     for (std::size_t i = 0; i < tensors.size(); ++i) {
       const auto [known, is_new] = positions.try_emplace(key(tensors[i]), i);
@@ -73,21 +71,20 @@ WeightPairs pair_weights(const WeightSet& first, const WeightSet& second) {
   const OperatorLists lists = are_models ? OperatorLists::take : OperatorLists::leave;
   WeightPairs pairs{tensors_in(first, lists), tensors_in(second, lists), {}};
   Pairer pairer(pairs);
-  pairer.pair_by([](const WholeTensor& each) { return std::string_view(each.site); },
-                 [](const WholeTensor& /*a*/, const WholeTensor& /*b*/) { return true; });
+  pairer.pair_by([](const Weight& each) { return std::string_view(each.site); },
+                 [](const Weight& /*a*/, const Weight& /*b*/) { return true; });
   if (are_models) {
     pairer.pair_by(
-        [](const WholeTensor& each) {
+        [](const Weight& each) {
           return each.is_a_graphs_value ? each.known_as : std::string_view();
         },
-        [](const WholeTensor& a, const WholeTensor& b) {
+        [](const Weight& a, const Weight& b) {
           return a.branch.empty() || b.branch.empty() || a.branch == b.branch;
         });
   } else {
-    pairer.pair_by([](const WholeTensor& each) { return std::string_view(each.name); },
-                   [](const WholeTensor& a, const WholeTensor& b) {
-                     return a.site.empty() || b.site.empty();
-                   });
+    pairer.pair_by(
+        [](const Weight& each) { return each.name(); },
+        [](const Weight& a, const Weight& b) { return a.site.empty() || b.site.empty(); });
   }
   return pairs;
 }

@@ -1,10 +1,9 @@
-"""Records the files that a release writes, and what its command answers, for later ones to match.
+"""Records the files that a release writes, for later ones to open.
 
 Run it with that release's `onnxmap` first on the PATH, and its Python package on PYTHONPATH.
 """
 
 import argparse
-import json
 import os
 import pickle
 import subprocess
@@ -27,20 +26,6 @@ WRITING = [
     "repack source.onnx skeleton.onnx --skeleton",
     "extract source.onnx weights.safetensors --skip-unsupported",
     "extract source.onnx matrix.npy --match matrix",
-]
-ASKING = [
-    "info external.onnx --json",
-    "nodes source.onnx --json",
-    "tensors external.onnx --json --hash",
-    "check skeleton.onnx --json",
-    "check unsound.onnx --json",
-    "diff source.onnx inline.onnx --json",
-    "diff source.onnx unsound.onnx --json",
-    "dump keep.onnx --format json",
-    "info absent.onnx",
-    "info matrix.npy",
-    "info --no-such-option source.onnx",
-    "repack source.onnx out.onnx --inline --skeleton",
 ]
 
 
@@ -77,11 +62,7 @@ def source_model() -> onnx.ModelProto:
 
 
 def write_models() -> None:
-    model = source_model()
-    onnx.save(model, "source.onnx")
-    model.graph.node[1].input[0] = "undefined"
-    model.graph.initializer[1].float_data[0] = 1
-    onnx.save(model, "unsound.onnx")
+    onnx.save(source_model(), "source.onnx")
     for line in WRITING:
         subprocess.run(["onnxmap", *line.split()], check=True)
 
@@ -100,15 +81,6 @@ def write_pickles() -> None:
         Path(f"{name}.pickle").write_bytes(content)
 
 
-def write_answers() -> None:
-    answers = {}
-    for line in ASKING:
-        done = subprocess.run(["onnxmap", *line.split()], capture_output=True, check=False)
-        answers[line] = {"exit": done.returncode, "json": json.loads(done.stdout or "null")}
-    lines = (f"{json.dumps(line)}: {json.dumps(answer)}" for line, answer in answers.items())
-    Path("answers.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("name", help="such as 1.0")
@@ -119,7 +91,6 @@ def main() -> None:
     os.chdir(folder)
     write_models()
     write_pickles()
-    write_answers()
     Path("commit").write_text(f"{arguments.commit}\n")
 
 

@@ -8,12 +8,13 @@ from support.needs import lacking
 
 HERE = Path(__file__).parent
 ROOT = HERE.parents[1]
-RELEASES = sorted(commit.parent for commit in HERE.glob("*/commit"))
-assert RELEASES
-
-every_release = pytest.mark.parametrize(
-    "release", RELEASES, ids=lambda release: release.name, scope="session"
+RELEASES = sorted(
+    (commit.parent for commit in HERE.glob("*/commit")),
+    key=lambda release: [int(part) for part in release.name.split(".")],
 )
+LAST = RELEASES[-1]
+
+every_release = pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name)
 
 
 def unpack_sources(release, folder):

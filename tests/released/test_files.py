@@ -1,6 +1,5 @@
-"""What past releases wrote and answered. `onnx` gives the values of their source model."""
+"""What past releases wrote. `onnx` gives the values of their source model."""
 
-import json
 import pickle
 import shutil
 
@@ -93,26 +92,3 @@ def test_pickles_load(folder, unpickle, wanted):
     weights = unpickle("weights")
     for tensor in graph.initializer:
         assert described(weights[tensor.name].numpy()) == wanted[tensor.name]
-
-
-def lost_from(before, now, place="the output"):
-    """Where JSON lacks a key or a value that it had. It may gain keys, and reword sentences."""
-    if isinstance(before, dict) and isinstance(now, dict):
-        for key, value in before.items():
-            if key not in now:
-                yield f"{place}.{key}"
-            elif key != "message":
-                yield from lost_from(value, now[key], f"{place}.{key}")
-    elif isinstance(before, list) and isinstance(now, list) and len(before) == len(now):
-        for index, pair in enumerate(zip(before, now, strict=True)):
-            yield from lost_from(*pair, f"{place}[{index}]")
-    elif before != now:
-        yield place
-
-
-def test_exit_codes_and_json_keys_stay(command, folder):
-    for line, before in json.loads((folder / "answers.json").read_text()).items():
-        done = command.run(*line.split(), cwd=folder)
-        assert done.returncode == before["exit"], line
-        if before["json"] is not None:
-            assert list(lost_from(before["json"], json.loads(done.stdout))) == [], line

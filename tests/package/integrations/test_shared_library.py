@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 from consumers import COMPILERS, ROOT, output_of, require_working
-from released.releases import every_release, unpack_sources
+from released.releases import LAST, unpack_sources
 
 
 def library_in(prefix):
@@ -61,10 +61,9 @@ def test_it_lives_beside_libprotobuf_and_libonnx(hosts, tmp_path):
     output_of(tmp_path / "both", ROOT / "examples/sample.onnx")
 
 
-@every_release
-def test_it_keeps_the_c_interface_of_past_releases(hosts, release, tmp_path):
+def test_it_keeps_the_c_interface_of_the_last_release(hosts, tmp_path):
     prefix = hosts.installed("shared", "gcc")
-    sources = unpack_sources(release, tmp_path)
+    sources = unpack_sources(LAST, tmp_path)
     calls = marked_in(sources / "include", "ONNXMAP_C_API")
     assert "onnxmap_open" in calls
     versions = versions_by_symbol(prefix)

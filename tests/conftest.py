@@ -9,6 +9,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 from onnx import TensorProto, helper, numpy_helper
+from support.corpus import write_corpus
+from support.needs import lacking
 
 
 class Command:
@@ -141,17 +143,24 @@ def onnx_test_models():
     """ONNX's own test models."""
     models = sorted(Path("/usr/share/libonnx-testdata/data").rglob("model.onnx"))
     if not models:
-        pytest.skip("libonnx-testdata is not installed")
+        lacking("libonnx-testdata is not installed")
     return models
 
 
 @pytest.fixture
-def corpus(tmp_path):
-    """The models of a copy of the folder that ONNXMAP_CORPUS names."""
-    if "ONNXMAP_CORPUS" not in os.environ:
-        pytest.skip("ONNXMAP_CORPUS names no folder of models")
-    folder = Path(shutil.copytree(os.environ["ONNXMAP_CORPUS"], tmp_path / "corpus"))
-    models = sorted(folder.rglob("*.onnx"))
+def corpus_folder(request, tmp_path):
+    """Some of ONNX's test data, and generated models. Or a copy of what ONNXMAP_CORPUS names."""
+    folder = tmp_path / "corpus"
+    if "ONNXMAP_CORPUS" in os.environ:
+        return Path(shutil.copytree(os.environ["ONNXMAP_CORPUS"], folder))
+    write_corpus(folder, request.getfixturevalue("onnx_test_models"))
+    return folder
+
+
+@pytest.fixture
+def corpus(corpus_folder):
+    """Its models."""
+    models = sorted(corpus_folder.rglob("*.onnx"))
     assert models
     for model in models:
         model.parent.chmod(0o700)

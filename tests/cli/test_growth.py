@@ -80,7 +80,9 @@ def test_every_verb_fits_a_small_stack_at_the_nesting_limit(command, save, make_
 
     first, second, out = save(model(1), "a.onnx"), save(model(2), "b.onnx"), tmp_path / "o.onnx"
     small = within(resource.RLIMIT_STACK, 0.25)
-    assert command.run("diff", first, second, **small).returncode == 1
+    compared = command.run("diff", first, second, **small)
+    assert (compared.returncode, compared.stderr) == (1, b"")
+    assert b"300 of 300 elements differ" in compared.stdout
     for verb, *more in (
         ["info"],
         ["info", "--html", tmp_path / "page.html", "--stats"],

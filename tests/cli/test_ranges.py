@@ -1,7 +1,4 @@
-"""Every verb gives the same by ranges as through a mapping.
-
-ONNXMAP_CORPUS names a folder of more models to hold that for.
-"""
+"""Every verb gives the same by ranges as through a mapping."""
 
 import numpy as np
 import onnx

@@ -11,7 +11,6 @@ from onnx import TensorProto, helper, numpy_helper
 from support.reference_statistics import (
     NOT_REAL,
     REAL_TYPES,
-    corpus_folder,
     every_pattern,
     numpy_statistics,
 )
@@ -219,9 +218,8 @@ def test_finite_passes_a_sound_model(command, model_of):
     )
 
 
-def files_in_the_corpus():
+def files_in(folder):
     """Nothing in a `.pb` file says what it holds, so only those that a MANIFEST.tsv names count."""
-    folder = corpus_folder()
     yield from ((path, "ModelProto") for path in sorted(folder.rglob("*.onnx")))
     for manifest in folder.glob("MANIFEST.tsv"):
         for path, kind, *_ in (line.split("\t") for line in manifest.read_text().splitlines()):
@@ -229,9 +227,9 @@ def files_in_the_corpus():
                 yield folder / path, kind
 
 
-def test_a_corpus(command):
+def test_a_corpus(command, corpus_folder):
     compared = 0
-    for path, kind in files_in_the_corpus():
+    for path, kind in files_in(corpus_folder):
         if not path.is_file():
             continue
         root = getattr(onnx, kind).FromString(path.read_bytes())

@@ -9,7 +9,6 @@ import numpy as np
 import pytest
 from onnx import TensorProto, helper, numpy_helper
 from support.needs import lacking
-from support.reference_statistics import corpus_folder
 
 SVG = "{http://www.w3.org/2000/svg}"
 
@@ -119,9 +118,9 @@ def test_a_models_text_stays_text(draw, save, make_model, hostile_names, as_prin
         assert f"FLOAT[{name}]" in texts
 
 
-def test_a_corpus(command, draw):
+def test_a_corpus(command, draw, corpus):
     drawn = 0
-    for path in sorted(corpus_folder().rglob("*.onnx")):
+    for path in corpus:
         nodes = command.json("info", path)["nodes"]
         if nodes <= 500:
             assert len(operator_boxes(draw(path, "svg"))) == nodes, path

@@ -130,11 +130,18 @@ TEST(Twins, AgreeOnOnnxsSimpleModels) {
 }
 
 TEST(Twins, AgreeOnACorpus) {
-  const char* const folder = std::getenv("ONNXMAP_CORPUS");
-  if (folder == nullptr) GTEST_SKIP() << "ONNXMAP_CORPUS names no folder of models";
-  const int files = expect_agreement_on_files(folder);
-  RecordProperty("files", files);
-  EXPECT_GT(files, 0);
+  if (const char* const folder = std::getenv("ONNXMAP_CORPUS")) {
+    EXPECT_GT(expect_agreement_on_files(folder), 0);
+    return;
+  }
+  const std::filesystem::path data = ONNX_TEST_DATA;
+  if (!std::filesystem::exists(data)) GTEST_SKIP() << "libonnx-testdata is not installed";
+  // What the simple models lack: subgraphs, optional values, and the output of a real exporter.
+  for (const char* const name :
+       {"node/test_if_opt", "node/test_loop16_seq_none", "node/test_scan9_sum",
+        "pytorch-converted/test_BatchNorm2d_eval", "pytorch-operator/test_operator_params"}) {
+    EXPECT_GT(expect_agreement_on_files(data / name), 1) << name;
+  }
 }
 
 }  // namespace

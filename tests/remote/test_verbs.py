@@ -1,7 +1,4 @@
-"""Every verb gives for a URL what it gives for the file.
-
-ONNXMAP_CORPUS names a folder of more models to hold that for.
-"""
+"""Every verb gives for a URL what it gives for the file."""
 
 import gzip
 from urllib.parse import quote

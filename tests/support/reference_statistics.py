@@ -1,8 +1,5 @@
 """Statistics as NumPy gives them in float64, and the models to hold them for."""
 
-import os
-from pathlib import Path
-
 import numpy as np
 import pytest
 from onnx import TensorProto, helper, numpy_helper
@@ -44,9 +41,3 @@ def every_pattern(data_type, count):
     limit = 2 if data_type == TensorProto.BOOL else 1 << min(bits, 8)
     random = np.random.default_rng(data_type)
     return random.integers(0, limit, count * dtype.itemsize).astype(np.uint8).view(dtype)
-
-
-def corpus_folder():
-    if "ONNXMAP_CORPUS" not in os.environ:
-        pytest.skip("ONNXMAP_CORPUS names no folder of models")
-    return Path(os.environ["ONNXMAP_CORPUS"])

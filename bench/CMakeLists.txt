@@ -33,6 +33,6 @@ set(tiny_workloads ${CMAKE_CURRENT_BINARY_DIR}/tiny)
 add_test(NAME bench.workloads
   COMMAND ${ONNXMAP_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/make_workloads.py ${tiny_workloads} --shrink 100)
 add_test(NAME bench.digests_agree COMMAND bench_suite --benchmark_min_time=0 --benchmark_filter=-minilm|kokoro|piper)
-set_tests_properties(bench.workloads PROPERTIES FIXTURES_SETUP workloads)
+set_tests_properties(bench.workloads PROPERTIES LABELS slow FIXTURES_SETUP workloads)
 set_tests_properties(bench.digests_agree PROPERTIES
-  FIXTURES_REQUIRED workloads ENVIRONMENT ONNXMAP_WORKLOADS=${tiny_workloads})
+  LABELS slow FIXTURES_REQUIRED workloads ENVIRONMENT ONNXMAP_WORKLOADS=${tiny_workloads})

@@ -30,10 +30,11 @@ function(onnxmap_add_gtest name)
   endif()
 endfunction()
 
-# Runs pytest on the calling folder. The programs that were built are first on its PATH.
+# Runs pytest on the calling folder, or on the one file of it that follows the name. The programs
+# that were built are first on its PATH.
 function(onnxmap_add_pytest name)
-  add_test(NAME ${name}
-    COMMAND ${ONNXMAP_PYTHON} -B -m pytest -q -rs -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR})
+  add_test(NAME ${name} COMMAND ${ONNXMAP_PYTHON} -B -m pytest -q -rs -p no:cacheprovider
+    ${CMAKE_CURRENT_SOURCE_DIR}/${ARGN})
   # These take longest, so they start first.
   set_tests_properties(${name} PROPERTIES COST 10
     ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${CMAKE_RUNTIME_OUTPUT_DIRECTORY})

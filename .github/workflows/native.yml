@@ -1,4 +1,4 @@
-# Each system's own compiler, on the real system. `.ci/run` has the longer checks.
+# Each system's own compiler, on the real system. `.ci/run` and slow.yml have the longer checks.
 name: native
 
 on:

@@ -11,5 +11,5 @@ if(NOT ONNXMAP_BUILD_PYTHON)
 elseif(ONNXMAP_TEST_INTEGRATIONS)
   set(left_out "")
 endif()
-set_tests_properties(remote PROPERTIES ENVIRONMENT
+set_tests_properties(remote PROPERTIES COST 50 ENVIRONMENT
   "PYTHONPATH=${PROJECT_BINARY_DIR}/python;PYTEST_ADDOPTS=${left_out}")

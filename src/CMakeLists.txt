@@ -1,8 +1,8 @@
 # The core: it links to nothing but the standard library.
 find_package(Boost 1.74 REQUIRED CONFIG)
-onnxmap_add_library(onnxmap reader/base reader/wire reader/schema reader/views reader/tensor
-  files/platform files/platform/${ONNXMAP_SYSTEM} files/platform/cpu files/io
-  sources/ranges weights load check write c)
+onnxmap_add_library(onnxmap reader/base reader/cpu reader/wire reader/schema reader/views reader/tensor
+  files/platform files/platform/${ONNXMAP_SYSTEM} files/io
+  sources/ranges open weights load check write c)
 target_include_directories(onnxmap SYSTEM PRIVATE
   $<TARGET_PROPERTY:Boost::headers,INTERFACE_INCLUDE_DIRECTORIES>)
 find_package(Threads REQUIRED)

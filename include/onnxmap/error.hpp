@@ -65,12 +65,11 @@ class ONNXMAP_API Error {
  public:
   Error(ErrorCode code, std::string reason, ErrorSite site = {});
 
-  Error(const Error& other) noexcept = default;
-  Error& operator=(const Error& other) noexcept = default;
-  /// Moving copies, so an error that was moved from, or a `Result` that held it, still reads.
-  // NOLINTNEXTLINE(performance-move-constructor-init)
-  Error(Error&& other) noexcept : details_(other.details_) {}
-  Error& operator=(Error&& other) noexcept { return *this = other; }
+  // Moving copies, so an error that was moved from, or a `Result` that held it, still reads. These
+  // are not inline, which keeps the path of every failure short.
+  Error(const Error& other) noexcept;
+  Error& operator=(const Error& other) noexcept;
+  ~Error();
 
   ErrorCode code() const noexcept;
   /// The file, the reason and the place, in one line. Text from the model is already escaped.

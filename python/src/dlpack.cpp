@@ -7,8 +7,8 @@
 #include "buffer.hpp"
 #include "lending.hpp"
 #include "message.hpp"
+#include "open/private_mapping.hpp"
 #include "support.hpp"
-#include "tensor/private_mapping.hpp"
 
 namespace onnxmap::python {
 

@@ -7,6 +7,7 @@
 #include "message.hpp"
 #include "onnxmap/document.hpp"
 #include "onnxmap/model.hpp"
+#include "open/input.hpp"
 #include "support.hpp"
 #include "views/access.hpp"
 
@@ -42,7 +43,7 @@ void set_changed_error(const detail::Source& source) noexcept;
 inline bool is_unchanged(PyObject* document) noexcept {
   if (document == Py_None) return true;
   const detail::Source& source = detail::Access::source(opened(document).document);
-  if (!source.region().is_known_to_have_changed()) [[likely]] {
+  if (!detail::input_of(source).region().is_known_to_have_changed()) [[likely]] {
     return true;
   }
   set_changed_error(source);

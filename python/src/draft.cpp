@@ -12,8 +12,8 @@
 #include "base/try.hpp"
 #include "buffer.hpp"
 #include "onnxmap/escape.hpp"
+#include "open/left_out_weights.hpp"
 #include "repack.hpp"
-#include "tensor/left_out_weights.hpp"
 #include "write/locations.hpp"
 
 namespace onnxmap::python {

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "buffer.hpp"
-#include "tensor/private_mapping.hpp"
+#include "open/private_mapping.hpp"
 
 namespace onnxmap::python {
 

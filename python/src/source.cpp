@@ -11,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/error_kinds.hpp"
 #include "base/try.hpp"
 #include "buffer.hpp"
 #include "io/known_file.hpp"
@@ -154,7 +155,8 @@ class PythonStoredFile final : public remote::RemoteFile {
 
   Result<void> require_same_version() override {
     ONNXMAP_TRY_SET(const std::string identity, identity_of(file_));
-    return identity == facts_.identity ? Result<void>() : io::changed_error("the stored file");
+    return identity == facts_.identity ? Result<void>()
+                                       : detail::changed_since_opening("the stored file");
   }
 
   Result<std::uint64_t> read(std::span<const ReadRequest> requests) override {

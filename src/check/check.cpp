@@ -6,6 +6,7 @@
 #include "base/sizes.hpp"
 #include "check/rules.hpp"
 #include "onnxmap/all_tensors.hpp"
+#include "open/input.hpp"
 #include "views/access.hpp"
 
 namespace onnxmap {
@@ -39,8 +40,8 @@ void for_each_finding(const Document& document, const std::function<void(const F
     }
     context.report.passes(Result<void>(failure));
   };
-  if (source.region().has_changed()) return report(source.changed_error());
-  if (source.options().verify == Verify::lazy) {
+  if (detail::input_of(source).region().has_changed()) return report(source.changed_error());
+  if (detail::input_of(source).options().verify == Verify::lazy) {
     // Damage reads as absence, which would pass for many other faults.
     if (const Result<void> sound = document.verify(); !sound) return report(sound.error());
   }
@@ -52,7 +53,8 @@ void for_each_finding(const Document& document, const std::function<void(const F
   check_root(context, document.view());
   check_text(context, document.view());
   const std::optional<Error> damage = document.damage();
-  if (damage && (!context.report.saw_damage() || source.region().has_changed())) report(*damage);
+  if (damage && (!context.report.saw_damage() || detail::input_of(source).region().has_changed()))
+    report(*damage);
 }
 
 std::vector<Finding> check(const Document& document, const CheckOptions& options) {

@@ -3,7 +3,8 @@
 
 #include "check/rules.hpp"
 #include "io/location.hpp"
-#include "tensor/data_files.hpp"
+#include "open/data_files.hpp"
+#include "open/input.hpp"
 #include "tensor/place.hpp"
 #include "views/access.hpp"
 #include "views/errors.hpp"
@@ -35,17 +36,17 @@ void check_spelling(Context& context, const TensorView& tensor, std::string_view
 }
 
 /// It maps nothing, so no limit on mappings is taken for a fault of the model.
-const Result<detail::DataFileFacts>& look_for(Context& context, const View& user,
-                                              std::string_view location) {
+const Result<detail::FoundFile>& look_for(Context& context, const View& user,
+                                          std::string_view location) {
   const auto known = context.data_files.find(location);
   if (known != context.data_files.end()) return known->second;
-  const detail::Source& source = *detail::Access::extent(user).source;
-  return context.data_files.emplace(location, find_data_file(source, location)).first->second;
+  return context.data_files.emplace(location, find_data_file(detail::input_of(user), location))
+      .first->second;
 }
 
 void check_file_opens(Context& context, const View& user, std::string_view what,
                       std::string_view location) {
-  const Result<detail::DataFileFacts>& file = look_for(context, user, location);
+  const Result<detail::FoundFile>& file = look_for(context, user, location);
   if (file) return;
   const std::string reason = concat(what, " file ", quote(location), ": ", file.error().reason());
   context.report.passes(Result<void>(detail::error_at(user, file.error().code(), reason)));
@@ -88,8 +89,10 @@ bool check_external_data(Context& context, const TensorView& tensor) {
         Result<void>(detail::size_error(tensor, "the external length", stated, *size, "bytes")));
   }
   if (context.options.data_files) {
-    const Result<detail::DataFileFacts>& file = look_for(context, tensor, data->location);
-    if (!context.report.passes(detail::require_held(tensor, *data, file))) return false;
+    const Result<detail::FoundFile>& file = look_for(context, tensor, data->location);
+    const Result<void> held = file ? detail::require_held(tensor, *data, *file)
+                                   : detail::read_error(tensor, file.error());
+    if (!context.report.passes(held)) return false;
   }
   check_spelling(context, tensor, data->location);
   return context.options.data_files;

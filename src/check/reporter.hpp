@@ -8,10 +8,10 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "cpu/compiler.hpp"
 #include "onnxmap/check.hpp"
 #include "onnxmap/result.hpp"
 #include "onnxmap/view.hpp"
-#include "platform/compiler.hpp"
 
 namespace onnxmap::checking {
 

@@ -13,7 +13,7 @@
 #include "onnxmap/containers.hpp"
 #include "onnxmap/model_view.hpp"
 #include "onnxmap/version.hpp"
-#include "tensor/data_files.hpp"
+#include "open/data_files.hpp"
 
 // The rules, one file for each kind of message.
 namespace onnxmap::checking {
@@ -25,7 +25,7 @@ struct Context {
   /// By data file: how many bytes of sparse indices were read from it.
   std::map<const io::Content*, std::uint64_t> index_bytes_read{};
   /// By location: what came of looking for each file.
-  std::map<std::string_view, Result<detail::DataFileFacts>> data_files{};
+  std::map<std::string_view, Result<detail::FoundFile>> data_files{};
 };
 
 /// The attributes that a function declares, and the calls that its body makes.

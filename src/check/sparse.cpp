@@ -5,6 +5,7 @@
 #include "base/sizes.hpp"
 #include "check/rules.hpp"
 #include "onnxmap/sparse_tensor.hpp"
+#include "open/input.hpp"
 #include "tensor/element_cursor.hpp"
 #include "tensor/place.hpp"
 
@@ -15,8 +16,8 @@ namespace {
 /// Any number of tensors can share one range of a data file, and reading it for each is quadratic.
 bool may_read_again(Context& context, const detail::Place& place) {
   constexpr std::uint64_t most_passes = 16;
-  return (context.index_bytes_read[place.content] += place.layout.size) <=
-         most_passes * place.content->size();
+  return (context.index_bytes_read[&detail::content_of(place)] += place.layout.size) <=
+         most_passes * detail::content_of(place).size();
 }
 
 /// Compares rows of coordinates instead of positions, so the dense shape may be of any size.

@@ -6,6 +6,7 @@
 #include <variant>
 #include <vector>
 
+#include "cli/error_line.hpp"
 #include "cli/parser/parser.hpp"
 #include "cli/streams.hpp"
 #include "cli/verb.hpp"
@@ -41,7 +42,7 @@ Exit run(std::span<const SystemText> given, Exit& on_error) {
   const Result<void> plain = require_plain_files(*invocation->verb, invocation->arguments);
   const Result<Exit> outcome = plain ? invocation->verb->run(invocation->arguments) : plain.error();
   if (outcome) return *outcome;
-  std::cerr << "onnxmap: " << outcome.error().message() << '\n';
+  print_error(outcome.error());
   return outcome.error().code() == ErrorCode::invalid_argument ? Exit::trouble : on_error;
 }
 

@@ -4,6 +4,7 @@
 #include <iostream>
 #include <string_view>
 
+#include "cli/error_line.hpp"
 #include "cli/verb.hpp"
 #include "onnxmap/error.hpp"
 #include "onnxmap/result.hpp"
@@ -21,7 +22,7 @@ class Skipped {
   std::function<void(const Error&)> callback() {
     return [this](const Error& reason) {
       any_ = true;
-      std::cerr << "onnxmap: " << reason.message() << '\n';
+      print_error(reason);
     };
   }
 

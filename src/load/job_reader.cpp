@@ -3,12 +3,15 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/error_kinds.hpp"
 #include "base/try.hpp"
+#include "cpu/vector_kernels.hpp"
 #include "io/known_file.hpp"
+#include "open/data_files.hpp"
+#include "open/input.hpp"
 #include "platform/direct_read.hpp"
 #include "platform/mapping.hpp"
 #include "platform/path.hpp"
-#include "platform/vector_kernels.hpp"
 #include "views/access.hpp"
 
 namespace onnxmap::detail {
@@ -46,16 +49,16 @@ Result<void> JobReader::read(const Job& job) {
   Result<void> done;
   if (!place.in_place) {
     done = read_from_source(job);
-  } else if (place.region->is_mapping()) {
+  } else if (region_of(place).is_mapping()) {
     done = read_from_mapping(job);
   } else {
-    share_out(job, place.region->bytes(), 0);
+    share_out(job, region_of(place).bytes(), 0);
   }
   return done ? done : read_error(strand_at_fault(job).tensor, done.error());
 }
 
 Result<void> JobReader::read_from_source(const Job& job) {
-  const io::Content& content = *plan_->pieces_of(job).front().strand->place.content;
+  const io::Content& content = content_of(plan_->pieces_of(job).front().strand->place);
   const std::span<std::byte> out = sole_destination(job);
   const ReadRequest request{
       job.begin, out.empty() ? buffer(static_cast<std::size_t>(job.end - job.begin)) : out};
@@ -66,7 +69,7 @@ Result<void> JobReader::read_from_source(const Job& job) {
 
 Result<void> JobReader::read_from_mapping(const Job& job) {
   const Strand& strand = *plan_->pieces_of(job).front().strand;
-  const io::Region& region = *strand.place.region;
+  const io::Region& region = region_of(strand.place);
   const Bytes mapped = bytes_of(job, region);
   if (region.bytes().size() >= least_to_bypass_a_cache) {
     open_file_of(strand);
@@ -109,7 +112,7 @@ Result<void> JobReader::read_in_steps(const Job& job, const platform::File& file
         straight ? out : buffer(static_cast<std::size_t>(std::min(end - at, step)));
     ONNXMAP_TRY_SET(const std::size_t got, direct ? platform::read_directly(file, at, into)
                                                   : platform::read_at(file.descriptor(), at, into));
-    if (at + got < std::min(at + into.size(), job.end)) return io::changed_error("the file");
+    if (at + got < std::min(at + into.size(), job.end)) return changed_since_opening("the file");
     if (!straight) share_out(job, into.first(got), at);
     at += into.size();
   }
@@ -117,9 +120,9 @@ Result<void> JobReader::read_in_steps(const Job& job, const platform::File& file
 }
 
 void JobReader::open_file_of(const Strand& strand) {
-  if (std::exchange(opened_for_, strand.place.region) == strand.place.region) return;
+  if (std::exchange(opened_for_, &region_of(strand.place)) == &region_of(strand.place)) return;
   file_.reset();
-  const Origin& origin = Access::extent(strand.tensor).source->origin();
+  const Origin& origin = input_of(strand.tensor).origin();
   const DataFile* data = strand.place.file;
   const std::optional<io::KnownFile>& known = data != nullptr ? data->file : origin.file;
   Result<platform::File> file = platform::File::open_for_reading(
@@ -168,8 +171,8 @@ const Strand& JobReader::strand_at_fault(const Job& job) {
     const std::uint64_t end = address_of(*piece.strand, piece.first + piece.out.size() - 1) + 1;
     if (place.in_place) return true;
     // A distant source has tried often enough, and does not fail by the tensor.
-    return place.content->is_distant() ||
-           !place.content->read(begin, buffer(static_cast<std::size_t>(end - begin)));
+    return content_of(place).is_distant() ||
+           !content_of(place).read(begin, buffer(static_cast<std::size_t>(end - begin)));
   };
   const auto found = pieces.size() > 1 ? std::ranges::find_if(pieces, fails) : pieces.end();
   return *(found != pieces.end() ? *found : pieces.front()).strand;

@@ -11,6 +11,7 @@
 #include "base/try.hpp"
 #include "io/resident_set.hpp"
 #include "load/load_run.hpp"
+#include "open/input.hpp"
 #include "platform/guarded_mapping.hpp"
 #include "views/access.hpp"
 #include "views/records.hpp"
@@ -33,9 +34,9 @@ Result<LoadItem> checked_item(const Loadable& what, io::ResidentSet& resident,
                   std::visit([](const auto& each) { return detail::load_item_of(each); }, what));
   for (const auto& [tensor, place, runs] : item.strands) {
     const Bytes message = detail::stretch_of(tensor);
-    resident.touch(detail::Access::extent(tensor).source->region(),
+    resident.touch(detail::input_of(tensor).region(),
                    place.needs_decoding ? message : message.first(1));
-    if (!place.needs_decoding || !place.content->is_in_memory()) continue;
+    if (!place.needs_decoding || !detail::content_of(place).is_in_memory()) continue;
     if (!counted.insert(tensor).second) continue;
     ONNXMAP_TRY_SET(const std::uint64_t found, detail::count_entries(tensor, *place.layout.spec));
     if (found != entries_needed(place.layout)) return explain_typed_field(tensor, place.layout);

@@ -1,4 +1,5 @@
 #include "load/load_plan.hpp"
+#include "open/input.hpp"
 
 #include <functional>
 #include <map>
@@ -15,7 +16,7 @@ constexpr std::size_t staged_alignment = 64;
 constexpr std::size_t staged_cut = 4 * whole_elements;
 
 const void* holder_of(const Place& place) noexcept {
-  return place.in_place ? static_cast<const void*>(place.region) : place.content;
+  return place.in_place ? static_cast<const void*>(&region_of(place)) : &content_of(place);
 }
 
 /// Files go by when they were first asked for.
@@ -126,8 +127,9 @@ class Planner {
 std::uint64_t address_of(const Strand& strand, std::uint64_t byte) noexcept {
   const Place& place = strand.place;
   const std::uint64_t start =
-      place.in_place ? static_cast<std::uint64_t>(place.bytes.data() - place.region->bytes().data())
-                     : place.offset;
+      place.in_place
+          ? static_cast<std::uint64_t>(place.bytes.data() - region_of(place).bytes().data())
+          : place.offset;
   return start + strand.offset_of(byte);
 }
 

@@ -14,6 +14,7 @@
 #include "base/out_of_memory.hpp"
 #include "base/try.hpp"
 #include "load/job_reader.hpp"
+#include "open/input.hpp"
 
 namespace onnxmap::detail {
 
@@ -24,8 +25,8 @@ unsigned thread_count(const LoadPlan& plan, std::span<const LoadItem> items, uns
   for (const LoadItem& item : items) {
     for (const Strand& strand : item.strands) {
       if (strand.place.in_place) continue;
-      if (!strand.place.content->is_thread_safe()) return 1;
-      any_is_distant = any_is_distant || strand.place.content->is_distant();
+      if (!content_of(strand.place).is_thread_safe()) return 1;
+      any_is_distant = any_is_distant || content_of(strand.place).is_distant();
     }
   }
   // A disk wants eight reads under way however few the cores, and memory is full by sixteen.
@@ -169,7 +170,7 @@ class LoadRun {
     for (std::size_t at = 0; at < job.decoded.size() && !stopping_; at += step) {
       ONNXMAP_TRY(feed->fill(job.decoded.subspan(at, std::min(step, job.decoded.size() - at))));
       const Place& first = item.strands.front().place;
-      if (item.size >= step) first.region->release(first.bytes);
+      if (item.size >= step) region_of(first).release(first.bytes);
     }
     const bool is_last = &job == &plan_.jobs.back() || !(&job + 1)->continues;
     if (is_last) feed.reset();

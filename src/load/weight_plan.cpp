@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
-#include "tensor/data_files.hpp"
+#include "open/data_files.hpp"
+#include "open/input.hpp"
 #include "tensor/place.hpp"
 #include "views/access.hpp"
 #include "views/left_out.hpp"
@@ -38,7 +39,7 @@ void WeightPlan::add(const TensorView& tensor, std::string_view name) {
     const Range range = tensor.exists() ? range_of(*file.first, stretch_of(tensor)) : Range();
     stop.offset = range.offset;
     // What an abridgement holds needs no reading.
-    const bool held = tensor.exists() && file.first->abridgement() != nullptr &&
+    const bool held = tensor.exists() && file.first->holds_only_structure() &&
                       range.length == stretch_of(tensor).size();
     stop.length = held ? 0 : range.length;
   } else if (const Result<ExternalData> data = tensor.external()) {
@@ -100,11 +101,13 @@ void WeightPlan::read_ahead(std::size_t stop, std::uint64_t done, std::uint64_t 
 void WeightPlan::prefetch(std::size_t file, std::uint64_t begin, std::uint64_t end) {
   const auto [source, location] = files_[file];
   if (begin == end) return;
-  const io::Content* content = &source->content();
+  const io::Content* content = &input_of(*source).content();
   if (!location.empty()) {
-    if (source->options().external.resolver || source->options().loading == Loading::read) return;
+    if (input_of(*source).options().external.resolver ||
+        input_of(*source).options().loading == Loading::read)
+      return;
     // A failure is reported when the reader gets there.
-    const Result<const DataFile*> opened = data_file(*source, location);
+    const Result<const DataFile*> opened = data_file(input_of(*source), location);
     if (!opened) return;
     content = &(*opened)->content;
   }

@@ -10,6 +10,7 @@
 #include "base/try.hpp"
 #include "io/resident_set.hpp"
 #include "load/weight_plan.hpp"
+#include "open/input.hpp"
 #include "platform/guarded_mapping.hpp"
 #include "tensor/place.hpp"
 #include "tensor/typed_reader.hpp"
@@ -79,7 +80,7 @@ class WeightStream::Reader {
   static constexpr std::size_t decoding_step = detail::whole_elements << 12U;
 
   static const io::Region& region_of(const View& view) noexcept {
-    return detail::Access::extent(view).source->region();
+    return detail::input_of(view).region();
   }
 
   Result<void> find_all_below(const View& root) {
@@ -146,7 +147,7 @@ class WeightStream::Reader {
     plan_.read_ahead(stop_, chunk_.offset, options_.window);
     if (place_.in_place) {
       chunk_.bytes = place_.bytes.subspan(detail::held_size(chunk_.offset), size);
-      resident_.touch(*place_.region, chunk_.bytes);
+      resident_.touch(detail::region_of(place_), chunk_.bytes);
     }
     if (place_.can_lend()) return {};
     return detail::read_elements(chunk_.tensor, place_, chunk_.offset, use_buffer(size));
@@ -160,17 +161,17 @@ class WeightStream::Reader {
 
   Result<void> decode_chunk(detail::TypedReader& typed, std::size_t size) {
     const std::span<std::byte> out = use_buffer(size);
-    if (!place_.content->is_in_memory()) return typed.read(out);
+    if (!detail::content_of(place_).is_in_memory()) return typed.read(out);
     for (std::size_t done = 0; done < size; done += decoding_step) {
       plan_.read_ahead(stop_, static_cast<std::uint64_t>(decoded_to_ - place_.bytes.data()),
                        options_.window);
       Result<void> read = typed.read(out.subspan(done, std::min(decoding_step, size - done)));
       if (!read) {
-        place_.region->release(place_.bytes);  // Explaining the failure has read it all.
+        detail::region_of(place_).release(place_.bytes);  // Explaining the failure has read it all.
         return read;
       }
       const std::byte* const from = std::exchange(decoded_to_, typed.position());
-      if (from < decoded_to_) resident_.touch(*place_.region, {from, decoded_to_});
+      if (from < decoded_to_) resident_.touch(detail::region_of(place_), {from, decoded_to_});
     }
     return {};
   }

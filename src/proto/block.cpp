@@ -4,6 +4,7 @@
 #include <variant>
 
 #include "base/try.hpp"
+#include "open/input.hpp"
 #include "views/access.hpp"
 #include "views/fetching.hpp"
 #include "views/pager.hpp"
@@ -12,7 +13,7 @@ namespace onnxmap::proto::detail {
 
 void Keeper::release_pages(Bytes copied) const noexcept {
   if (!document || std::ssize(copied) < onnxmap::detail::hop_size) return;
-  onnxmap::detail::Access::source(*document).region().release(copied);
+  onnxmap::detail::input_of(*document).region().release(copied);
 }
 
 Result<Block> Block::open(const Input& input, OpenOptions options, Caller caller) {
@@ -27,7 +28,7 @@ Result<Block> Block::open(const Input& input, OpenOptions options, Caller caller
   Block block{.bytes = document.bytes(), .keeper = std::make_shared<Keeper>()};
   if (const auto* memory = std::get_if<Memory>(&input)) {
     block.may_share = memory->owner != nullptr;
-  } else if (const auto& region = onnxmap::detail::Access::source(document).region();
+  } else if (const auto& region = onnxmap::detail::input_of(document).region();
              region.is_mapping()) {
     block.may_share = block.bytes.size() >= smallest_mapped && region.is_steady() &&
                       (platform::guard_admits_writers || caller == Caller::asks_for_a_mapping);

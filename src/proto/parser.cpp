@@ -10,6 +10,7 @@
 #include <string_view>
 
 #include "base/text.hpp"
+#include "open/input.hpp"
 #include "proto/access.hpp"
 #include "proto/layout.hpp"
 #include "proto/payload.hpp"
@@ -104,7 +105,8 @@ class Parser {
   explicit Parser(Block& block) : block_(block), pool_(block.bytes.size()) {
     if (const Document* const document = block.document()) {
       const onnxmap::detail::Source& source = onnxmap::detail::Access::source(*document);
-      if (source.region().is_mapping()) pager_.emplace(source, source.root().begin, 0);
+      if (onnxmap::detail::input_of(source).region().is_mapping())
+        pager_.emplace(source, source.root().begin, 0);
     }
   }
 

@@ -11,6 +11,7 @@
 #include "base/try.hpp"
 #include "onnxmap/proto/bridge.hpp"
 #include "onnxmap/reflection.hpp"
+#include "open/input.hpp"
 #include "platform/path.hpp"
 #include "proto/access.hpp"
 #include "proto/failure.hpp"
@@ -83,11 +84,12 @@ Result<void> merge_view(MessageLite& message, const View& view) {
   const onnxmap::detail::Extent& extent = onnxmap::detail::Access::extent(view);
   const onnxmap::detail::Source& source = *extent.source;
   const Document document = onnxmap::detail::Access::document(source.shared_from_this());
-  const bool is_read_by_ranges = source.abridgement() != nullptr;
+  const bool is_read_by_ranges = source.holds_only_structure();
   Block block{.keeper = std::make_shared<Keeper>()};
   block.keeper->document = document;
   block.may_share =
-      is_read_by_ranges || (source.region().owner() != nullptr && source.region().is_steady());
+      is_read_by_ranges || (onnxmap::detail::input_of(source).region().owner() != nullptr &&
+                            onnxmap::detail::input_of(source).region().is_steady());
 
   ONNXMAP_TRY(onnxmap::detail::fetch_serialized(view));
   for (const Bytes piece : view.serialized()) {
@@ -97,7 +99,7 @@ Result<void> merge_view(MessageLite& message, const View& view) {
     if (!is_read_by_ranges) return onnxmap::detail::error_for(source, damage);
     return onnxmap::detail::error_at(
         view, ErrorCode::malformed,
-        onnxmap::detail::explain(damage.fault, source.options().limits));
+        onnxmap::detail::explain(damage.fault, onnxmap::detail::input_of(source).options().limits));
   }
   return {};
 }
@@ -185,7 +187,7 @@ Result<void> parse(const View& view, MessageLite& message) {
   }
   message.Clear();
   if (!view.exists()) return {};
-  if (onnxmap::detail::Access::extent(view).source->excerpts() != nullptr) {
+  if (onnxmap::detail::Access::extent(view).source->is_streamed()) {
     return Error(ErrorCode::streamed, "the view is from a stream, and does not hold its weights");
   }
   return detail::within_memory([&] {

@@ -15,9 +15,10 @@
 #include "io/fork_safe_mutex.hpp"
 #include "io/per_process.hpp"
 #include "onnxmap/proto/bridge.hpp"
+#include "open/data_files.hpp"
+#include "open/input.hpp"
 #include "proto/access.hpp"
 #include "proto/failure.hpp"
-#include "tensor/data_files.hpp"
 #include "tensor/place.hpp"
 #include "views/access.hpp"
 
@@ -39,7 +40,7 @@ const Document* model_of(const TensorProto& tensor) noexcept {
 }
 
 Result<const DataFile*> data_file_of(const Document& model, std::string_view location) {
-  return onnxmap::detail::data_file(onnxmap::detail::Access::source(model), location);
+  return onnxmap::detail::data_file(onnxmap::detail::input_of(model), location);
 }
 
 using SharedFile = std::shared_ptr<const DataFile>;
@@ -145,7 +146,7 @@ std::optional<Result<Memory>> read_by_range(const TensorView& tensor, const Docu
   const Result<ExternalData> place = tensor.external();
   if (!place) return std::nullopt;
   const Result<const DataFile*> file = data_file_of(model, place->location);
-  if (!file && is_failed_read(onnxmap::detail::Access::source(model), file.error())) {
+  if (!file && is_failed_read(onnxmap::detail::input_of(model), file.error())) {
     return onnxmap::detail::read_error(tensor, file.error());
   }
   if (!file || (*file)->content.can_lend()) return std::nullopt;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/error_kinds.hpp"
 #include "base/text.hpp"
 #include "base/try.hpp"
 #include "io/known_file.hpp"
@@ -20,7 +21,7 @@ Error web_page() {
           "use the address of the raw file, with credentials if it needs them"};
 }
 
-Error replaced() { return io::changed_error("the file on the server"); }
+Error replaced() { return detail::changed_since_opening("the file on the server"); }
 
 Error too_many_bytes() {
   return {ErrorCode::io_error, "the server sent more bytes than the range that was asked for"};

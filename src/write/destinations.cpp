@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "base/try.hpp"
 #include "io/known_file.hpp"
+#include "open/input.hpp"
 #include "platform/path.hpp"
 #include "views/access.hpp"
 
@@ -47,7 +48,7 @@ std::vector<platform::FileStatus> statuses_of(const Document& source, const Loca
   const auto add = [&](const platform::FileStatus& status) {
     if (seen.emplace(status.mode, status.group).second) statuses.push_back(status);
   };
-  if (const auto& file = detail::Access::source(source).origin().file) add(file->status());
+  if (const auto& file = detail::input_of(source).origin().file) add(file->status());
   const fs::path folder = data_folder_of(source);
   if (folder.empty()) return statuses;
   for (const std::string_view location : locations) {
@@ -93,7 +94,7 @@ Result<Destinations> Destinations::of(const Publication& publication, const Docu
 Result<void> Destinations::require_harmless() const {
   const std::size_t main = files_.size() - 1;
   const FileSet targets = file_set();
-  const fs::path source_path = detail::Access::source(*source_).origin().path();
+  const fs::path source_path = detail::input_of(*source_).origin().path();
   for (const std::size_t position : targets.reached_by(source_path)) {
     if (position == main) continue;
     return Error(ErrorCode::unsupported,
@@ -159,7 +160,7 @@ Result<void> Destinations::require_data_spared(const Document& input, const Loca
 }
 
 bool Destinations::replaces(const Document& input) const {
-  const fs::path source = detail::Access::source(input).origin().path();
+  const fs::path source = detail::input_of(input).origin().path();
   std::error_code gone;
   return !source.empty() &&
          (real_folder_of(source).value_or({}) / source.filename() == real_main_path_ ||

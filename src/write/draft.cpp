@@ -5,8 +5,8 @@
 
 #include "base/text.hpp"
 #include "base/try.hpp"
+#include "open/left_out_weights.hpp"
 #include "platform/guarded_mapping.hpp"
-#include "tensor/left_out_weights.hpp"
 #include "tensor/shape.hpp"
 #include "write/layouts.hpp"
 #include "write/output.hpp"

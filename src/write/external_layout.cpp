@@ -6,6 +6,7 @@
 
 #include "base/text.hpp"
 #include "base/try.hpp"
+#include "open/input.hpp"
 #include "tensor/place.hpp"
 #include "write/equal_tensors.hpp"
 #include "write/padding.hpp"
@@ -29,7 +30,8 @@ Result<ExternalLayout> ExternalLayout::of(std::span<const Placement> placements,
       const TensorView holder = as_tensor(placement.data.tensor);
       ONNXMAP_TRY_SET(const detail::Place place, detail::place_of(holder));
       const std::uint64_t start = place.needs_decoding ? holder.offset() : place.offset;
-      first = first_at.try_emplace({place.content, start, placement.data.size}, i).first->second;
+      first = first_at.try_emplace({&detail::content_of(place), start, placement.data.size}, i)
+                  .first->second;
     }
     if (first == i && options.deduplicate) {
       ONNXMAP_TRY_SET(const Placement* equal, equals.first_like(placement));

@@ -4,7 +4,8 @@
 #include <utility>
 
 #include "base/text.hpp"
-#include "tensor/left_out_weights.hpp"
+#include "open/input.hpp"
+#include "open/left_out_weights.hpp"
 #include "views/access.hpp"
 #include "views/left_out.hpp"
 #include "write/padding.hpp"
@@ -52,7 +53,7 @@ Result<KeptFiles> files_to_keep(Placements placements, const Document& source,
       return Error(ErrorCode::unknown_name,
                    detail::concat("no tensor keeps its data in ", detail::quote(before),
                                   "; the model's data files are: ", detail::quote_some(known)),
-                   {detail::Access::source(source).origin().given_path});
+                   {detail::input_of(source).origin().given_path});
     }
     file->second.location = after;
   }

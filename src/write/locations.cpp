@@ -8,6 +8,7 @@
 #include <system_error>
 #include <vector>
 
+#include "base/error_kinds.hpp"
 #include "base/text.hpp"
 #include "base/try.hpp"
 #include "io/confined.hpp"
@@ -15,10 +16,11 @@
 #include "io/location.hpp"
 #include "io/stray_url.hpp"
 #include "onnxmap/all_tensors.hpp"
+#include "open/data_files.hpp"
+#include "open/input.hpp"
+#include "open/left_out_weights.hpp"
 #include "platform/path.hpp"
 #include "platform/system_error.hpp"
-#include "tensor/data_files.hpp"
-#include "tensor/left_out_weights.hpp"
 #include "views/access.hpp"
 #include "views/walk.hpp"
 #include "weights/outside_tensors.hpp"
@@ -113,7 +115,7 @@ KeptFiles engine_files_of(const ModelView& model) {
 KeptFiles files_left_behind(const Plan& plan, const Document& source, const fs::path& output) {
   KeptFiles files;
   const detail::Source& opened = detail::Access::source(source);
-  if (opened.options().external.resolver ||
+  if (detail::input_of(opened).options().external.resolver ||
       io::is_same_folder(output.parent_path() / ".", data_folder_of(source))) {
     return files;
   }
@@ -126,14 +128,15 @@ KeptFiles files_left_behind(const Plan& plan, const Document& source, const fs::
     files.try_emplace(location,
                       KeptFile{.location = location, .is_engine = engines.contains(location)});
   });
-  std::erase_if(files,
-                [&](const auto& each) { return !detail::find_data_file(opened, each.first); });
+  std::erase_if(files, [&](const auto& each) {
+    return !detail::find_data_file(detail::input_of(opened), each.first);
+  });
   return files;
 }
 
 fs::path data_folder_of(const Document& document) {
   const detail::Source& source = detail::Access::source(document);
-  return source.origin().data_folder(source.options().external);
+  return detail::input_of(source).origin().data_folder(detail::input_of(source).options().external);
 }
 
 Result<fs::path> real_folder_of(const fs::path& file) {
@@ -203,27 +206,30 @@ std::set<std::size_t> FileSet::reached_by(const Locations& locations,
 }
 
 Result<void> require_unchanged(const detail::Source& source, const fs::path& path) {
-  const detail::Origin& origin = source.origin();
-  if (origin.file && origin.file->is_or_has_copy_at(path, source.content())) return {};
-  return io::changed_error("the file", {origin.given_path});
+  const detail::Origin& origin = detail::input_of(source).origin();
+  if (origin.file && origin.file->is_or_has_copy_at(path, detail::input_of(source).content()))
+    return {};
+  return detail::changed_since_opening("the file", {origin.given_path});
 }
 
 Result<void> require_unchanged(const detail::DataFile& file) {
   if (!file.file || file.file->is_or_has_copy_at(platform::path_from(file.path), file.content))
     return {};
-  return io::changed_error("the data file", {file.path});
+  return detail::changed_since_opening("the data file", {file.path});
 }
 
 Result<void> require_own_data_beside(const Document& source, const fs::path& output) {
   if (!io::is_same_folder(output.parent_path() / ".", data_folder_of(source))) return {};
   const detail::Source& opened = detail::Access::source(source);
-  if (opened.options().external.resolver) return {};
+  if (detail::input_of(opened).options().external.resolver) return {};
   for (const std::string_view location : locations_in(source.view())) {
-    const Result<const detail::DataFile*> file = detail::data_file(opened, location);
+    const Result<const detail::DataFile*> file =
+        detail::data_file(detail::input_of(opened), location);
     if (file) {
       ONNXMAP_TRY(require_unchanged(**file));
     } else if (file.error().code() == ErrorCode::changed) {
-      return io::changed_error("the file", {opened.origin().given_path});
+      return detail::changed_since_opening("the file",
+                                           {detail::input_of(opened).origin().given_path});
     }
   }
   return {};
@@ -246,16 +252,18 @@ Result<void> require_files_resolve(const Document& source, const KeptFiles& file
   if (files.empty()) return {};
   ONNXMAP_TRY_SET(const fs::path folder, real_folder_of(output));
   const detail::Source& opened = detail::Access::source(source);
-  ExternalOptions options = opened.options().external;
+  ExternalOptions options = detail::input_of(opened).options().external;
   options.base_folder = folder;
   ONNXMAP_TRY_SET(const io::Confinement confinement, io::Confinement::around({}, options));
 
   ONNXMAP_TRY(require_spared(files, output, std::array{output}));
   for (const auto& [location, kept] : files) {
     const bool is_renamed = kept.location != location;
-    const Result<const detail::DataFile*> here = detail::data_file(opened, location);
+    const Result<const detail::DataFile*> here =
+        detail::data_file(detail::input_of(opened), location);
     if (!here && here.error().code() == ErrorCode::changed) {
-      return io::changed_error("the file", {opened.origin().given_path});
+      return detail::changed_since_opening("the file",
+                                           {detail::input_of(opened).origin().given_path});
     }
     // A model whose data is missing loses nothing by staying in its folder.
     if (!here && !is_renamed && io::is_same_folder(folder, data_folder_of(source))) continue;

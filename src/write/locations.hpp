@@ -15,7 +15,7 @@
 #include "onnxmap/result.hpp"
 #include "onnxmap/tensor.hpp"
 #include "onnxmap/view.hpp"
-#include "tensor/data_files.hpp"
+#include "open/data_files.hpp"
 #include "write/plan.hpp"
 
 // Which files a model needs, and whether it would find them from somewhere else.

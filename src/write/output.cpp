@@ -6,6 +6,7 @@
 
 #include "base/sizes.hpp"
 #include "base/try.hpp"
+#include "open/input.hpp"
 #include "views/access.hpp"
 #include "write/splice.hpp"
 
@@ -21,7 +22,7 @@ Result<void> require_no_damage(const Document& document) {
 }  // namespace
 
 Result<void> require_sound(const Document& document) {
-  if (detail::Access::source(document).options().verify == Verify::lazy) {
+  if (detail::input_of(document).options().verify == Verify::lazy) {
     ONNXMAP_TRY(document.verify());
   }
   return require_no_damage(document);

@@ -8,6 +8,7 @@
 #include "base/try.hpp"
 #include "onnxmap/elements.hpp"
 #include "onnxmap/weight_stream.hpp"
+#include "open/input.hpp"
 #include "tensor/place.hpp"
 #include "views/access.hpp"
 #include "views/walk.hpp"
@@ -120,8 +121,9 @@ Result<Placement> find_data(const TensorView& tensor, const Supplies& supplies,
     return placement;
   }
   // A small data file was read on opening, to see whether it is a Git LFS pointer.
-  if (place->file != nullptr && place->region->bytes().size() <= detail::largest_pointer) {
-    place->region->release(place->region->bytes());
+  if (place->file != nullptr &&
+      detail::region_of(*place).bytes().size() <= detail::largest_pointer) {
+    detail::region_of(*place).release(detail::region_of(*place).bytes());
   }
   placement.data.size = place->layout.size;
   placement.readable = true;

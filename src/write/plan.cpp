@@ -9,6 +9,7 @@
 #include "base/try.hpp"
 #include "io/resident_set.hpp"
 #include "onnxmap/weight_stream.hpp"
+#include "open/input.hpp"
 #include "views/errors.hpp"
 #include "views/left_out.hpp"
 
@@ -39,13 +40,15 @@ class Emitter {
 
   Result<void> read(const detail::Source& source, detail::Range range) {
     bool sink_failed = false;
-    Result<void> done = source.content().visit(range.offset, range.length, [&](Bytes bytes) {
-      Result<void> taken = put(bytes);
-      sink_failed = !taken;
-      return taken;
-    });
+    Result<void> done =
+        detail::input_of(source).content().visit(range.offset, range.length, [&](Bytes bytes) {
+          Result<void> taken = put(bytes);
+          sink_failed = !taken;
+          return taken;
+        });
     if (done || sink_failed) return done;
-    return Error(done.error().code(), done.error().reason(), {source.origin().given_path});
+    return Error(done.error().code(), done.error().reason(),
+                 {detail::input_of(source).origin().given_path});
   }
 
   Result<void> zeros(std::uint64_t count) {
@@ -181,8 +184,9 @@ Result<void> Plan::write(const Sink& sink) const {
         texts = texts.subspan(detail::held_size(piece.size));
         break;
       case Kind::bytes:
-        done = emitter.copy({piece.data, static_cast<std::size_t>(piece.size)},
-                            piece.source != nullptr ? &piece.source->region() : nullptr);
+        done = emitter.copy(
+            {piece.data, static_cast<std::size_t>(piece.size)},
+            piece.source != nullptr ? &detail::input_of(*piece.source).region() : nullptr);
         break;
       case Kind::range:
         done = emitter.read(*piece.source, {piece.source->offset_of(piece.data), piece.size});

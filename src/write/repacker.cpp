@@ -11,6 +11,7 @@
 #include "base/sizes.hpp"
 #include "base/text.hpp"
 #include "base/try.hpp"
+#include "open/input.hpp"
 #include "platform/path.hpp"
 #include "views/access.hpp"
 #include "write/changes.hpp"
@@ -146,7 +147,7 @@ class Repacker {
   }
 
   Result<void> leave_weights_out() {
-    const fs::path original = detail::Access::source(source_).origin().path();
+    const fs::path original = detail::input_of(source_).origin().path();
     if (!options_.overwrite && !original.empty() && is_same_file(output_, original)) {
       return Error(ErrorCode::unsupported,
                    "this is the source, which would lose its weights; choose another name, or ask "

@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "base/try.hpp"
 #include "onnxmap/reflection.hpp"
+#include "open/input.hpp"
 #include "platform/guarded_mapping.hpp"
 #include "tensor/shape.hpp"
 #include "views/access.hpp"

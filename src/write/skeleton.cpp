@@ -9,6 +9,7 @@
 
 #include "base/text.hpp"
 #include "base/try.hpp"
+#include "open/input.hpp"
 #include "platform/path.hpp"
 #include "platform/system_error.hpp"
 #include "tensor/place.hpp"
@@ -55,7 +56,7 @@ fs::path folder_holding(const Document& source, const RealPaths& files) {
   };
   std::error_code pathless;
   fs::path folder =
-      platform::real_path(detail::Access::source(source).origin().path(), pathless).parent_path();
+      platform::real_path(detail::input_of(source).origin().path(), pathless).parent_path();
   if (files.empty() || (!folder.empty() && holds_all(folder))) return folder;
   folder = files.begin()->second.parent_path();
   while (!holds_all(folder) && folder.has_relative_path()) folder = folder.parent_path();

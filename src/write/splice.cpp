@@ -7,6 +7,7 @@
 #include <span>
 
 #include "onnxmap/reflection.hpp"
+#include "open/input.hpp"
 #include "schema/match.hpp"
 #include "views/access.hpp"
 #include "views/records.hpp"

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/text.hpp"
+#include "open/input.hpp"
 #include "tensor/shape.hpp"
 #include "views/access.hpp"
 #include "views/walk.hpp"

@@ -18,8 +18,9 @@
 #include "base/try.hpp"
 #include "onnxmap/elements.hpp"
 #include "onnxmap/sparse_tensor.hpp"
-#include "tensor/data_files.hpp"
-#include "tensor/left_out_weights.hpp"
+#include "open/data_files.hpp"
+#include "open/input.hpp"
+#include "open/left_out_weights.hpp"
 #include "tensor/shape.hpp"
 #include "views/access.hpp"
 #include "views/plain_values.hpp"
@@ -64,7 +65,7 @@ Result<std::vector<TensorView>> holders_of(const Weight& tensor) {
 Error mismatch(const Weight& theirs, ErrorCode code, std::string_view how) {
   return {code,
           concat(quote(theirs.name()), how),
-          {detail::Access::extent(theirs.parts.front()).source->origin().given_path}};
+          {detail::input_of(theirs.parts.front()).origin().given_path}};
 }
 
 Result<void> swap_tensor(const Weight& ours, const Weight& theirs, Supplies& supplies) {
@@ -215,14 +216,15 @@ Result<void> swap_weights(const Model& model, const Model* cut_from, Supplies& s
   if (!options.weights) return {};
   ONNXMAP_TRY(require_sound(*options.weights));
   const detail::Source& source = detail::Access::source(*options.weights);
-  WeightPairs pairs = detail::pair_weights({(cut_from != nullptr ? *cut_from : model).view()},
-                                           {options.weights->view(), is_a_stand_in(source)});
+  WeightPairs pairs =
+      detail::pair_weights({(cut_from != nullptr ? *cut_from : model).view()},
+                           {options.weights->view(), is_a_stand_in(detail::input_of(source))});
   std::set<std::size_t> cut_away;
   if (cut_from != nullptr) cut_away = narrow_to(model, *cut_from, pairs);
   ONNXMAP_TRY_SET(Unmatched unmatched, swap_pairs(pairs, std::move(cut_away), supplies));
   if (options.layout == DataLayout::without_weights) unmatched.missing.clear();
 
-  const ErrorSite site{source.origin().given_path};
+  const ErrorSite site{detail::input_of(source).origin().given_path};
   if (unmatched.unused.size() == pairs.second.size()) {
     return Error(ErrorCode::unknown_name,
                  concat("the model has no weight with any of these names: ",

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "platform/arithmetic.hpp"
+#include "cpu/arithmetic.hpp"
 #include "platform/portable/glob.hpp"
 
 #ifdef __GLIBC__

@@ -8,7 +8,7 @@
 #include <span>
 #include <vector>
 
-#include "platform/float_sums.hpp"
+#include "cpu/float_sums.hpp"
 
 namespace onnxmap::test {
 namespace {

@@ -3,6 +3,7 @@
 
 #include "base/secrets.hpp"
 #include "base/try.hpp"
+#include "cli/error_line.hpp"
 #include "cli/operand.hpp"
 #include "cli/progress.hpp"
 #include "cli/shared_options.hpp"
@@ -51,7 +52,7 @@ Result<Exit> run_check(const Arguments& arguments) {
       // A wrong option shows with the first file, before anything is printed.
       const bool is_misuse = document.error().code() == ErrorCode::invalid_argument;
       if (is_misuse && &text == &files.front()) return document.error();
-      std::cerr << "onnxmap: " << document.error().message() << '\n';
+      print_error(document.error());
     }
     ProgressBar bar("checking");
     wanted.progress = bar.callback();

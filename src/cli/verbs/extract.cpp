@@ -1,8 +1,7 @@
 #include "onnxmap/extract.hpp"
 
-#include <iostream>
-
 #include "base/try.hpp"
+#include "cli/error_line.hpp"
 #include "cli/operand.hpp"
 #include "cli/progress.hpp"
 #include "cli/shared_options.hpp"
@@ -32,9 +31,7 @@ Result<Exit> run_extract(const Arguments& arguments) {
   const auto patterns = arguments.all(match_option);
   ExtractOptions options{.progress = bar.callback(), .match = {patterns.begin(), patterns.end()}};
   if (arguments.has(skip_option)) {
-    options.on_skip = [](const Error& reason) {
-      std::cerr << "onnxmap: skipped: " << reason.message() << '\n';
-    };
+    options.on_skip = [](const Error& reason) { print_error(reason, "skipped: "); };
   }
   return exit_for(extract(document, arguments.path(export_operand), options));
 }

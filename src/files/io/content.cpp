@@ -97,7 +97,7 @@ Result<void> Content::read(std::span<const ReadRequest> requests) const {
   return guarded_->call([&](ByteSource& source) -> Result<void> {
     const Result<std::uint64_t> got = source.read(requests);
     // A change explains a failure better than the failure does.
-    if (source.identity() != guarded_->identity) return changed_error("the source");
+    if (source.identity() != guarded_->identity) return detail::changed_since_opening("the source");
     if (!got) {
       // A read that failed must not pass for a fault of the model.
       const ErrorCode code = got.error().code();
@@ -166,7 +166,7 @@ Result<Content> Content::open_data_file(std::string_view location) const {
     Result<Content> file = of(std::move(opened));
     // If the model has been replaced, the file may be the new one's.
     if (!in_memory_ && source.identity() != guarded_->identity)
-      return changed_error("the model's source");
+      return detail::changed_since_opening("the model's source");
     if (file) file->guarded_->mutex = guarded_->mutex;
     return file;
   });

@@ -4,6 +4,7 @@
 #include <string>
 #include <utility>
 
+#include "base/error_kinds.hpp"
 #include "base/try.hpp"
 #include "io/known_file.hpp"
 #include "platform/mapping.hpp"
@@ -40,7 +41,7 @@ class FileSource final : public ByteSource {
           }
           return total;
         });
-    if (file_.has_changed()) return changed_error("the file");
+    if (file_.has_changed()) return detail::changed_since_opening("the file");
     return read;
   }
 
@@ -55,7 +56,7 @@ Result<Content> read_whole(const FilePart& part) {
   const platform::WatchedFile file(part.file, platform::WatchedFile::spare_descriptor(part.file));
   file.settle();
   ONNXMAP_TRY_SET(Region copy, Region::read(part.file.descriptor, part.offset, part.length));
-  if (file.has_changed()) return changed_error("the file");
+  if (file.has_changed()) return detail::changed_since_opening("the file");
   return Content(std::move(copy));
 }
 

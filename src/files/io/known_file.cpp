@@ -5,7 +5,6 @@
 
 #include "base/text.hpp"
 #include "base/try.hpp"
-#include "platform/refusals.hpp"
 
 namespace onnxmap::io {
 
@@ -61,10 +60,6 @@ std::function<Result<void>(Bytes)> comparer_with(const platform::File& file) {
     if (detail::as_text(ours) == detail::as_text(theirs.bytes())) return {};
     return Error(ErrorCode::changed, "the file holds other bytes");
   };
-}
-
-Error changed_error(std::string_view subject, ErrorSite site) {
-  return platform::file_has_changed(subject, std::move(site));
 }
 
 }  // namespace onnxmap::io

@@ -47,7 +47,4 @@ bool holds(const platform::File& file, const Content& content);
 /// Takes bytes in turn, and fails at the first that the file does not have next.
 std::function<Result<void>(Bytes)> comparer_with(const platform::File& file);
 
-/// The one error for a file that is not what it was. `subject` reads like "the model's file".
-ONNXMAP_API Error changed_error(std::string_view subject, ErrorSite site = {});
-
 }  // namespace onnxmap::io

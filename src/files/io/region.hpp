@@ -4,11 +4,11 @@
 #include <optional>
 #include <utility>
 
+#include "base/error_kinds.hpp"
 #include "onnxmap/bytes.hpp"
 #include "onnxmap/detail/api.hpp"
 #include "onnxmap/result.hpp"
 #include "platform/guarded_mapping.hpp"
-#include "platform/refusals.hpp"
 
 namespace onnxmap::io {
 
@@ -48,11 +48,11 @@ class ONNXMAP_API Region {
     if (file_ == nullptr) return read();
     std::optional<platform::CheckedRead> checked;
     if (!file_->is_guarded()) {
-      if (file_->has_changed()) return platform::file_has_changed();
+      if (file_->has_changed()) return detail::changed_since_opening();
       checked.emplace();
     }
     auto result = read();
-    if (file_->has_changed()) return platform::file_has_changed();
+    if (file_->has_changed()) return detail::changed_since_opening();
     return result;
   }
   /// `part` at another address, where a write copies its page and harms nothing. Only of a mapping.

@@ -1,9 +1,5 @@
 #pragma once
 
-#include <string>
-#include <string_view>
-#include <utility>
-
 #include "onnxmap/error.hpp"
 
 // What every system says when a path leads to the wrong kind of thing.
@@ -22,12 +18,6 @@ inline Error irregular_file(bool is_folder) {
   return {ErrorCode::not_a_regular_file,
           is_folder ? "this is a folder, not a file"
                     : "this is a pipe, socket or device, and only a regular file can be mapped"};
-}
-
-inline Error file_has_changed(std::string_view subject = "the file", ErrorSite site = {}) {
-  return {ErrorCode::changed,
-          std::string(subject) + " has changed since it was opened; open the model again",
-          std::move(site)};
 }
 
 }  // namespace onnxmap::platform

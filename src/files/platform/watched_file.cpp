@@ -1,11 +1,10 @@
 #include "platform/watched_file.hpp"
+#include "base/error_kinds.hpp"
 
 #include <chrono>
 #include <thread>
 #include <tuple>
 #include <utility>
-
-#include "platform/refusals.hpp"
 
 namespace onnxmap::platform {
 
@@ -79,7 +78,7 @@ void WatchedFile::follow(std::optional<File> copy) noexcept {
 Result<File> WatchedFile::reopen() const {
   Result<File> file = File::open_for_reading(path_);
   if (!file && file.error().code() != ErrorCode::not_found) return file;
-  if (!file || !is_same_file(status_of(file->descriptor()))) return file_has_changed();
+  if (!file || !is_same_file(status_of(file->descriptor()))) return detail::changed_since_opening();
   return file;
 }
 

@@ -36,6 +36,10 @@ Error::Error(ErrorCode code, std::string reason, ErrorSite site) {
       Details{code, std::move(message), std::move(reason), std::move(site)});
 }
 
+Error::Error(const Error& other) noexcept = default;
+Error& Error::operator=(const Error& other) noexcept = default;
+Error::~Error() = default;
+
 ErrorCode Error::code() const noexcept { return details_->code; }
 const std::string& Error::message() const noexcept { return details_->message; }
 const std::string& Error::reason() const noexcept { return details_->reason; }

@@ -8,7 +8,6 @@
 #include "tensor/place.hpp"
 #include "views/access.hpp"
 #include "views/left_out.hpp"
-#include "views/records.hpp"
 
 // The calls of `TensorView` that leave the data where it lies.
 namespace onnxmap {
@@ -32,20 +31,11 @@ Bytes whole_raw_data(const TensorView& tensor) noexcept {
   return count && detail::packed_size(*count, spec->bits) == raw.size() ? raw : Bytes();
 }
 
-/// What holds the data, or for strings the whole message.
-Result<detail::Place> pages_of(const TensorView& tensor) {
-  if (tensor.data_type() != DataType::string) return detail::place_of(tensor);
-  const detail::Source& source = *detail::Access::extent(tensor).source;
-  return detail::Place{.content = &source.content(),
-                       .region = &source.region(),
-                       .bytes = detail::stretch_of(tensor)};
-}
-
 }  // namespace
 
 Result<Bytes> TensorView::bytes() const {
   // The usual case, without the layers below.
-  if (exists() && extent().source->region().is_steady()) {
+  if (exists() && extent().source->payloads().is_steady()) {
     if (const Bytes raw = whole_raw_data(*this); !raw.empty()) return raw;
   }
   ONNXMAP_TRY_SET(const detail::Place place, detail::require_in_place(*this));
@@ -86,40 +76,6 @@ Result<List<std::string_view>> TensorView::strings() const {
     }
     return string_data();
   });
-}
-
-Result<FileRange> TensorView::file_range() const {
-  if (storage() == Storage::external) return detail::external_range(*this);
-  ONNXMAP_TRY_SET(const detail::Place place, detail::place_of(*this));
-  if (place.needs_decoding) return detail::not_in_place_error(*this, place);
-  const detail::Origin& origin = extent().source->origin();
-  if (!origin.is_file) return detail::not_in_a_file(*this);
-  return FileRange{origin.absolute_path, origin.file_offset + place.offset, place.layout.size};
-}
-
-Result<Owner> TensorView::owner() const {
-  ONNXMAP_TRY_SET(const detail::Place place, pages_of(*this));
-  // A mapped data file counts against the limit for as long as it is held.
-  if (place.file != nullptr && place.region->is_mapping()) {
-    return Owner(place.file->shared_from_this());
-  }
-  // The abridgement is the source's own.
-  if (place.file == nullptr && extent().source->abridgement() != nullptr) {
-    return Owner(extent().source->shared_from_this());
-  }
-  return place.region->owner();
-}
-
-Result<void> TensorView::prefetch() const {
-  ONNXMAP_TRY_SET(const detail::Place place, pages_of(*this));
-  detail::prefetch_place(*this, place);
-  return {};
-}
-
-Result<void> TensorView::release() const {
-  ONNXMAP_TRY_SET(const detail::Place place, pages_of(*this));
-  place.region->release(place.bytes);
-  return {};
 }
 
 }  // namespace onnxmap

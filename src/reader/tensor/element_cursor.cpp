@@ -91,7 +91,7 @@ Result<void> ElementCursor::skip_toward(std::uint64_t element) {
   const std::uint64_t wanted = element / (cursor_block_size * 8 / place_.layout.spec->bits);
   const std::uint64_t next = decoded_ / cursor_block_size;
   // A list that is read by ranges gets none, since each would keep a megabyte of the file.
-  if (!typed_ || wanted <= next || !place_.content->is_in_memory()) return {};
+  if (!typed_ || wanted <= next || place_.source->holds_only_structure()) return {};
   const Extent& tensor = Access::extent(tensor_);
   const auto* bookmarks = tensor.source->memo().find_or_build<Bookmarks>(
       {tensor, Topic::bookmarks}, [] { return Bookmarks(); });

@@ -5,7 +5,6 @@
 #include "base/text.hpp"
 #include "base/try.hpp"
 #include "onnxmap/tensor.hpp"
-#include "tensor/data_files.hpp"
 #include "tensor/place.hpp"
 #include "tensor/shape.hpp"
 #include "views/access.hpp"
@@ -22,12 +21,6 @@ Result<std::uint64_t> parse_entry_number(const TensorView& tensor, std::string_v
                                              " is not a plain decimal number below 2^63"));
 }
 
-Result<ExternalData> sized_entries(const TensorView& tensor, const detail::Layout& layout) {
-  Result<ExternalData> data = tensor.external();
-  if (!data || data->length == layout.size) return data;
-  return detail::size_error(tensor, "the external length", data->length, layout.size, "bytes");
-}
-
 Error data_file_error(const TensorView& tensor, const ExternalData& data, const Error& cause) {
   return detail::tensor_error(
       tensor, cause.code(),
@@ -37,18 +30,23 @@ Error data_file_error(const TensorView& tensor, const ExternalData& data, const 
 
 }  // namespace
 
+Result<ExternalData> detail::sized_entries(const TensorView& tensor, const Layout& layout) {
+  Result<ExternalData> data = tensor.external();
+  if (!data || data->length == layout.size) return data;
+  return size_error(tensor, "the external length", data->length, layout.size, "bytes");
+}
+
 Result<void> detail::require_held(const TensorView& tensor, const ExternalData& data,
-                                  const Result<DataFileFacts>& file) {
-  if (!file) return data_file_error(tensor, data, file.error());
-  if (file->is_lfs_pointer) {
+                                  const DataFileFacts& file) {
+  if (file.is_lfs_pointer) {
     return data_file_error(
         tensor, data,
-        {ErrorCode::lfs_pointer, concat("found a Git LFS pointer of ", file->size,
+        {ErrorCode::lfs_pointer, concat("found a Git LFS pointer of ", file.size,
                                         " bytes in its place; run 'git lfs pull'")});
   }
-  if (data.offset + data.length <= file->size) return {};
+  if (data.offset + data.length <= file.size) return {};
   return data_file_error(tensor, data,
-                         {ErrorCode::truncated, concat("the file has only ", file->size,
+                         {ErrorCode::truncated, concat("the file has only ", file.size,
                                                        " bytes; download or copy it again")});
 }
 
@@ -81,29 +79,19 @@ Result<ExternalData> TensorView::external() const {
 
 Result<detail::Place> detail::external_place(const TensorView& tensor, const Layout& layout) {
   ONNXMAP_TRY_SET(const ExternalData data, sized_entries(tensor, layout));
-  const Result<const DataFile*> file = data_file(*Access::extent(tensor).source, data.location);
+  const Source* const source = Access::extent(tensor).source;
+  const Result<DataFileFacts> file = source->payloads().find(data.location);
   if (!file) return data_file_error(tensor, data, file.error());
-  const io::Content& content = (*file)->content;
-  ONNXMAP_TRY(require_held(tensor, data, content.region().unless_changed([&] {
-    return Result<DataFileFacts>(facts_of(**file));
-  })));
+  ONNXMAP_TRY(require_held(tensor, data, *file));
 
-  Place place{layout, &content, *file, data.offset, &content.region()};
-  place.in_place = content.is_in_memory() || data.length == 0;
-  if (content.is_in_memory()) {
-    place.bytes = content.region().bytes().subspan(static_cast<std::size_t>(data.offset),
-                                                   static_cast<std::size_t>(data.length));
+  Place place{layout, source, file->file, data.offset};
+  place.is_steady = file->is_steady;
+  place.in_place = file->bytes || data.length == 0;
+  if (const std::optional<Bytes>& all = file->bytes) {
+    place.bytes =
+        all->subspan(static_cast<std::size_t>(data.offset), static_cast<std::size_t>(data.length));
   }
   return place;
-}
-
-Result<FileRange> detail::external_range(const TensorView& tensor) {
-  ONNXMAP_TRY_SET(const Layout layout, layout_of(tensor));
-  ONNXMAP_TRY_SET(const ExternalData data, sized_entries(tensor, layout));
-  const Result<DataFileFacts> file = find_data_file(*Access::extent(tensor).source, data.location);
-  ONNXMAP_TRY(require_held(tensor, data, file));
-  if (file->is_in_callers_memory) return not_in_a_file(tensor);
-  return FileRange{file->path, data.offset, data.length};
 }
 
 Error detail::read_error(const TensorView& tensor, const Error& cause) {

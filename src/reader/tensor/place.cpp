@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstddef>
 
-#include "base/error_kinds.hpp"
 #include "base/text.hpp"
 #include "base/try.hpp"
 #include "tensor/typed_reader.hpp"
@@ -17,7 +16,7 @@ namespace {
 
 /// Elements that lie in the model as `raw_data` has them.
 Place verbatim_place(const Source& source, const Layout& layout, Bytes held) noexcept {
-  Place place{layout, &source.content(), nullptr, 0, &source.region()};
+  Place place{.layout = layout, .source = &source, .is_steady = source.payloads().is_steady()};
   if (const std::optional<Range> range = left_out(source, held)) {
     place.offset = range->offset;
     place.in_place = false;
@@ -48,8 +47,7 @@ Result<Place> typed_place(const TensorView& tensor, const Layout& layout) {
     return explain_typed_field(tensor, layout);
   }
   return Place{.layout = layout,
-               .content = &source.content(),
-               .region = &source.region(),
+               .source = &source,
                .bytes = single ? first.held : rest,
                .in_place = false,
                .needs_decoding = true};
@@ -58,7 +56,7 @@ Result<Place> typed_place(const TensorView& tensor, const Layout& layout) {
 }  // namespace
 
 bool is_from_a_stream(const TensorView& tensor) noexcept {
-  return tensor.exists() && Access::extent(tensor).source->excerpts() != nullptr;
+  return tensor.exists() && Access::extent(tensor).source->is_streamed();
 }
 
 Error streamed_error(const TensorView& tensor) {
@@ -94,11 +92,7 @@ Error not_in_place_error(const TensorView& tensor, const Place& place) {
   return {ErrorCode::not_in_place,
           concat("tensor ", quote(tensor.name()), ": its ", cause,
                  ", so the elements can only be copied"),
-          {Access::extent(tensor).source->origin().given_path, {}, tensor.offset()}};
-}
-
-Error not_in_a_file(const TensorView& tensor) {
-  return tensor_error(tensor, ErrorCode::unsupported, "its data is in memory, not a file");
+          {Access::extent(tensor).source->name(), {}, tensor.offset()}};
 }
 
 Result<void> read_elements(const TensorView& tensor, const Place& place, std::uint64_t offset,
@@ -107,23 +101,8 @@ Result<void> read_elements(const TensorView& tensor, const Place& place, std::ui
     std::copy_n(place.bytes.data() + offset, out.size(), out.data());
     return {};
   }
-  const Result<void> read = place.content->read(place.offset + offset, out);
+  const Result<void> read = place.source->payloads().read(place.file, place.offset + offset, out);
   return read ? read : read_error(tensor, read.error());
-}
-
-bool is_failed_read(const View& tensor, const Error& error) {
-  if (!tensor.exists() || is_about_the_content(error.code())) return false;
-  if (is_failed_read(*Access::extent(tensor).source, error)) return true;
-  const std::optional<TensorView> dense = tensor.as<TensorView>();
-  return dense && place_of(*dense);
-}
-
-void prefetch_place(const TensorView& tensor, const Place& place) noexcept {
-  if (place.in_place || place.content->is_in_memory()) return place.region->prefetch(place.bytes);
-  const Range range = place.needs_decoding
-                          ? range_of(*Access::extent(tensor).source, stretch_of(tensor))
-                          : Range{place.offset, place.layout.size};
-  place.content->prefetch(range.offset, range.length);
 }
 
 }  // namespace onnxmap::detail

@@ -7,12 +7,12 @@
 #include <string>
 #include <string_view>
 
+#include "cpu/arithmetic.hpp"
+#include "cpu/compiler.hpp"
 #include "onnxmap/error.hpp"
 #include "onnxmap/list.hpp"
 #include "onnxmap/result.hpp"
 #include "onnxmap/tensor.hpp"
-#include "platform/arithmetic.hpp"
-#include "platform/compiler.hpp"
 #include "schema/element_types.hpp"
 
 // Sizes that follow from a type and a shape, and the errors for those that do not.

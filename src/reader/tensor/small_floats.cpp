@@ -6,9 +6,9 @@
 #include <cstdint>
 #include <limits>
 
+#include "cpu/vector_kernels.hpp"
 #include "onnxmap/element.hpp"
 #include "onnxmap/elements.hpp"
-#include "platform/vector_kernels.hpp"
 #include "schema/element_types.hpp"
 
 namespace onnxmap::detail {

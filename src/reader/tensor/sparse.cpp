@@ -94,13 +94,12 @@ Result<std::uint64_t> SparseTensorView::dense_element_count() const {
   const unsigned bits = bit_width(values().data_type());
   const std::optional<std::uint64_t> size =
       detail::packed_size(*count, bits != 0 ? bits : unsigned{8 * sizeof(std::string_view)});
-  const std::uint64_t most =
-      (exists() ? extent().source->options().limits : Limits()).max_dense_bytes;
+  const std::uint64_t most = (exists() ? extent().source->limits() : Limits()).max_dense_bytes;
   if (size && *size <= most) return *count;
   return sparse_error(
       *this, ErrorCode::limit_exceeded,
       detail::concat("the dense shape ", detail::shape_text(dims()), " takes more than ", most,
-                     " bytes; raise the limit (--max-dense-bytes) if you trust the file"));
+                     " bytes; raise the limit (max_dense_bytes) if you trust the file"));
 }
 
 Result<std::uint64_t> SparseTensorView::dense_byte_size() const {

@@ -41,7 +41,7 @@ Bytes TypedRuns::next() {
 Bytes TypedRuns::next_piece() {
   constexpr std::uint64_t piece_size = std::uint64_t{1} << 20U;
   piece_.resize(static_cast<std::size_t>(std::min(unread_.length, piece_size)));
-  if (const Result<void> read = source_->content().read(unread_.offset, piece_); !read) {
+  if (const Result<void> read = source_->payloads().read(nullptr, unread_.offset, piece_); !read) {
     failure_ = read.error();
     return {};
   }
@@ -92,7 +92,7 @@ Result<std::uint64_t> count_entries(const TensorView& tensor, const schema::Elem
     if (const wire::Fault fault = wire::check_packed_varints(run); fault != wire::Fault::none) {
       const Source& source = *Access::extent(tensor).source;
       source.note({fault, runs.record()});
-      return tensor_error(tensor, ErrorCode::malformed, explain(fault, source.options().limits));
+      return tensor_error(tensor, ErrorCode::malformed, explain(fault, source.limits()));
     }
     found += wire::count_packed(run, type);
   }

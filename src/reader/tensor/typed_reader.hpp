@@ -6,9 +6,9 @@
 #include <span>
 #include <vector>
 
+#include "cpu/compiler.hpp"
 #include "onnxmap/result.hpp"
 #include "onnxmap/tensor.hpp"
-#include "platform/compiler.hpp"
 #include "tensor/entry_decoder.hpp"
 #include "tensor/shape.hpp"
 #include "views/access.hpp"

@@ -4,13 +4,17 @@
 #include <memory>
 #include <utility>
 
-#include "onnxmap/document.hpp"
 #include "onnxmap/list.hpp"
-#include "onnxmap/model.hpp"
 #include "onnxmap/reflection.hpp"
 #include "onnxmap/slice.hpp"
+#include "onnxmap/tensor.hpp"
 #include "onnxmap/view.hpp"
 #include "views/source.hpp"
+
+namespace onnxmap {
+class Document;
+class Model;
+}  // namespace onnxmap
 
 namespace onnxmap::detail {
 
@@ -45,11 +49,19 @@ struct Access {
     return {list.parent_, list.field_.index, list.slot_};
   }
 
-  static const Source& source(const Document& document) noexcept { return *document.source_; }
+  // Templates, since the reader does not know the classes that own a source.
+  template <class AnyDocument>
+  static const Source& source(const AnyDocument& document) noexcept {
+    return *document.source_;
+  }
   /// The document must hold a model.
-  static Model model(Document document) noexcept { return Model(std::move(document)); }
-  static Document document(std::shared_ptr<const Source> source) noexcept {
-    return Document(std::move(source));
+  template <class Made = Model, class AnyDocument>
+  static Made model(AnyDocument document) noexcept {
+    return Made(std::move(document));
+  }
+  template <class Made = Document>
+  static Made document(std::shared_ptr<const Source> source) noexcept {
+    return Made(std::move(source));
   }
 };
 
@@ -62,15 +74,6 @@ inline void note_place(const View& element) noexcept {
 template <class Read>
 auto unless_changed(const View& view, const Read& read) -> decltype(read()) {
   return view.exists() ? Access::extent(view).source->unless_changed(read) : read();
-}
-
-/// If so, the view must not be read: its file may have lost the page.
-inline bool is_known_to_have_changed(const View& view) noexcept {
-  return view.exists() && Access::extent(view).source->region().is_known_to_have_changed();
-}
-
-inline bool is_part_of(const View& view, const Document& document) noexcept {
-  return Access::extent(view).source == &Access::source(document);
 }
 
 }  // namespace onnxmap::detail

@@ -59,10 +59,10 @@ std::optional<wire::Record> record_around(const Extent& message, const std::byte
 
 std::string explain_truncation(const Source& source, Fault fault, const wire::Head& head) {
   std::string sizes =
-      concat("it ends in the middle of a record, after ", source.content().size(), " bytes");
+      concat("it ends in the middle of a record, after ", source.input_size(), " bytes");
   if (fault == Fault::overrun && head.value <= std::numeric_limits<std::int64_t>::max()) {
     sizes = concat("expected at least ", source.offset_of(head.body) + head.value, " bytes, found ",
-                   source.content().size());
+                   source.input_size());
   }
   return concat("the file is cut short: ", sizes, "; download or copy it again");
 }
@@ -94,23 +94,23 @@ Error no_graph_error(const std::string& file) {
 Error error_at(const View& view, ErrorCode code, std::string reason) {
   if (!view.exists()) return {code, std::move(reason)};
   const Source& source = *Access::extent(view).source;
-  return {code, std::move(reason), {source.origin().given_path, view.field_path(), view.offset()}};
+  return {code, std::move(reason), {source.name(), view.field_path(), view.offset()}};
 }
 
 std::string explain(Fault fault, const Limits& limits) {
   if (fault == Fault::too_deep) {
     return concat("messages nest more than ", limits.max_nesting,
-                  " levels deep; raise the nesting limit (--max-nesting) if you trust the file");
+                  " levels deep; raise the nesting limit (max_nesting) if you trust the file");
   }
   return concat("the file is damaged: ", encoding_fault(fault));
 }
 
 Error error_for(const Source& source, Damage damage) {
   const Extent root = source.root();
-  ErrorSite site{source.origin().given_path, {}, source.offset_of(damage.record)};
+  ErrorSite site{source.name(), {}, source.offset_of(damage.record)};
   if (damage.fault == Fault::too_deep) {
     site.field_path = innermost_message(source, damage.record).path;
-    return {ErrorCode::limit_exceeded, explain(damage.fault, source.options().limits), site};
+    return {ErrorCode::limit_exceeded, explain(damage.fault, source.limits()), site};
   }
 
   // The record's second byte, since its first is also the end of the message before it.
@@ -128,7 +128,7 @@ Error error_for(const Source& source, Damage damage) {
   if (at_top && (damage.fault == Fault::cut || damage.fault == Fault::overrun)) {
     return {ErrorCode::truncated, explain_truncation(source, damage.fault, head), site};
   }
-  return {ErrorCode::malformed, explain(damage.fault, source.options().limits), site};
+  return {ErrorCode::malformed, explain(damage.fault, source.limits()), site};
 }
 
 }  // namespace onnxmap::detail

@@ -11,7 +11,7 @@
 namespace onnxmap::detail {
 
 inline bool is_read_by_ranges(const View& view) noexcept {
-  return view.exists() && Access::extent(view).source->abridgement() != nullptr;
+  return view.exists() && Access::extent(view).source->holds_only_structure();
 }
 
 /// How many bytes of the field with that number were left in the source. Reads nothing.

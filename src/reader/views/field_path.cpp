@@ -94,7 +94,7 @@ Result<View> message_at(const View& root, std::string_view path) {
 }
 
 Enclosure innermost_message(const Source& source, const std::byte* at) {
-  Enclosure enclosure{source.root(), source.excerpts() != nullptr ? source.excerpts()->path() : ""};
+  Enclosure enclosure{source.root(), source.payloads().root_path()};
   while (const auto step = descend_toward(enclosure.message, at))
     extend_path(enclosure.path, *step);
   return enclosure;

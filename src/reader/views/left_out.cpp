@@ -6,7 +6,6 @@
 #include <memory>
 #include <new>
 
-#include "base/text.hpp"
 #include "views/access.hpp"
 
 namespace onnxmap::detail {
@@ -28,11 +27,11 @@ Result<Bytes> try_to_fetch(const Source& source, Bytes stand_in, Range range) {
   const auto size = static_cast<std::size_t>(range.length);
   if (const auto* known = source.memo().find<Fetched>(key)) return Bytes(known->get(), size);
 
-  const ErrorSite site{source.origin().given_path, {}, range.offset};
+  const ErrorSite site{source.name(), {}, range.offset};
   constexpr std::size_t trailer = 1 + sizeof back;
   const bool fits = range.length <= std::numeric_limits<std::ptrdiff_t>::max() - trailer;
   if (Fetched bytes{fits ? new (std::nothrow) std::byte[size + trailer] : nullptr}) {
-    const Result<void> read = source.content().read(range.offset, {bytes.get(), size});
+    const Result<void> read = source.payloads().read(nullptr, range.offset, {bytes.get(), size});
     if (!read) return Error(read.error().code(), read.error().reason(), site);
     bytes[size] = std::byte{0};
     std::memcpy(&bytes[size + 1], static_cast<const void*>(&back), sizeof back);
@@ -44,13 +43,13 @@ Result<Bytes> try_to_fetch(const Source& source, Bytes stand_in, Range range) {
 
 Range range_of(const Source& source, Bytes records) noexcept {
   const std::uint64_t begin = source.offset_of(records.data());
-  if (source.abridgement() == nullptr) return {begin, records.size()};
+  if (!source.holds_only_structure()) return {begin, records.size()};
   return {begin, source.offset_of(records.data() + records.size()) - begin};
 }
 
 std::optional<Range> left_out(const Source& source, Bytes content) noexcept {
-  if (source.abridgement() == nullptr || !content.empty()) return std::nullopt;
-  return source.abridgement()->payload_at(source.position_of(content.data()));
+  if (!source.holds_only_structure() || !content.empty()) return std::nullopt;
+  return source.payloads().payload_at(source.position_of(content.data()));
 }
 
 Range raw_data_range(const TensorView& tensor) noexcept {
@@ -60,17 +59,8 @@ Range raw_data_range(const TensorView& tensor) noexcept {
   return left_out(source, held).value_or(Range{source.offset_of(held.data()), held.size()});
 }
 
-OriginalHead original_head(const Source& source, const wire::Record& record) {
-  const Abridgement* abridgement = source.abridgement();
-  const std::string* bytes = abridgement != nullptr
-                                 ? abridgement->original_head_at(source.position_of(record.begin))
-                                 : nullptr;
-  if (bytes == nullptr) return {std::string(as_text({record.begin, record.body})), record.value};
-  return {*bytes, range_of(source, record.bytes()).length - bytes->size()};
-}
-
 Bytes fetch_records(const Source& source, Bytes records) noexcept {
-  if (source.abridgement() == nullptr || records.empty()) return records;
+  if (!source.holds_only_structure() || records.empty()) return records;
   const Range range = range_of(source, records);
   return range.length == records.size() ? records : fetch(source, records, range);
 }
@@ -86,7 +76,7 @@ Slot fetch_payload(const Source* source, Slot empty) noexcept {
 }
 
 bool is_fetched(const Source& source, const std::byte* at) noexcept {
-  return source.abridgement() != nullptr && at != nullptr &&
+  return source.holds_only_structure() && at != nullptr &&
          (std::less()(at, source.root().begin) || std::less()(source.root().end, at));
 }
 

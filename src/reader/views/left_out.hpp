@@ -3,14 +3,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <string>
 
 #include "onnxmap/bytes.hpp"
 #include "onnxmap/detail/api.hpp"
 #include "onnxmap/tensor.hpp"
-#include "ranges/abridgement.hpp"
 #include "views/source.hpp"
-#include "wire/record.hpp"
 
 // From what views read back to the file, for any source. Where nothing was left out, they agree.
 namespace onnxmap::detail {
@@ -21,14 +18,6 @@ ONNXMAP_API Range range_of(const Source& source, Bytes records) noexcept;
 ONNXMAP_API std::optional<Range> left_out(const Source& source, Bytes content) noexcept;
 /// Reads nothing. All zero if it is absent.
 ONNXMAP_API Range raw_data_range(const TensorView& tensor) noexcept;
-
-struct OriginalHead {
-  std::string bytes;
-  std::uint64_t length;
-};
-
-/// Of a delimited record.
-OriginalHead original_head(const Source& source, const wire::Record& record);
 
 /// That range of the file, which the source holds from then on for what stands in for it.
 Result<Bytes> try_to_fetch(const Source& source, Bytes stand_in, Range range);

@@ -26,7 +26,7 @@ constexpr std::uint64_t unlimited = std::numeric_limits<std::uint64_t>::max();
 
 bool is_small(const Extent& message) noexcept {
   if (is_large(message)) return false;
-  return message.source->abridgement() == nullptr ||
+  return !message.source->holds_only_structure() ||
          range_of(*message.source, {message.begin, message.end}).length < large_message;
 }
 

@@ -1,5 +1,5 @@
 #include <algorithm>
-#include <mutex>
+#include <functional>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -33,9 +33,8 @@ const NameTable* index_for(const List<T>& list, Topic topic, Names names) noexce
 
   const detail::Source& source = *site.parent.source;
   const detail::MemoKey key(site.parent, topic, site.field);
-  if (const auto* built = source.memo().find<NameTable>(key)) return built;
-  const std::scoped_lock one_builder(source.indexing());
-  return source.memo().find_or_build<NameTable>(key, [&] {
+  if (const auto* known = source.memo().find<NameTable>(key)) return known;
+  const auto build = [&] {
     NameTable index(list.size());
     std::size_t position = 0;
     for (const T element : list) {
@@ -44,7 +43,11 @@ const NameTable* index_for(const List<T>& list, Topic topic, Names names) noexce
     }
     index.seal();
     return index;
-  });
+  };
+  const NameTable* built = nullptr;
+  const auto keep = [&] { built = source.memo().find_or_build<NameTable>(key, build); };
+  source.payloads().run_alone(std::cref(keep));
+  return built;
 }
 
 template <class T, class Names>

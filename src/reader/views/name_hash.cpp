@@ -7,9 +7,9 @@
 #include <exception>
 #include <random>
 
+#include "cpu/arithmetic.hpp"
 #include "onnxmap/bytes.hpp"
 #include "onnxmap/detail/wire.hpp"
-#include "platform/arithmetic.hpp"
 
 namespace onnxmap::detail {
 

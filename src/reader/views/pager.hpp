@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstddef>
 
-#include "io/region.hpp"
 #include "views/source.hpp"
 
 namespace onnxmap::detail {
@@ -33,7 +32,7 @@ class Pager {
       --free_hops_;
       return;
     }
-    if (!hopping_) source_->region().begin(io::Pattern::hopping);
+    if (!hopping_) source_->payloads().note_skipping(true);
     hopping_ = true;
     horizon_ = at + std::min(dense_stretch, source_->root().end - at);
   }
@@ -53,13 +52,13 @@ class Pager {
   static constexpr std::ptrdiff_t dense_stretch = std::ptrdiff_t{64} << 10U;
 
   void restore() noexcept {
-    if (hopping_) source_->region().end(io::Pattern::hopping);
+    if (hopping_) source_->payloads().note_skipping(false);
     hopping_ = false;
   }
 
   void run_freely_from(const std::byte* at) noexcept {
     horizon_ = source_->root().end;
-    if (source_->options().release_pages && horizon_ - at > resident_step) {
+    if (source_->follows_walks() && horizon_ - at > resident_step) {
       horizon_ = at + resident_step;
     }
   }

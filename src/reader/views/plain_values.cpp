@@ -9,7 +9,6 @@
 #include <string_view>
 #include <utility>
 
-#include "onnxmap/document.hpp"
 #include "schema/encoder.hpp"
 #include "views/access.hpp"
 #include "wire/encode.hpp"
@@ -54,12 +53,12 @@ std::string encode_as_tensor(const AttributeView& attribute) {
   return std::move(bytes);
 }
 
-Result<Document> open_as_tensor(const AttributeView& attribute) {
-  const auto bytes = std::make_shared<const std::string>(encode_as_tensor(attribute));
-  Result<Document> opened =
-      Document::open(Memory{std::as_bytes(std::span(*bytes)), bytes}, MessageType::tensor);
-  if (!opened) return opened;
-  const Source& source = Access::source(*opened);
+using Encoded = std::shared_ptr<const Source>;
+
+Encoded open_as_tensor(const AttributeView& attribute) {
+  Encoded opened = Access::extent(attribute).source->source_for(encode_as_tensor(attribute),
+                                                                MessageType::tensor);
+  const Source& source = *opened;
   const auto behind = [&] { return View(attribute); };
   if (source.memo().find_or_build<View>({source.root(), Topic::attribute}, behind) == nullptr) {
     throw std::bad_alloc();
@@ -73,14 +72,13 @@ Result<TensorView> find_or_make_tensor(const View& holder) {
     return holder.as<TensorView>().value_or(TensorView());
   }
   const Extent& message = Access::extent(holder);
-  const auto* made = message.source->memo().find_or_build<Result<Document>>(
+  const auto* made = message.source->memo().find_or_build<Encoded>(
       {message, Topic::tensor}, [&] { return open_as_tensor(*attribute); });
   if (made == nullptr) {
     return Error(ErrorCode::out_of_memory, "memory ran out while copying an attribute's value",
-                 {message.source->origin().given_path});
+                 {message.source->name()});
   }
-  if (!*made) return made->error();
-  return TensorView(Access::source(**made).root());
+  return TensorView((*made)->root());
 }
 
 }  // namespace

@@ -5,9 +5,9 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "cpu/vector_kernels.hpp"
 #include "onnxmap/detail/extent.hpp"
 #include "onnxmap/detail/schema.hpp"
-#include "platform/vector_kernels.hpp"
 #include "schema/match.hpp"
 #include "views/pager.hpp"
 #include "views/records.hpp"

@@ -2,19 +2,17 @@
 
 #include <atomic>
 #include <cstdint>
+#include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <utility>
 
-#include "io/content.hpp"
-#include "io/fork_safe_mutex.hpp"
-#include "io/region.hpp"
-#include "io/resident_set.hpp"
+#include "base/error_kinds.hpp"
 #include "onnxmap/detail/extent.hpp"
-#include "onnxmap/options.hpp"
-#include "ranges/abridgement.hpp"
+#include "onnxmap/limits.hpp"
 #include "views/memo.hpp"
-#include "views/origin.hpp"
+#include "views/payloads.hpp"
 #include "wire/record.hpp"
 
 namespace onnxmap::detail {
@@ -35,72 +33,74 @@ struct Damage {
   const std::byte* record = nullptr;
 };
 
-/// Stands behind a source that shows one message of a larger input at a time, without its payloads.
-class Excerpts {
- public:
-  /// The offset in the input for a position in the message on show.
-  virtual std::uint64_t offset_at(std::uint64_t position) const noexcept = 0;
-  /// The field path of the message on show.
-  virtual std::string path() const = 0;
-  /// A source that lasts as long as the input, and keeps what outlives one message.
-  virtual const Source& keeper() const noexcept = 0;
-
- protected:
-  ~Excerpts() = default;
-};
-
-/// What all views of one document share.
+/// What all views of one document share: the bytes that they read, and what is known of those.
 class Source : public std::enable_shared_from_this<Source> {
  public:
-  /// The folders in `options` must be absolute. Content that is not in memory needs an abridgement.
-  Source(io::Content content, MessageType root_type, Origin origin, OpenOptions options,
-         std::unique_ptr<const Abridgement> abridgement = nullptr) noexcept
-      : content_(std::move(content)),
-        abridgement_(std::move(abridgement)),
-        region_(abridgement_ ? io::Region(Memory{abridgement_->copy}) : content_.region()),
-        root_type_(root_type),
-        origin_(std::move(origin)),
-        options_(std::move(options)),
-        root_depth_(static_cast<std::int32_t>(options_.limits.max_nesting)) {}
+  /// How much of the input the bytes are.
+  enum class Holds : std::uint8_t {
+    everything,
+    structure,    ///< Large payloads are empty, and are read when they are asked for.
+    one_message,  ///< Of a stream, whose payloads have gone by.
+  };
 
-  /// Turns to another excerpt, which ends every view of the last.
-  void show(const Excerpts& excerpts, Bytes message, MessageType type,
-            std::int32_t depth_left) noexcept {
-    excerpts_ = &excerpts;
-    region_ = io::Region(Memory{message});
+  struct Facts {
+    std::string name{};  ///< What errors call the input.
+    std::uint64_t input_size = 0;
+    Limits limits{};
+    Holds holds = Holds::everything;
+    bool follows_walks = false;  ///< Whether `Payloads::note_place` is wanted.
+  };
+
+  /// `payloads` keeps the bytes alive.
+  Source(Bytes bytes, MessageType root_type, Facts facts,
+         std::unique_ptr<const Payloads> payloads) noexcept
+      : bytes_(bytes),
+        root_type_(root_type),
+        root_depth_(static_cast<std::int32_t>(facts.limits.max_nesting)),
+        facts_(std::move(facts)),
+        payloads_(std::move(payloads)) {}
+
+  /// Views of a message that the reader itself has encoded.
+  std::shared_ptr<const Source> source_for(std::string message, MessageType type) const {
+    const auto kept = std::make_shared<const std::string>(std::move(message));
+    const Bytes bytes = std::as_bytes(std::span(*kept));
+    return std::make_shared<const Source>(bytes, type, Facts{.input_size = bytes.size()},
+                                          payloads_->for_memory({bytes, kept}));
+  }
+
+  /// Turns to a stream's next message, which ends every view of the last.
+  void show(Bytes message, MessageType type, std::int32_t depth_left) noexcept {
+    bytes_ = message;
     root_type_ = type;
     root_depth_ = depth_left;
     std::destroy_at(&memo_);
     std::construct_at(&memo_);
   }
-  /// Null unless the source shows excerpts.
-  const Excerpts* excerpts() const noexcept { return excerpts_; }
 
-  /// The file.
-  const io::Content& content() const noexcept { return content_; }
-  /// Null unless the file is read by ranges.
-  const Abridgement* abridgement() const noexcept { return abridgement_.get(); }
-  /// What views read: the file, or its abridgement.
-  const io::Region& region() const noexcept { return region_; }
-  const Origin& origin() const noexcept { return origin_; }
-  const OpenOptions& options() const noexcept { return options_; }
+  const Payloads& payloads() const noexcept { return *payloads_; }
+  const std::string& name() const noexcept { return facts_.name; }
+  std::uint64_t input_size() const noexcept { return facts_.input_size; }
+  const Limits& limits() const noexcept { return facts_.limits; }
+  bool holds_only_structure() const noexcept { return facts_.holds == Holds::structure; }
+  bool is_streamed() const noexcept { return facts_.holds == Holds::one_message; }
+  bool follows_walks() const noexcept { return facts_.follows_walks; }
+  Bytes bytes() const noexcept { return bytes_; }
   const Memo& memo() const noexcept { return memo_; }
 
   Extent root() const noexcept {
     static constexpr std::byte nothing{};  // An empty root still exists.
-    const Bytes bytes = region_.bytes();
-    const std::byte* begin = bytes.empty() ? &nothing : bytes.data();
-    return {this, begin, begin + bytes.size(), root_depth_, root_type_, false};
+    const std::byte* begin = bytes_.empty() ? &nothing : bytes_.data();
+    return {this, begin, begin + bytes_.size(), root_depth_, root_type_, false};
   }
 
   /// In what views read.
   std::size_t position_of(const std::byte* at) const noexcept {
     return static_cast<std::size_t>(at - root().begin);
   }
-  /// In the file.
+  /// In the input.
   std::uint64_t offset_of(const std::byte* at) const noexcept {
-    if (abridgement_) return abridgement_->offset_at(position_of(at));
-    return excerpts_ != nullptr ? excerpts_->offset_at(position_of(at)) : position_of(at);
+    const std::size_t position = position_of(at);
+    return facts_.holds == Holds::everything ? position : payloads_->offset_at(position);
   }
 
   /// Keeps the first.
@@ -117,12 +117,13 @@ class Source : public std::enable_shared_from_this<Source> {
   /// Gives what `read` does, which reads through views, unless the file changes before it is done.
   template <class Read>
   auto unless_changed(const Read& read) const -> decltype(read()) {
-    auto result = region_.unless_changed(read);
-    if (result || !region_.has_changed()) return result;
+    std::optional<decltype(read())> result;
+    const auto run = [&] { result.emplace(read()); };
+    if (payloads_->stay_unchanged_through(std::cref(run)) && result) return *std::move(result);
     return changed_error();
   }
-  /// It reads nothing of the file.
-  Error changed_error() const { return io::changed_error("the file", {origin_.given_path}); }
+  /// It reads nothing of the input.
+  Error changed_error() const { return changed_since_opening("the file", {name()}); }
 
   /// Something was read as absent, for want of memory to hold it or to list its pieces.
   void note_starved() const noexcept { starved_.store(true); }
@@ -130,25 +131,17 @@ class Source : public std::enable_shared_from_this<Source> {
 
   /// A walk is about to touch another part of the file, so the pages behind it may be released.
   void note_place(const std::byte* to) const noexcept {
-    if (options_.release_pages) hops_.note(region_, to);
+    if (follows_walks()) payloads_->note_place(to);
   }
 
-  /// Held while a name index is built, which is too costly for each of many threads to do.
-  io::ForkSafeMutex& indexing() const noexcept { return indexing_; }
-
  private:
-  io::Content content_;
-  std::unique_ptr<const Abridgement> abridgement_;
-  io::Region region_;
+  Bytes bytes_;
   MessageType root_type_;
-  Origin origin_;
-  OpenOptions options_;
   std::int32_t root_depth_;
-  const Excerpts* excerpts_ = nullptr;
+  Facts facts_;
+  std::unique_ptr<const Payloads> payloads_;
   Memo memo_;
   mutable std::atomic<std::uint64_t> damage_{0};
-  mutable io::ResidentHops hops_;
-  mutable io::ForkSafeMutex indexing_;
   mutable std::atomic<bool> starved_{false};
 };
 

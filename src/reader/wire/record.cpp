@@ -1,5 +1,5 @@
 #include "wire/record.hpp"
-#include "platform/compiler.hpp"
+#include "cpu/compiler.hpp"
 
 namespace onnxmap::wire {
 

@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <cstring>
 
+#include "cpu/arithmetic.hpp"
 #include "onnxmap/detail/wire.hpp"
-#include "platform/arithmetic.hpp"
 
 namespace onnxmap::wire {
 

@@ -3,9 +3,9 @@
 #include <cstddef>
 #include <span>
 
+#include "cpu/vector_kernels.hpp"
 #include "onnxmap/bytes.hpp"
 #include "onnxmap/detail/api.hpp"
-#include "platform/vector_kernels.hpp"
 
 // Bulk decoding of varints.
 namespace onnxmap::wire {

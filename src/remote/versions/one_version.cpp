@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/error_kinds.hpp"
 #include "base/out_of_memory.hpp"
 #include "base/try.hpp"
 #include "io/fork_safe_mutex.hpp"
@@ -103,7 +104,8 @@ class Publication : public std::enable_shared_from_this<Publication> {
   Result<std::shared_ptr<RemoteFile>> open_older_file(std::string_view location) const {
     const std::chrono::duration<double> open_for = std::chrono::steady_clock::now() - opened_at_;
     ONNXMAP_TRY_SET(std::shared_ptr<RemoteFile> file, model_.file->open_data_file(location));
-    if (file->facts().age.value_or(open_for) < open_for) return io::changed_error("the data file");
+    if (file->facts().age.value_or(open_for) < open_for)
+      return detail::changed_since_opening("the data file");
     return file;
   }
 
@@ -168,7 +170,7 @@ class Publication : public std::enable_shared_from_this<Publication> {
     if (latest_ != nullptr) ONNXMAP_TRY(latest_->file->require_same_version());
     if (model_.facts().has_version) return model_.file->require_same_version();
     ONNXMAP_TRY_SET(const bool same, model_.copy.equals(*model_.file));
-    return same ? Result<void>() : io::changed_error("the model's remote file");
+    return same ? Result<void>() : detail::changed_since_opening("the model's remote file");
   }
 
   Member model_;

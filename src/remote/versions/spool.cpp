@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/error_kinds.hpp"
 #include "base/text.hpp"
 #include "base/try.hpp"
 #include "io/known_file.hpp"
@@ -51,7 +52,7 @@ Result<Copy> Spool::add(RemoteFile& file) {
     return platform::write_to_scratch_file(*tail.file, start + offset, bytes);
   };
   ONNXMAP_TRY_SET(const std::uint64_t size, file.download(write));
-  if (size != stated.value_or(size)) return io::changed_error("the remote file");
+  if (size != stated.value_or(size)) return detail::changed_since_opening("the remote file");
   tail.pending += size;
   return Copy{tail.file, start, size};
 }

@@ -11,14 +11,9 @@
 #include "onnxmap/message_type.hpp"
 #include "onnxmap/options.hpp"
 #include "onnxmap/result.hpp"
+#include "views/payloads.hpp"
 
 namespace onnxmap::detail {
-
-/// A range of a file.
-struct Range {
-  std::uint64_t offset = 0;
-  std::uint64_t length = 0;
-};
 
 /// What views read in place of a file that cannot be mapped: a copy in which each large payload is
 /// empty, and the lengths around it are shortened to match. It is as sound, or as damaged, as the

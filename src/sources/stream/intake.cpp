@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "base/try.hpp"
 #include "onnxmap/document.hpp"
+#include "open/input.hpp"
 #include "platform/path.hpp"
 #include "views/access.hpp"
 
@@ -27,7 +28,7 @@ Intake::Intake(StreamHandler& handler, const StreamOptions& options,
     return;
   }
   StreamOptions anchored = options;
-  anchored.open = detail::Access::source(*empty).options();
+  anchored.open = detail::input_of(*empty).options();
   detail::Origin origin{name_, platform::path_text(platform::absolute_path(path))};
   origin.note_surroundings(options.open.external);
   const platform::Moment now = platform::file_clock_now();

@@ -25,13 +25,31 @@ void extend_path(std::string& path, Step step) {
                       indexed ? std::optional<std::size_t>(step.index) : std::nullopt);
 }
 
+/// Tells views where the message on show lies in the stream.
+class OpenMessages::StreamedInput final : public detail::OpenInput {
+ public:
+  StreamedInput(const OpenMessages& open, const detail::Origin& origin, const OpenOptions& options)
+      : OpenInput({}, origin, options), open_(&open) {}
+
+  detail::Source::Holds holds() const noexcept override {
+    return detail::Source::Holds::one_message;
+  }
+  std::uint64_t offset_at(std::size_t position) const noexcept override {
+    return open_->offset_at(position);
+  }
+  std::string root_path() const override { return open_->path_to(open_->shown_step_); }
+
+ private:
+  const OpenMessages* open_;
+};
+
 OpenMessages::OpenMessages(MessageType root, const detail::Origin& origin,
                            const OpenOptions& options)
     : levels_{{.type = root,
                .depth_left = static_cast<std::int32_t>(options.limits.max_nesting),
                .holds_tensors = root == MessageType::tensor}},
-      keeper_(std::make_shared<const detail::Source>(io::Content(), root, origin, options)),
-      window_(std::make_shared<detail::Source>(io::Content(), root, origin, options)) {}
+      window_(detail::OpenInput::source_for(std::make_unique<StreamedInput>(*this, origin, options),
+                                            root)) {}
 
 std::size_t OpenMessages::footprint() const noexcept {
   return held_.footprint() + pieces_.size() * sizeof(Pieces::value_type);
@@ -100,21 +118,21 @@ void OpenMessages::close_and_drop() {
 detail::Extent OpenMessages::show_innermost() {
   shown_step_ = {};
   shown_offset_.reset();
-  window_->show(*this, held_.from(innermost().content), innermost().type, innermost().depth_left);
+  window_->show(held_.from(innermost().content), innermost().type, innermost().depth_left);
   return window_->root();
 }
 
 detail::Extent OpenMessages::show_child(Step step, Bytes content, std::uint64_t offset) {
   shown_step_ = step;
   shown_offset_ = offset;
-  window_->show(*this, content, step.field->value.message, innermost().depth_left - 1);
+  window_->show(content, step.field->value.message, innermost().depth_left - 1);
   return window_->root();
 }
 
 detail::Extent OpenMessages::show_record(Bytes record, std::uint64_t offset) {
   shown_step_ = {};
   shown_offset_ = offset;
-  window_->show(*this, record, innermost().type, innermost().depth_left);
+  window_->show(record, innermost().type, innermost().depth_left);
   return window_->root();
 }
 

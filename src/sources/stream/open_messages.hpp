@@ -12,8 +12,8 @@
 #include <vector>
 
 #include "onnxmap/detail/schema.hpp"
+#include "open/input.hpp"
 #include "stream/held_bytes.hpp"
-#include "views/source.hpp"
 #include "wire/record.hpp"
 
 namespace onnxmap::stream {
@@ -49,7 +49,7 @@ struct Level {
 
 /// The messages that enclose the stream's position, and what is kept of them. They share one
 /// buffer, where each is a valid message as soon as those inside it have closed.
-class OpenMessages final : private detail::Excerpts {
+class OpenMessages {
  public:
   OpenMessages(MessageType root, const detail::Origin& origin, const OpenOptions& options);
   OpenMessages(const OpenMessages&) = delete;
@@ -83,16 +83,15 @@ class OpenMessages final : private detail::Excerpts {
   /// By the parent's offset and the field's number.
   using Pieces = std::map<std::pair<std::uint64_t, std::uint32_t>, Identity>;
 
-  std::uint64_t offset_at(std::uint64_t position) const noexcept override;
-  std::string path() const override { return path_to(shown_step_); }
-  const detail::Source& keeper() const noexcept override { return *keeper_; }
+  class StreamedInput;
+
+  std::uint64_t offset_at(std::uint64_t position) const noexcept;
 
   std::vector<Level> levels_;
   HeldBytes held_;
   /// Singular messages that have closed, but of which more may come.
   Pieces pieces_;
 
-  std::shared_ptr<const detail::Source> keeper_;
   std::shared_ptr<detail::Source> window_;
   Step shown_step_;
   /// Where the message on show starts, unless it is the innermost.

@@ -12,6 +12,7 @@
 #include "cut/type_text.hpp"
 #include "cut/validity.hpp"
 #include "onnxmap/rewriter.hpp"
+#include "open/input.hpp"
 #include "platform/guarded_mapping.hpp"
 #include "schema/encoder.hpp"
 #include "views/access.hpp"
@@ -136,7 +137,7 @@ class Cutter {
 };
 
 Result<Model> open_structure(const std::vector<std::byte>& bytes, const Model& source) {
-  return Model::open(Memory{bytes}, {.limits = detail::Access::source(source).options().limits});
+  return Model::open(Memory{bytes}, {.limits = detail::input_of(source).options().limits});
 }
 
 Result<std::vector<std::byte>> cut_structure(const write::Draft& draft, const Model& source,
@@ -158,7 +159,7 @@ Result<void> cut(const Model& model, const std::filesystem::path& output, const 
   const Result<std::vector<std::byte>> bytes = cut_structure(draft, model, part);
   if (!bytes) {
     return Error(bytes.error().code(), bytes.error().reason(),
-                 {detail::Access::source(model).origin().given_path});
+                 {detail::input_of(model).origin().given_path});
   }
   draft.structure = std::vector<std::byte>();
   ONNXMAP_TRY_SET(const Model structure, open_structure(*bytes, model));

@@ -11,7 +11,8 @@
 #include "diff/structure.hpp"
 #include "diff/values.hpp"
 #include "diff/weights.hpp"
-#include "tensor/data_files.hpp"
+#include "open/data_files.hpp"
+#include "open/input.hpp"
 #include "tensor/place.hpp"
 #include "views/access.hpp"
 #include "write/output.hpp"
@@ -106,7 +107,7 @@ Result<std::vector<Difference>> diff(const Document& before, const Document& aft
   bool weights_only = options.weights_only;
   for (const Document* side : {&before, &after}) {
     ONNXMAP_TRY(write::require_sound(*side));
-    weights_only |= detail::is_a_stand_in(detail::Access::source(*side));
+    weights_only |= detail::is_a_stand_in(detail::input_of(*side));
   }
   std::vector<Document> assembled;
   ONNXMAP_TRY_SET(diffing::Findings found,

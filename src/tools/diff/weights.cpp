@@ -11,9 +11,10 @@
 #include "base/try.hpp"
 #include "diff/values.hpp"
 #include "extract/whole_tensor.hpp"
+#include "open/data_files.hpp"
+#include "open/input.hpp"
 #include "print/wording.hpp"
 #include "schema/encoder.hpp"
-#include "tensor/data_files.hpp"
 #include "tensor/place.hpp"
 #include "views/access.hpp"
 #include "views/plain_values.hpp"
@@ -109,7 +110,7 @@ class WeightMatcher {
 Result<Findings> match_weights(const Document& before, const Document& after,
                                const DiffOptions& options, std::vector<Document>& assembled) {
   const auto weights_of = [](const Document& side) {
-    return detail::WeightSet{side.view(), detail::is_a_stand_in(detail::Access::source(side))};
+    return detail::WeightSet{side.view(), detail::is_a_stand_in(detail::input_of(side))};
   };
   const auto [old_tensors, new_tensors, partners] =
       detail::pair_weights(weights_of(before), weights_of(after));

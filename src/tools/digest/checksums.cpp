@@ -12,8 +12,9 @@
 #include "base/try.hpp"
 #include "digest/hasher.hpp"
 #include "onnxmap/all_tensors.hpp"
+#include "open/data_files.hpp"
+#include "open/input.hpp"
 #include "platform/guarded_mapping.hpp"
-#include "tensor/data_files.hpp"
 #include "views/access.hpp"
 
 namespace onnxmap {
@@ -43,9 +44,9 @@ bool is_same_hex(std::string_view stated, std::string_view lower_case) {
 std::optional<Finding> checksum_finding(const TensorView& tensor, FileDigests& digests) {
   const Result<ExternalData> data = tensor.external();
   if (!data || data->checksum.empty()) return std::nullopt;
-  const Source& source = *Access::extent(tensor).source;
-  const Result<const DataFile*> file = data_file(source, data->location);
-  if (!file && !is_failed_read(source, file.error())) return std::nullopt;
+  const OpenInput& input = input_of(tensor);
+  const Result<const DataFile*> file = data_file(input, data->location);
+  if (!file && !is_failed_read(input, file.error())) return std::nullopt;
 
   const auto finding = [&](FindingCode code, std::string_view cause) {
     return Finding{Severity::error, code, tensor.field_path(),
@@ -76,7 +77,7 @@ std::vector<Finding> check_checksums(const Document& document) {
       findings.push_back(*std::move(finding));
   }
   if (const detail::Source& source = detail::Access::source(document);
-      source.region().has_changed()) {
+      detail::input_of(source).region().has_changed()) {
     return {
         {Severity::error, FindingCode::unreadable_data_file, {}, source.changed_error().reason()}};
   }

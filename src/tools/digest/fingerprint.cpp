@@ -12,6 +12,7 @@
 #include <thread>
 #include <utility>
 
+#include "base/error_kinds.hpp"
 #include "base/text.hpp"
 #include "base/try.hpp"
 #include "digest/sha256.hpp"
@@ -19,8 +20,9 @@
 #include "io/known_file.hpp"
 #include "io/per_process.hpp"
 #include "onnxmap/all_tensors.hpp"
+#include "open/data_files.hpp"
+#include "open/input.hpp"
 #include "platform/process.hpp"
-#include "tensor/data_files.hpp"
 #include "views/access.hpp"
 #include "views/left_out.hpp"
 
@@ -40,7 +42,7 @@ using Payloads = std::set<std::pair<std::uint64_t, std::uint64_t>>;
 std::map<std::string_view, Payloads> payloads_of(const View& part) {
   const Source& source = *Access::extent(part).source;
   std::map<std::string_view, Payloads> files;
-  const bool has_own_file = source.origin().is_file && part == View(source.root());
+  const bool has_own_file = input_of(source).origin().is_file && part == View(source.root());
   if (has_own_file) files[""];
   for (const FoundTensor& found : AllTensors(part)) {
     const Range raw = raw_data_range(found.tensor);
@@ -102,7 +104,7 @@ class MarkedFile {
                                  const Payloads& payloads) {
     MarkedFile file(source, location, payloads);
     if (location.empty()) return file;
-    ONNXMAP_TRY_SET(file.data_, peek_at_data_file(source, location));
+    ONNXMAP_TRY_SET(file.data_, peek_at_data_file(input_of(source), location));
     return file;
   }
 
@@ -124,10 +126,10 @@ class MarkedFile {
       return mark;
     }
     const platform::FileStatus& status = known()->status();
-    const platform::FileId folder =
-        platform::status_at(source_->origin().data_folder(source_->options().external))
-            .value_or(platform::FileStatus())
-            .id;
+    const platform::FileId folder = platform::status_at(input_of(*source_).origin().data_folder(
+                                                            input_of(*source_).options().external))
+                                        .value_or(platform::FileStatus())
+                                        .id;
     const std::string place =
         concat(platform::machine_name(), " ", folder.device, " ", folder.inode);
     const std::string file = concat(status.id.inode, " ", status.id.born, " ", status.size);
@@ -150,7 +152,7 @@ class MarkedFile {
       std::this_thread::sleep_for(std::chrono::milliseconds(1));
     }
     if (!bytes().is_in_memory()) return true;
-    const auto path = data_ ? platform::path_from(data_->path) : source_->origin().path();
+    const auto path = data_ ? platform::path_from(data_->path) : input_of(*source_).origin().path();
     return known()->reopen(path, &bytes()).has_value();
   }
 
@@ -178,7 +180,7 @@ class MarkedFile {
   /// By the store's word, and by the structure.
   Result<std::string> vouched_content() const {
     return digest_of(concat(bytes().size(), " ", bytes().identity()), long_digest,
-                     data_ ? Bytes() : source_->region().bytes());
+                     data_ ? Bytes() : input_of(*source_).region().bytes());
   }
 
  private:
@@ -231,13 +233,15 @@ class MarkedFile {
   }
 
   Error in_its_file(const Error& error) const {
-    return {error.code(), error.reason(), {source_->origin().given_path}};
+    return {error.code(), error.reason(), {input_of(*source_).origin().given_path}};
   }
 
-  const io::Content& bytes() const noexcept { return data_ ? data_->content : source_->content(); }
+  const io::Content& bytes() const noexcept {
+    return data_ ? data_->content : input_of(*source_).content();
+  }
   /// Null unless it is a local file.
   const io::KnownFile* known() const noexcept {
-    const auto& file = data_ ? data_->file : source_->origin().file;
+    const auto& file = data_ ? data_->file : input_of(*source_).origin().file;
     return file ? &*file : nullptr;
   }
 
@@ -251,7 +255,7 @@ bool is_at_most(const Source& source, const std::map<std::string_view, Payloads>
                 std::uint64_t limit) {
   std::uint64_t total = 0;
   for (const auto& [location, payloads] : files) {
-    total += location.empty() ? source.content().size() : total_of(payloads);
+    total += location.empty() ? input_of(source).content().size() : total_of(payloads);
     if (total > limit) return false;
   }
   return true;
@@ -262,12 +266,13 @@ bool is_at_most(const Source& source, const std::map<std::string_view, Payloads>
 Result<void> require_absent(const Error& refusal, const Source& source) {
   using enum ErrorCode;
   const ErrorCode code = refusal.code();
-  if (code == changed) return io::changed_error("the file", {source.origin().given_path});
+  if (code == changed)
+    return changed_since_opening("the file", {input_of(source).origin().given_path});
   if (code != io_error && code != truncated && code != cancelled && code != out_of_memory &&
       code != limit_exceeded) {
     return {};
   }
-  return Error(code, refusal.reason(), {source.origin().given_path});
+  return Error(code, refusal.reason(), {input_of(source).origin().given_path});
 }
 
 Result<bool> fits(const MarkedFile& file, const FileMark& expected, bool whole) {
@@ -320,9 +325,9 @@ Result<void> require_fingerprint(const View& part, const Fingerprint& expected) 
     }
     ONNXMAP_TRY_SET(const bool same, fits(*file, mark, expected.whole));
     if (same) continue;
-    return io::changed_error(
+    return changed_since_opening(
         mark.location.empty() ? "the file" : concat("the data file ", quote(mark.location)),
-        {source.origin().given_path});
+        {input_of(source).origin().given_path});
   }
   return {};
 }

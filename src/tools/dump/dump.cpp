@@ -6,6 +6,7 @@
 #include "dump/forms.hpp"
 #include "onnxmap/attribute.hpp"
 #include "onnxmap/tensor.hpp"
+#include "open/input.hpp"
 #include "print/wording.hpp"
 #include "schema/payload.hpp"
 #include "views/access.hpp"

@@ -13,6 +13,7 @@
 #include "extract/formats.hpp"
 #include "extract/tensor_filter.hpp"
 #include "extract/whole_tensor.hpp"
+#include "open/input.hpp"
 #include "platform/guarded_mapping.hpp"
 #include "platform/path.hpp"
 #include "views/access.hpp"
@@ -95,7 +96,7 @@ Result<void> extraction::extract_chosen(const Document& document,
   ONNXMAP_TRY(write::require_local(output));
   ONNXMAP_TRY_SET(const ExtractFormat format,
                   options.format ? *options.format : format_for(output));
-  if (write::is_same_file(output, detail::Access::source(document).origin().path())) {
+  if (write::is_same_file(output, detail::input_of(document).origin().path())) {
     return Error(ErrorCode::unsupported,
                  "this is the source, so it cannot be overwritten; choose another name",
                  {platform::path_text(output)});

@@ -8,6 +8,7 @@
 #include "base/try.hpp"
 #include "onnxmap/segments.hpp"
 #include "onnxmap/sparse_tensor.hpp"
+#include "open/input.hpp"
 #include "views/access.hpp"
 #include "views/errors.hpp"
 #include "views/plain_values.hpp"
@@ -47,15 +48,14 @@ Result<void> require_dense_limit(const Weights& tensors) {
   for (const Weight& tensor : tensors) {
     const auto sparse = tensor.parts.front().as<SparseTensorView>();
     if (!sparse) continue;
-    const std::uint64_t most =
-        detail::Access::extent(*sparse).source->options().limits.max_dense_bytes;
+    const std::uint64_t most = detail::input_of(*sparse).options().limits.max_dense_bytes;
     // One that is too large by itself says so when it is read.
     const std::uint64_t size = sparse->dense_byte_size().value_or(0);
     if (size > most - total) {
       return detail::error_at(
           *sparse, ErrorCode::limit_exceeded,
           detail::concat("together, the dense forms of the sparse tensors take more than ", most,
-                         " bytes; choose fewer, or raise the limit (--max-dense-bytes)"));
+                         " bytes; choose fewer, or raise the limit (max_dense_bytes)"));
     }
     total += size;
   }

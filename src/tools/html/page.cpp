@@ -12,6 +12,7 @@
 #include "html/page_data.hpp"
 #include "html/summary_html.hpp"
 #include "onnxmap/html.hpp"
+#include "open/input.hpp"
 #include "platform/guarded_mapping.hpp"
 #include "platform/path.hpp"
 #include "safetensors/either_format.hpp"
@@ -25,7 +26,7 @@ namespace onnxmap {
 Result<void> save_html(const Model& model, const std::filesystem::path& output,
                        const HtmlOptions& options) {
   const platform::CheckedRead reading;
-  if (write::is_same_file(output, detail::Access::source(model).origin().path())) {
+  if (write::is_same_file(output, detail::input_of(model).origin().path())) {
     return Error(ErrorCode::unsupported,
                  "this is the model, so it cannot be overwritten; choose another name",
                  {platform::path_text(output)});

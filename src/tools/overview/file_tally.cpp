@@ -5,7 +5,8 @@
 
 #include "base/text.hpp"
 #include "io/location.hpp"
-#include "tensor/data_files.hpp"
+#include "open/data_files.hpp"
+#include "open/input.hpp"
 #include "views/access.hpp"
 #include "views/errors.hpp"
 
@@ -30,8 +31,9 @@ TensorTotals& TensorTotals::operator+=(const TensorTotals& more) {
 bool FileTally::may_look_up(const View& user) const noexcept {
   constexpr std::size_t most_distant_files = 64;
   const detail::Source& source = *detail::Access::extent(user).source;
-  return sizes_ == FileSizes::look_up && !source.options().external.resolver &&
-         (!source.content().is_distant() || by_spelling_.size() < most_distant_files);
+  return sizes_ == FileSizes::look_up && !detail::input_of(source).options().external.resolver &&
+         (!detail::input_of(source).content().is_distant() ||
+          by_spelling_.size() < most_distant_files);
 }
 
 std::size_t FileTally::add_file(const View& user, std::string_view location) {
@@ -42,10 +44,10 @@ std::size_t FileTally::add_file(const View& user, std::string_view location) {
   std::string path = io::path_below_folder(location).value_or(file.location);
   if (may_look_up(user)) {
     const detail::Source& source = *detail::Access::extent(user).source;
-    if (const auto found = detail::find_data_file(source, location)) {
+    if (const auto found = detail::find_data_file(detail::input_of(source), location)) {
       file.file_bytes = found->size;
       if (!found->path.empty()) path = found->path;
-    } else if (detail::is_failed_read(source, found.error())) {
+    } else if (detail::is_failed_read(detail::input_of(source), found.error())) {
       file.failure = detail::error_at(
           user, found.error().code(),
           detail::concat("data file ", detail::quote(location), ": ", found.error().reason()));

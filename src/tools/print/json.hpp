@@ -1,6 +1,6 @@
 #pragma once
 
-#include "platform/compiler.hpp"
+#include "cpu/compiler.hpp"
 
 // RapidJSON 1.1 adds to a null pointer to find that its stack has no room yet.
 ONNXMAP_BEGIN_NULL_ARITHMETIC

@@ -3,7 +3,7 @@
 
 #include "base/text.hpp"
 #include "base/try.hpp"
-#include "platform/arithmetic.hpp"
+#include "cpu/arithmetic.hpp"
 #include "safetensors/header.hpp"
 #include "tensor/shape.hpp"
 

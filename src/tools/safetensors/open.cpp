@@ -9,10 +9,11 @@
 #include "onnxmap/elements.hpp"
 #include "onnxmap/safetensors.hpp"
 #include "onnxmap/version.hpp"
+#include "open/data_files.hpp"
+#include "open/input.hpp"
 #include "platform/path.hpp"
 #include "safetensors/header.hpp"
 #include "schema/encoder.hpp"
-#include "tensor/data_files.hpp"
 #include "views/access.hpp"
 
 namespace onnxmap {
@@ -113,7 +114,7 @@ Result<Model> describe_file(const Result<std::shared_ptr<const detail::DataFile>
   const std::shared_ptr<ByteSource> description =
       std::make_shared<Description>(encode_model(header, location, data_start), name);
   Result<Model> model = Model::open(description, options);
-  if (model) ONNXMAP_TRY(detail::stand_in_for(detail::Access::source(*model), location, *opened));
+  if (model) ONNXMAP_TRY(detail::stand_in_for(detail::input_of(*model), location, *opened));
   return model;
 }
 

@@ -6,6 +6,7 @@
 
 #include "base/text.hpp"
 #include "onnxmap/statistics.hpp"
+#include "open/input.hpp"
 #include "platform/guarded_mapping.hpp"
 #include "print/wording.hpp"
 #include "schema/element_types.hpp"
@@ -82,7 +83,7 @@ std::vector<Finding> check_finite(const Document& document, const Progress& prog
     }
   }
   if (const detail::Source& source = detail::Access::source(document);
-      source.region().has_changed()) {
+      detail::input_of(source).region().has_changed()) {
     return {
         {Severity::error, FindingCode::values_not_checked, {}, source.changed_error().reason()}};
   }

@@ -7,6 +7,7 @@
 
 #include "base/try.hpp"
 #include "io/crew.hpp"
+#include "open/input.hpp"
 #include "platform/guarded_mapping.hpp"
 #include "statistics/tally.hpp"
 #include "tensor/place.hpp"
@@ -126,8 +127,8 @@ std::vector<Batch> batches_of(std::span<const View> tensors) {
     if (!tensor.exists()) return {};
     detail::note_place(tensor);
     const Result<detail::Place> place = detail::place_of(tensor);
-    const bool is_elsewhere =
-        tensor.storage() == Storage::external && !(place && place->content->is_in_memory());
+    const bool is_elsewhere = tensor.storage() == Storage::external &&
+                              !(place && detail::content_of(*place).is_in_memory());
     if (is_elsewhere || detail::is_read_by_ranges(tensor)) return {};
     if (batches.empty() || batches.back().bytes >= batch_size) batches.push_back({i});
     ++batches.back().count;

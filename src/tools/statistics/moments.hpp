@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <span>
 
+#include "cpu/float_sums.hpp"
 #include "onnxmap/detail/api.hpp"
-#include "platform/float_sums.hpp"
 
 namespace onnxmap::measuring {
 

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <span>
 
-#include "platform/float_sums.hpp"
+#include "cpu/float_sums.hpp"
 #include "tensor/numbers.hpp"
 
 namespace onnxmap::measuring {

@@ -13,6 +13,7 @@
 #include <optional>
 #include <utility>
 
+#include "base/error_kinds.hpp"
 #include "base/try.hpp"
 #include "platform/mapping.hpp"
 #include "platform/posix/flavor.hpp"
@@ -20,7 +21,6 @@
 #include "platform/posix/pages.hpp"
 #include "platform/posix/rescue.hpp"
 #include "platform/posix/shared_signal.hpp"
-#include "platform/refusals.hpp"
 
 namespace onnxmap::platform {
 
@@ -337,7 +337,7 @@ Result<std::shared_ptr<GuardedMapping>> GuardedMapping::map(const OpenFile& file
   ::pthread_once(&once, start_registry);
   ONNXMAP_TRY_SET(Memory mapped, map_file(file.descriptor, offset, length, MapAs::read_only));
   const auto mapping = std::make_shared<LeasedMapping>(file, std::move(mapped), offset);
-  if (!mapping->start(file)) return file_has_changed();
+  if (!mapping->start(file)) return detail::changed_since_opening();
   return std::shared_ptr<GuardedMapping>(mapping);
 }
 

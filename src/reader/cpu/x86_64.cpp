@@ -1,4 +1,4 @@
-#include "platform/vector_kernels.hpp"
+#include "cpu/vector_kernels.hpp"
 
 #ifdef ONNXMAP_X86_64_KERNELS
 
@@ -9,7 +9,7 @@
 #include <cstdint>
 #include <cstring>
 
-#include "platform/cpu/x86_features.hpp"
+#include "cpu/x86_features.hpp"
 
 namespace onnxmap::platform {
 

@@ -1,4 +1,4 @@
-#include "tensor/private_mapping.hpp"
+#include "open/private_mapping.hpp"
 
 #include <algorithm>
 #include <functional>
@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/try.hpp"
+#include "open/input.hpp"
 #include "tensor/place.hpp"
 #include "views/access.hpp"
 
@@ -17,13 +18,13 @@ namespace {
 constexpr std::size_t least_worth_mapping = 4096;
 
 Result<const io::Region*> region_holding(const TensorView& tensor, Bytes part) {
-  const io::Region& own = Access::extent(tensor).source->region();
+  const io::Region& own = input_of(tensor).region();
   const Bytes all = own.bytes();
   const bool is_inside =
       !std::less()(part.data(), all.data()) && std::less()(part.data(), all.data() + all.size());
   if (is_inside || tensor.storage() != Storage::external) return &own;
   ONNXMAP_TRY_SET(const Place place, place_of(tensor));
-  return place.region;
+  return &region_of(place);
 }
 
 Result<PrivateBytes> private_copy(Bytes part) {

@@ -1,4 +1,4 @@
-#include "platform/vector_kernels.hpp"
+#include "cpu/vector_kernels.hpp"
 
 #ifndef ONNXMAP_X86_64_KERNELS
 

@@ -10,7 +10,7 @@
 #include "io/known_file.hpp"
 #include "io/mapping_quota.hpp"
 #include "onnxmap/result.hpp"
-#include "views/source.hpp"
+#include "open/input.hpp"
 
 namespace onnxmap::detail {
 
@@ -26,30 +26,29 @@ struct DataFile : std::enable_shared_from_this<DataFile> {
   bool from_resolver = false;
 };
 
-/// The whole file that a location names, brought in on first use and kept while the source lives.
+/// The whole file that a location names, brought in on first use and kept while the input lives.
 /// An error has a reason alone, and is not remembered.
 ///
 /// Fails with `changed` unless the file has stood unchanged since the model was opened.
-ONNXMAP_API Result<const DataFile*> data_file(const Source& source, std::string_view location);
+ONNXMAP_API Result<const DataFile*> data_file(const OpenInput& input, std::string_view location);
 
 /// Whether an attempt at a data file failed on the way, and so tells nothing about the file.
-ONNXMAP_API bool is_failed_read(const Source& source, const Error& error);
+ONNXMAP_API bool is_failed_read(const OpenInput& input, const Error& error);
 
-/// What is known of a data file without bringing it in.
-struct DataFileFacts {
-  std::string_view path;  ///< Valid while the source lives.
-  std::uint64_t size = 0;
-  bool is_lfs_pointer = false;
+ONNXMAP_API DataFileFacts facts_of(const DataFile& file) noexcept;
+
+/// What is known of a data file without bringing it in, so it has no `file` and no `bytes`.
+struct FoundFile : DataFileFacts {
+  std::string_view path{};  ///< Valid while the input lives.
   bool is_in_callers_memory = false;
 };
 
-ONNXMAP_API DataFileFacts facts_of(const DataFile& file) noexcept;
 /// As `data_file`, but a local file is neither mapped nor read, unless it is tiny.
-ONNXMAP_API Result<DataFileFacts> find_data_file(const Source& source, std::string_view location);
+ONNXMAP_API Result<FoundFile> find_data_file(const OpenInput& input, std::string_view location);
 
 /// As `data_file`, for a brief look: a file that the source does not hold yet is read by ranges,
 /// and not kept.
-ONNXMAP_API Result<std::shared_ptr<const DataFile>> peek_at_data_file(const Source& source,
+ONNXMAP_API Result<std::shared_ptr<const DataFile>> peek_at_data_file(const OpenInput& input,
                                                                       std::string_view location);
 
 /// A file that the caller has named, and no model, so that no folder confines it.
@@ -59,8 +58,8 @@ ONNXMAP_API Result<std::shared_ptr<const DataFile>> named_data_file(
     std::shared_ptr<ByteSource> source);
 
 /// For a model that only describes a file of another format: makes the location mean that file.
-ONNXMAP_API Result<void> stand_in_for(const Source& source, std::string_view location,
+ONNXMAP_API Result<void> stand_in_for(const OpenInput& input, std::string_view location,
                                       const std::shared_ptr<const DataFile>& file);
-ONNXMAP_API bool is_a_stand_in(const Source& source) noexcept;
+ONNXMAP_API bool is_a_stand_in(const OpenInput& input) noexcept;
 
 }  // namespace onnxmap::detail

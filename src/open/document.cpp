@@ -10,6 +10,7 @@
 #include "io/stray_url.hpp"
 #include "onnxmap/model_view.hpp"
 #include "onnxmap/reflection.hpp"
+#include "open/ranged_input.hpp"
 #include "platform/file.hpp"
 #include "platform/path.hpp"
 #include "views/access.hpp"
@@ -88,8 +89,7 @@ Result<io::Content> load_input(const std::filesystem::path& path, const OpenOpti
 /// says more than where reading it went wrong.
 Result<void> require_content(const detail::Source& source) {
   const MessageType type = source.root().type;
-  const detail::Abridgement* abridgement = source.abridgement();
-  const Bytes bytes = abridgement != nullptr ? abridgement->start : source.region().bytes();
+  const Bytes bytes = detail::input_of(source).first_bytes();
   bool usable = !source.damage();
   bool suspect = false;
   if (usable && type == MessageType::model) {
@@ -99,7 +99,7 @@ Result<void> require_content(const detail::Source& source) {
   }
   if (usable && !suspect) return {};
 
-  const std::string& file = source.origin().given_path;
+  const std::string& file = source.name();
   if (const std::optional<Error> other = detail::identify(bytes, type, file)) return *other;
   if (usable) return {};
   if (const detail::Damage damage = source.damage()) return detail::error_for(source, damage);
@@ -119,15 +119,19 @@ Error in_file(const Error& error, const detail::Origin& origin) {
 
 Result<Document> open_content(io::Content content, MessageType type, detail::Origin origin,
                               const OpenOptions& options) {
-  std::unique_ptr<const detail::Abridgement> abridgement;
-  if (!content.is_in_memory()) {
-    Result<detail::Abridgement> made = detail::Abridgement::of(content, type, options.limits);
-    if (!made) return in_file(made.error(), origin);
-    abridgement = std::make_unique<const detail::Abridgement>(*std::move(made));
+  std::unique_ptr<const detail::OpenInput> input;
+  if (content.is_in_memory()) {
+    input = std::make_unique<detail::OpenInput>(content, std::move(origin),
+                                                with_anchored_folders(options));
+  } else {
+    Result<detail::Abridgement> structure = detail::Abridgement::of(content, type, options.limits);
+    if (!structure) return in_file(structure.error(), origin);
+    input =
+        std::make_unique<detail::RangedInput>(std::move(content), *std::move(structure),
+                                              std::move(origin), with_anchored_folders(options));
   }
-  auto source = std::make_shared<const detail::Source>(std::move(content), type, std::move(origin),
-                                                       with_anchored_folders(options),
-                                                       std::move(abridgement));
+  std::shared_ptr<const detail::Source> source =
+      detail::OpenInput::source_for(std::move(input), type);
   ONNXMAP_TRY(source->unless_changed([&] {
     if (options.verify == Verify::eager) {
       if (const detail::Damage damage = detail::find_damage(source->root())) source->note(damage);
@@ -164,22 +168,20 @@ Result<Document> Document::open(std::shared_ptr<ByteSource> source, MessageType 
 
 View Document::view() const& noexcept { return View(source_->root()); }
 
-std::uint64_t Document::size() const noexcept { return source_->content().size(); }
+std::uint64_t Document::size() const noexcept { return source_->input_size(); }
 
 Bytes Document::bytes() const& noexcept {
-  return detail::fetch_records(*source_, source_->region().bytes());
+  return detail::fetch_records(*source_, source_->bytes());
 }
 
-std::filesystem::path Document::path() const {
-  return platform::path_from(source_->origin().given_path);
-}
+std::filesystem::path Document::path() const { return platform::path_from(source_->name()); }
 
 std::optional<Error> Document::damage() const {
   const Result<void> sound = source_->unless_changed([&]() -> Result<void> {
     if (const detail::Damage damage = source_->damage()) return detail::error_for(*source_, damage);
     if (!source_->was_starved()) return {};
     return Error(ErrorCode::out_of_memory, "memory ran out while gathering the parts of a message",
-                 {source_->origin().given_path});
+                 {source_->name()});
   });
   return sound ? std::nullopt : std::optional(sound.error());
 }

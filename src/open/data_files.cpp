@@ -1,16 +1,17 @@
-#include "tensor/data_files.hpp"
+#include "open/data_files.hpp"
 
 #include <mutex>
 #include <utility>
 #include <vector>
 
+#include "base/error_kinds.hpp"
 #include "base/out_of_memory.hpp"
 #include "base/try.hpp"
 #include "io/confined.hpp"
 #include "io/file_content.hpp"
 #include "io/fork_safe_mutex.hpp"
+#include "open/left_out_weights.hpp"
 #include "platform/path.hpp"
-#include "tensor/left_out_weights.hpp"
 #include "views/grow_only_map.hpp"
 #include "views/name_hash.hpp"
 #include "views/signatures.hpp"
@@ -38,23 +39,23 @@ using SharedFile = std::shared_ptr<const DataFile>;
 
 enum class Attachment : std::uint8_t { store, confinement, stood_in_for };
 
-MemoKey key_for(const Source& source, Attachment which) noexcept {
-  return {source.root(), Topic::attachment, static_cast<std::size_t>(which)};
+MemoKey key_for(Attachment which) noexcept {
+  return {Extent(), Topic::attachment, static_cast<std::size_t>(which)};
 }
 
 /// A data file is opened later than its model, and is the right one only if it was there first. Ask
 /// after opening it: a writer takes the old model away before it reuses the name of its data.
-Result<void> require_same_pair(const Source& source, const io::Confinement& confinement,
+Result<void> require_same_pair(const OpenInput& input, const io::Confinement& confinement,
                                const Result<io::ConfinedFile>& opened) {
   if (!opened && opened.error().code() != ErrorCode::not_found) return {};
-  const Origin& origin = source.origin();
+  const Origin& origin = input.origin();
   const auto may_be_later = [&](platform::Moment stamp) {
     return !platform::surely_before(stamp, origin.opened_at);
   };
   if (opened && confinement.has_stood(*opened, origin.data_folder_id, may_be_later)) return {};
   if (origin.file && platform::status_at(origin.path()) &&
-      !origin.file->reopen(origin.path(), origin.is_file ? &source.content() : nullptr)) {
-    return io::changed_error("the model's file");
+      !origin.file->reopen(origin.path(), origin.is_file ? &input.content() : nullptr)) {
+    return changed_since_opening("the model's file");
   }
   // No new model has come that it could belong to, so doubt does not count against it. There is
   // doubt within a tick of the clock, and about a stamp that is still to come by our clock.
@@ -66,10 +67,10 @@ Result<void> require_same_pair(const Source& source, const io::Confinement& conf
                "it has changed or arrived since the model was opened; open the model again");
 }
 
-Result<io::ConfinedFile> open_paired(const Source& source, const io::Confinement& confinement,
+Result<io::ConfinedFile> open_paired(const OpenInput& input, const io::Confinement& confinement,
                                      std::string_view location) {
   Result<io::ConfinedFile> opened = confinement.open(location);
-  ONNXMAP_TRY(require_same_pair(source, confinement, opened));
+  ONNXMAP_TRY(require_same_pair(input, confinement, opened));
   if (opened || opened.error().code() != ErrorCode::not_found) return opened;
   return Error(ErrorCode::not_found,
                opened.error().reason() +
@@ -78,20 +79,20 @@ Result<io::ConfinedFile> open_paired(const Source& source, const io::Confinement
 }
 
 /// The folders are fixed by the first file that opens, so all come from the same ones.
-Result<io::ConfinedFile> open_location(const Source& source, std::string_view location) {
-  const MemoKey key = key_for(source, Attachment::confinement);
-  if (const auto* fixed = source.memo().find<io::Confinement>(key)) {
-    return open_paired(source, *fixed, location);
+Result<io::ConfinedFile> open_location(const OpenInput& input, std::string_view location) {
+  const MemoKey key = key_for(Attachment::confinement);
+  if (const auto* fixed = input.kept().find<io::Confinement>(key)) {
+    return open_paired(input, *fixed, location);
   }
-  const ExternalOptions& options = source.options().external;
-  if (source.origin().data_folder(options).empty()) {
+  const ExternalOptions& options = input.options().external;
+  if (input.origin().data_folder(options).empty()) {
     return Error(ErrorCode::not_found,
                  "the model was not opened by path, so it needs a base folder for its data files "
                  "(--base-folder)");
   }
-  ONNXMAP_TRY_SET(io::Confinement made, io::Confinement::around(source.origin().path(), options));
-  Result<io::ConfinedFile> opened = open_paired(source, made, location);
-  if (opened) source.memo().find_or_build<io::Confinement>(key, [&] { return std::move(made); });
+  ONNXMAP_TRY_SET(io::Confinement made, io::Confinement::around(input.origin().path(), options));
+  Result<io::ConfinedFile> opened = open_paired(input, made, location);
+  if (opened) input.kept().find_or_build<io::Confinement>(key, [&] { return std::move(made); });
   return opened;
 }
 
@@ -119,25 +120,25 @@ Result<SharedFile> bring_in(const io::ConfinedFile& opened, platform::Moment ope
                    loading));
   platform::wait_for_truncation(opened.file.descriptor());
   const std::optional<platform::FileStatus> now = platform::status_of(opened.file.descriptor());
-  if (!now || now->changed != opened.status.changed) return io::changed_error("the file");
+  if (!now || now->changed != opened.status.changed) return changed_since_opening("the file");
   return shared_file(std::move(content), std::move(file));
 }
 
 /// Whether locations are the caller's to follow, and not the file system's.
-bool is_up_to_the_caller(const Source& source) {
-  const ExternalOptions& options = source.options().external;
-  return options.resolver || (source.content().comes_from_a_source() && !source.origin().file &&
+bool is_up_to_the_caller(const OpenInput& input) {
+  const ExternalOptions& options = input.options().external;
+  return options.resolver || (input.content().comes_from_a_source() && !input.origin().file &&
                               options.base_folder.empty());
 }
 
-Result<SharedFile> ask_the_caller(const Source& source, std::string_view location) {
+Result<SharedFile> ask_the_caller(const OpenInput& input, std::string_view location) {
   auto file = std::make_shared<DataFile>();
-  if (const Resolver& resolver = source.options().external.resolver) {
+  if (const Resolver& resolver = input.options().external.resolver) {
     ONNXMAP_TRY_SET(Memory memory, resolver(location));
     file->from_resolver = true;
     return shared_file(io::Content(io::Region(std::move(memory))), std::move(file));
   }
-  ONNXMAP_TRY_SET(io::Content content, source.content().open_data_file(location));
+  ONNXMAP_TRY_SET(io::Content content, input.content().open_data_file(location));
   return shared_file(std::move(content), std::move(file));
 }
 
@@ -148,15 +149,15 @@ class DataFileStore {
     return by_location_.find<SharedFile>(location);
   }
 
-  Result<const DataFile*> get(const Source& source, std::string_view location) const {
+  Result<const DataFile*> get(const OpenInput& input, std::string_view location) const {
     if (const SharedFile* known = find(location)) return known->get();
     const std::scoped_lock lock(opening_);
     if (const SharedFile* known = find(location)) return known->get();
 
     ONNXMAP_TRY(screen_location(location));
-    ONNXMAP_TRY_SET(const SharedFile file, is_up_to_the_caller(source)
-                                               ? ask_the_caller(source, location)
-                                               : open(source, location));
+    ONNXMAP_TRY_SET(const SharedFile file, is_up_to_the_caller(input)
+                                               ? ask_the_caller(input, location)
+                                               : open(input, location));
     if (!keep(by_location_, std::string(location), file)) return no_memory_left();
     return file.get();
   }
@@ -177,12 +178,12 @@ class DataFileStore {
     return files.find_or_build<SharedFile>(key, [&] { return file; }) != nullptr;
   }
 
-  Result<SharedFile> open(const Source& source, std::string_view location) const {
+  Result<SharedFile> open(const OpenInput& input, std::string_view location) const {
     const platform::Moment now = platform::file_clock_now();
-    ONNXMAP_TRY_SET(const io::ConfinedFile opened, open_location(source, location));
+    ONNXMAP_TRY_SET(const io::ConfinedFile opened, open_location(input, location));
     if (const auto* known = by_real_path_.find<SharedFile>(opened.path)) return *known;
 
-    const OpenOptions& options = source.options();
+    const OpenOptions& options = input.options();
     ONNXMAP_TRY_SET(io::MappingTicket ticket,
                     options.loading == Loading::map && opened.status.size != 0
                         ? io::MappingTicket::take(options.limits.max_mappings)
@@ -199,21 +200,20 @@ class DataFileStore {
   Files paths_;
 };
 
-const DataFileStore* store_of(const Source& source) noexcept {
-  return source.memo().find_or_build<DataFileStore>(key_for(source, Attachment::store),
-                                                    [] { return DataFileStore(); });
+const DataFileStore* store_of(const OpenInput& input) noexcept {
+  return input.kept().find_or_build<DataFileStore>(key_for(Attachment::store),
+                                                   [] { return DataFileStore(); });
 }
 
 }  // namespace
 
-Result<const DataFile*> data_file(const Source& source, std::string_view location) {
-  if (source.excerpts() != nullptr) return data_file(source.excerpts()->keeper(), location);
-  const DataFileStore* store = store_of(source);
+Result<const DataFile*> data_file(const OpenInput& input, std::string_view location) {
+  const DataFileStore* store = store_of(input);
   if (store == nullptr) return no_memory_left();
-  return store->get(source, location);
+  return store->get(input, location);
 }
 
-bool is_failed_read(const Source& source, const Error& error) {
+bool is_failed_read(const OpenInput& input, const Error& error) {
   switch (error.code()) {
     case ErrorCode::io_error:
     case ErrorCode::changed:
@@ -221,21 +221,21 @@ bool is_failed_read(const Source& source, const Error& error) {
     case ErrorCode::cancelled: return true;
     // As a server says of a token that has expired, and of a connection that was cut.
     case ErrorCode::permission_denied:
-    case ErrorCode::truncated: return is_up_to_the_caller(source);
+    case ErrorCode::truncated: return is_up_to_the_caller(input);
     default: return false;
   }
 }
 
-Result<SharedFile> peek_at_data_file(const Source& source, std::string_view location) {
-  const DataFileStore* store = store_of(source);
+Result<SharedFile> peek_at_data_file(const OpenInput& input, std::string_view location) {
+  const DataFileStore* store = store_of(input);
   if (store == nullptr) return no_memory_left();
-  if (store->find(location) != nullptr || is_up_to_the_caller(source)) {
-    ONNXMAP_TRY_SET(const DataFile* held, store->get(source, location));
+  if (store->find(location) != nullptr || is_up_to_the_caller(input)) {
+    ONNXMAP_TRY_SET(const DataFile* held, store->get(input, location));
     return held->shared_from_this();
   }
   ONNXMAP_TRY(screen_location(location));
   const platform::Moment now = platform::file_clock_now();
-  ONNXMAP_TRY_SET(const io::ConfinedFile opened, open_location(source, location));
+  ONNXMAP_TRY_SET(const io::ConfinedFile opened, open_location(input, location));
   return bring_in(opened, now, Loading::ranges, {});
 }
 
@@ -252,33 +252,35 @@ Result<SharedFile> named_data_file(std::shared_ptr<ByteSource> source) {
   return shared_file(std::move(content), std::make_shared<DataFile>());
 }
 
-Result<void> stand_in_for(const Source& source, std::string_view location, const SharedFile& file) {
-  const DataFileStore* store = store_of(source);
-  const auto* mark = source.memo().find_or_build<SharedFile>(
-      key_for(source, Attachment::stood_in_for), [&] { return file; });
+Result<void> stand_in_for(const OpenInput& input, std::string_view location,
+                          const SharedFile& file) {
+  const DataFileStore* store = store_of(input);
+  const auto* mark = input.kept().find_or_build<SharedFile>(key_for(Attachment::stood_in_for),
+                                                            [&] { return file; });
   if (store == nullptr || mark == nullptr || !store->add(location, file)) return no_memory_left();
   return {};
 }
 
-bool is_a_stand_in(const Source& source) noexcept {
-  return source.memo().find<SharedFile>(key_for(source, Attachment::stood_in_for)) != nullptr;
+bool is_a_stand_in(const OpenInput& input) noexcept {
+  return input.kept().find<SharedFile>(key_for(Attachment::stood_in_for)) != nullptr;
 }
 
 DataFileFacts facts_of(const DataFile& file) noexcept {
   // A small tensor would otherwise read the pointer's text as its values.
   const bool is_pointer = file.content.size() <= largest_pointer &&
                           starts_as_an_lfs_pointer(file.content.region().bytes());
-  return {file.path, file.content.size(), is_pointer, file.from_resolver};
+  const io::Content& content = file.content;
+  return {content.size(), is_pointer, &file,
+          content.is_in_memory() ? std::optional(content.region().bytes()) : std::nullopt,
+          content.region().is_steady()};
 }
 
-Result<DataFileFacts> find_data_file(const Source& source, std::string_view location) {
-  if (source.excerpts() != nullptr) return find_data_file(source.excerpts()->keeper(), location);
-  ONNXMAP_TRY_SET(const SharedFile file, peek_at_data_file(source, location));
-  DataFileFacts facts = facts_of(*file);
-  const std::string* path = store_of(source)->keep_path(file->path);
+Result<FoundFile> find_data_file(const OpenInput& input, std::string_view location) {
+  ONNXMAP_TRY_SET(const SharedFile file, peek_at_data_file(input, location));
+  const std::string* path = store_of(input)->keep_path(file->path);
   if (path == nullptr) return no_memory_left();
-  facts.path = *path;
-  return facts;
+  const DataFileFacts facts = facts_of(*file);
+  return FoundFile{{facts.size, facts.is_lfs_pointer}, *path, file->from_resolver};
 }
 
 }  // namespace onnxmap::detail

@@ -1,6 +1,6 @@
-#include "platform/float_sums.hpp"
+#include "cpu/float_sums.hpp"
 
-#include "platform/vector_kernels.hpp"
+#include "cpu/vector_kernels.hpp"
 
 #ifdef ONNXMAP_X86_64_KERNELS
 
@@ -13,7 +13,7 @@
 #include <cstring>
 #include <limits>
 
-#include "platform/cpu/x86_features.hpp"
+#include "cpu/x86_features.hpp"
 
 namespace onnxmap::platform {
 

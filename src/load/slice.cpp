@@ -7,6 +7,7 @@
 #include "base/try.hpp"
 #include "load/load_item.hpp"
 #include "onnxmap/load.hpp"
+#include "open/input.hpp"
 #include "platform/guarded_mapping.hpp"
 #include "tensor/place.hpp"
 
@@ -134,7 +135,7 @@ Result<void> Slice::copy_bytes(std::span<std::byte> out) const {
   ONNXMAP_TRY(detail::require_buffer(tensor_, out.size(), item.size));
   if (item.is_verbatim && !item.strands.front().place.in_place) {
     const LoadRequest request{*this, out};  // It joins the runs into few reads.
-    const bool is_distant = item.strands.front().place.content->is_distant();
+    const bool is_distant = detail::content_of(item.strands.front().place).is_distant();
     return load({&request, 1}, {.threads = is_distant ? 0U : 1U});
   }
   return detail::ElementFeed(item).fill(out);
@@ -144,8 +145,8 @@ Result<void> Slice::prefetch() const {
   ONNXMAP_TRY_SET(const detail::Place place, detail::place_of(tensor_));
   if (place.needs_decoding) return tensor_.prefetch();
   advise_runs(place.layout.spec->bits, pattern_, [&](detail::Range run) {
-    if (place.in_place) return place.region->prefetch(part_of(place.bytes, run));
-    place.content->prefetch(place.offset + run.offset, run.length);
+    if (place.in_place) return detail::region_of(place).prefetch(part_of(place.bytes, run));
+    detail::content_of(place).prefetch(place.offset + run.offset, run.length);
   });
   return {};
 }
@@ -153,8 +154,9 @@ Result<void> Slice::prefetch() const {
 Result<void> Slice::release() const {
   ONNXMAP_TRY_SET(const detail::Place place, detail::place_of(tensor_));
   if (!place.in_place) return tensor_.release();
-  advise_runs(place.layout.spec->bits, pattern_,
-              [&](detail::Range run) { place.region->release(part_of(place.bytes, run)); });
+  advise_runs(place.layout.spec->bits, pattern_, [&](detail::Range run) {
+    detail::region_of(place).release(part_of(place.bytes, run));
+  });
   return {};
 }
 

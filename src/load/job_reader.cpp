@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <utility>
+#include <vector>
 
 #include "base/error_kinds.hpp"
+#include "base/sizes.hpp"
 #include "base/try.hpp"
 #include "cpu/vector_kernels.hpp"
 #include "io/known_file.hpp"
@@ -33,9 +35,28 @@ void copy_out(const std::byte* from, std::span<std::byte> out) noexcept {
   std::copy_n(from + done, out.size() - done, out.data() + done);
 }
 
-Bytes bytes_of(const Job& job, const io::Region& region) noexcept {
-  return region.bytes().subspan(static_cast<std::size_t>(job.begin),
-                                static_cast<std::size_t>(job.end - job.begin));
+/// Copies what the job wants of these bytes, which start at `address`.
+void share_out(const Job& job, Bytes bytes, std::uint64_t address) noexcept {
+  for (const auto& [from, first, out] : job.pieces) {
+    for (std::uint64_t done = 0; done < out.size();) {
+      const std::uint64_t start = from->address_of(first + done);
+      const std::uint64_t size =
+          std::min<std::uint64_t>(from->left_of_run(first + done), out.size() - done);
+      const std::uint64_t begin = std::max(start, address);
+      const std::uint64_t end = std::min(start + size, address + bytes.size());
+      if (begin < end) {
+        copy_out(bytes.data() + (begin - address),
+                 out.subspan(held_size(done + begin - start), held_size(end - begin)));
+      }
+      done += size;
+    }
+  }
+}
+
+/// The destination, if the job's bytes go there in one piece.
+std::span<std::byte> sole_destination(const Job& job) noexcept {
+  const bool together = job.pieces.size() == 1 && job.size == job.end - job.begin;
+  return together ? job.pieces.front().out : std::span<std::byte>();
 }
 
 constexpr std::uint64_t block_start(std::uint64_t offset) noexcept {
@@ -44,38 +65,37 @@ constexpr std::uint64_t block_start(std::uint64_t offset) noexcept {
 
 }  // namespace
 
-Result<void> JobReader::read(const Job& job) {
-  const Place& place = plan_->pieces_of(job).front().strand->place;
+Result<void> JobReader::read(const Job& job, DirectIo direct_io) {
+  const Place& place = job.pieces.front().from->place;
   Result<void> done;
   if (!place.in_place) {
     done = read_from_source(job);
   } else if (region_of(place).is_mapping()) {
-    done = read_from_mapping(job);
+    done = read_from_mapping(job, direct_io);
   } else {
     share_out(job, region_of(place).bytes(), 0);
   }
-  return done ? done : read_error(strand_at_fault(job).tensor, done.error());
+  return done ? done : read_error(part_at_fault(job).tensor, done.error());
 }
 
 Result<void> JobReader::read_from_source(const Job& job) {
-  const io::Content& content = content_of(plan_->pieces_of(job).front().strand->place);
+  const io::Content& content = content_of(job.pieces.front().from->place);
   const std::span<std::byte> out = sole_destination(job);
-  const ReadRequest request{
-      job.begin, out.empty() ? buffer(static_cast<std::size_t>(job.end - job.begin)) : out};
+  const ReadRequest request{job.begin, out.empty() ? buffer(held_size(job.end - job.begin)) : out};
   ONNXMAP_TRY(content.read({&request, 1}));
   if (out.empty()) share_out(job, request.into, job.begin);
   return {};
 }
 
-Result<void> JobReader::read_from_mapping(const Job& job) {
-  const Strand& strand = *plan_->pieces_of(job).front().strand;
-  const io::Region& region = region_of(strand.place);
-  const Bytes mapped = bytes_of(job, region);
+Result<void> JobReader::read_from_mapping(const Job& job, DirectIo direct_io) {
+  const TensorRuns& part = *job.pieces.front().from;
+  const io::Region& region = region_of(part.place);
+  const Bytes mapped = region.bytes().subspan(held_size(job.begin), held_size(job.end - job.begin));
   if (region.bytes().size() >= least_to_bypass_a_cache) {
-    open_file_of(strand);
+    open_file_of(part);
     if (file_ &&
-        (direct_io_ == DirectIo::always || !platform::is_cached(mapped, *file_, job.begin))) {
-      Result<void> done = read_from_file(job, *file_, direct_io_ != DirectIo::never);
+        (direct_io == DirectIo::always || !platform::is_cached(mapped, *file_, job.begin))) {
+      Result<void> done = read_from_file(job, *file_, direct_io != DirectIo::never);
       if (is_file_untouched()) return done;
       file_.reset();  // A guarded mapping still has what the file had.
     }
@@ -108,8 +128,7 @@ Result<void> JobReader::read_in_steps(const Job& job, const platform::File& file
   const std::uint64_t step = direct ? load_block_size : buffered_step;
 
   for (std::uint64_t at = begin; at < end;) {
-    const std::span<std::byte> into =
-        straight ? out : buffer(static_cast<std::size_t>(std::min(end - at, step)));
+    const std::span<std::byte> into = straight ? out : buffer(held_size(std::min(end - at, step)));
     ONNXMAP_TRY_SET(const std::size_t got, direct ? platform::read_directly(file, at, into)
                                                   : platform::read_at(file.descriptor(), at, into));
     if (at + got < std::min(at + into.size(), job.end)) return changed_since_opening("the file");
@@ -119,11 +138,11 @@ Result<void> JobReader::read_in_steps(const Job& job, const platform::File& file
   return {};
 }
 
-void JobReader::open_file_of(const Strand& strand) {
-  if (std::exchange(opened_for_, &region_of(strand.place)) == &region_of(strand.place)) return;
+void JobReader::open_file_of(const TensorRuns& part) {
+  if (std::exchange(opened_for_, &region_of(part.place)) == &region_of(part.place)) return;
   file_.reset();
-  const Origin& origin = input_of(strand.tensor).origin();
-  const DataFile* data = strand.place.file;
+  const Origin& origin = input_of(part.tensor).origin();
+  const DataFile* data = part.place.file;
   const std::optional<io::KnownFile>& known = data != nullptr ? data->file : origin.file;
   Result<platform::File> file = platform::File::open_for_reading(
       data != nullptr ? platform::path_from(data->path) : origin.path());
@@ -139,43 +158,25 @@ bool JobReader::is_file_untouched() const {
   return now && known_->is_untouched(*now);
 }
 
-std::span<std::byte> JobReader::sole_destination(const Job& job) const noexcept {
-  const bool together = job.piece_count == 1 && job.size == job.end - job.begin;
-  return together ? plan_->pieces_of(job).front().out : std::span<std::byte>();
-}
-
 std::span<std::byte> JobReader::buffer(std::size_t size) {
   if (!buffer_) buffer_ = platform::allocate_for_direct_reads(load_block_size);
   return {buffer_.get(), size};
 }
 
-void JobReader::share_out(const Job& job, Bytes bytes, std::uint64_t address) const noexcept {
-  for (const LoadPlan::Piece& piece : plan_->pieces_of(job)) {
-    for_each_stretch(piece, [&](std::uint64_t from, std::span<std::byte> out) {
-      const std::uint64_t begin = std::max(from, address);
-      const std::uint64_t end = std::min(from + out.size(), address + bytes.size());
-      if (begin >= end) return;
-      copy_out(bytes.data() + (begin - address),
-               out.subspan(static_cast<std::size_t>(begin - from),
-                           static_cast<std::size_t>(end - begin)));
-    });
-  }
-}
-
 /// One read serves many tensors. The first that cannot be read by itself is the one to name.
-const Strand& JobReader::strand_at_fault(const Job& job) {
-  const std::span<const LoadPlan::Piece> pieces = plan_->pieces_of(job);
+const TensorRuns& JobReader::part_at_fault(const Job& job) {
+  const std::vector<LoadPlan::Piece>& pieces = job.pieces;
   const auto fails = [&](const LoadPlan::Piece& piece) {
-    const Place& place = piece.strand->place;
-    const std::uint64_t begin = address_of(*piece.strand, piece.first);
-    const std::uint64_t end = address_of(*piece.strand, piece.first + piece.out.size() - 1) + 1;
-    if (place.in_place) return true;
+    const auto& [from, first, out] = piece;
+    const io::Content& content = content_of(from->place);
     // A distant source has tried often enough, and does not fail by the tensor.
-    return content_of(place).is_distant() ||
-           !content_of(place).read(begin, buffer(static_cast<std::size_t>(end - begin)));
+    if (from->place.in_place || content.is_distant()) return true;
+    const std::uint64_t begin = from->address_of(first);
+    const std::uint64_t end = from->address_of(first + out.size() - 1) + 1;
+    return !content.read(begin, buffer(held_size(end - begin)));
   };
   const auto found = pieces.size() > 1 ? std::ranges::find_if(pieces, fails) : pieces.end();
-  return *(found != pieces.end() ? *found : pieces.front()).strand;
+  return *(found != pieces.end() ? *found : pieces.front()).from;
 }
 
 }  // namespace onnxmap::detail

@@ -10,7 +10,7 @@
 #include "base/text.hpp"
 #include "base/try.hpp"
 #include "io/resident_set.hpp"
-#include "load/load_run.hpp"
+#include "load/load_plan.hpp"
 #include "open/input.hpp"
 #include "platform/guarded_mapping.hpp"
 #include "views/access.hpp"
@@ -32,7 +32,9 @@ Result<LoadItem> checked_item(const Loadable& what, io::ResidentSet& resident,
                               std::unordered_set<View>& counted) {
   ONNXMAP_TRY_SET(LoadItem item,
                   std::visit([](const auto& each) { return detail::load_item_of(each); }, what));
-  for (const auto& [tensor, place, runs] : item.strands) {
+  for (const detail::TensorRuns& part : item.parts) {
+    const TensorView& tensor = part.tensor;
+    const detail::Place& place = part.place;
     const Bytes message = detail::stretch_of(tensor);
     resident.touch(detail::input_of(tensor).region(),
                    place.needs_decoding ? message : message.first(1));
@@ -82,16 +84,16 @@ Result<void> load(std::span<const LoadRequest> requests, const LoadOptions& opti
   destinations.reserve(requests.size());
   for (const auto& [what, destination] : requests) {
     const LoadItem& item = items[destinations.size()];
-    ONNXMAP_TRY(detail::require_buffer(item.strands.front().tensor, destination.size(), item.size));
+    ONNXMAP_TRY(detail::require_buffer(item.parts.front().tensor, destination.size(), item.size));
     destinations.push_back(destination);
   }
   if (const auto both = find_overlap(destinations)) {
     return detail::tensor_error(
-        items[both->second].strands.front().tensor, ErrorCode::invalid_argument,
+        items[both->second].parts.front().tensor, ErrorCode::invalid_argument,
         detail::concat("its destination overlaps that of ",
-                       detail::quote(items[both->first].strands.front().tensor.name())));
+                       detail::quote(items[both->first].parts.front().tensor.name())));
   }
-  return run_load(detail::LoadPlan::direct(items, destinations), items, {}, options);
+  return run_load(detail::plan_direct(items, destinations), options);
 }
 
 Result<void> load_staged(std::span<const Loadable> items,
@@ -106,8 +108,7 @@ Result<void> load_staged(std::span<const Loadable> items,
                                 least_staging_buffer, " bytes or more"));
   }
   ONNXMAP_TRY_SET(const std::vector<LoadItem> checked, checked_items(items, std::identity()));
-  return run_load(detail::LoadPlan::staged(checked, buffers), checked, {buffers.size(), &on_ready},
-                  options);
+  return run_load(detail::plan_staged(checked, buffers), options, on_ready);
 }
 
 }  // namespace onnxmap

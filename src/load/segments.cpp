@@ -83,7 +83,7 @@ Result<void> Segments::assemble(std::span<std::byte> out) const {
   ONNXMAP_TRY_SET(const std::uint64_t size, byte_size());
   ONNXMAP_TRY(detail::require_buffer(chunks_[0], out.size(), size));
   ONNXMAP_TRY_SET(const detail::LoadItem item, detail::load_item_of(*this));
-  return detail::ElementFeed(item).fill(out);
+  return detail::ItemReader(item).fill(out);
 }
 
 Result<void> Segments::assemble(std::span<std::string_view> out) const {

@@ -133,12 +133,12 @@ Result<void> Slice::copy_bytes(std::span<std::byte> out) const {
   const platform::CheckedRead reading;
   ONNXMAP_TRY_SET(const detail::LoadItem item, detail::load_item_of(*this));
   ONNXMAP_TRY(detail::require_buffer(tensor_, out.size(), item.size));
-  if (item.is_verbatim && !item.strands.front().place.in_place) {
+  if (item.is_verbatim && !item.parts.front().place.in_place) {
     const LoadRequest request{*this, out};  // It joins the runs into few reads.
-    const bool is_distant = detail::content_of(item.strands.front().place).is_distant();
+    const bool is_distant = detail::content_of(item.parts.front().place).is_distant();
     return load({&request, 1}, {.threads = is_distant ? 0U : 1U});
   }
-  return detail::ElementFeed(item).fill(out);
+  return detail::ItemReader(item).fill(out);
 }
 
 Result<void> Slice::prefetch() const {

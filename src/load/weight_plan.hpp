@@ -10,6 +10,7 @@
 
 #include "io/region.hpp"
 #include "onnxmap/tensor.hpp"
+#include "onnxmap/weight_stream.hpp"
 #include "views/source.hpp"
 
 namespace onnxmap::detail {
@@ -17,13 +18,14 @@ namespace onnxmap::detail {
 /// The tensors that a `WeightStream` range will visit, and roughly where their data lies.
 class WeightPlan {
  public:
-  struct Stop {
+  struct Entry {
     View tensor;
     std::string_view name;
     std::size_t position = 0;
     std::size_t file = 0;
     std::uint64_t offset = 0;
     std::uint64_t length = 0;
+    std::uint64_t start = 0;  ///< With all the entries laid end to end.
   };
 
   WeightPlan() = default;
@@ -31,37 +33,34 @@ class WeightPlan {
   WeightPlan& operator=(const WeightPlan&) = delete;
   ~WeightPlan();
 
-  /// Opens no file. Strings take up a position, but get no stop.
+  /// Opens no file. Strings take up a position, but get no entry.
   void add(const TensorView& tensor, std::string_view name);
-  /// For a tensor that must not be looked at, and whose stop will only give an error.
+  /// For a tensor that must not be looked at, and whose entry will only give an error.
   void add_unread(const View& tensor);
-  void sort_by_file();
+  /// Comes after the last `add`.
+  void put_in_order(WeightOrder order);
 
-  const std::vector<Stop>& stops() const noexcept { return stops_; }
+  const std::vector<Entry>& entries() const noexcept { return entries_; }
 
-  /// Keeps the disk about `window` bytes ahead of a reader that is `done` bytes into a stop.
-  void read_ahead(std::size_t stop, std::uint64_t done, std::uint64_t window);
+  /// Keeps the disk about `window` bytes ahead of a reader that is `done` bytes into an entry.
+  void read_ahead(std::size_t entry, std::uint64_t done, std::uint64_t window);
 
  private:
   /// A model, or one of its data files.
   using File = std::pair<const Source*, std::string_view>;
 
-  void add_stop(Stop stop, const File& file);
+  void add_entry(Entry entry, const File& file);
+  void prefetch(const File& file, std::uint64_t begin, std::uint64_t end);
 
-  void prefetch(std::size_t file, std::uint64_t begin, std::uint64_t end);
-
-  std::vector<Stop> stops_;
+  std::vector<Entry> entries_;
   std::vector<File> files_;
   std::map<File, std::size_t> file_numbers_;
   std::size_t positions_ = 0;
   std::set<const io::Region*> in_bulk_;
 
-  // Places along the stops laid end to end.
-  std::size_t reader_stop_ = 0;
-  std::uint64_t reader_stop_start_ = 0;
-  std::size_t ahead_stop_ = 0;
-  std::uint64_t ahead_in_stop_ = 0;
-  std::uint64_t ahead_ = 0;
+  /// The first entry that has not all been asked for, and how far asking has come.
+  std::size_t next_ = 0;
+  std::uint64_t asked_ = 0;
 };
 
 }  // namespace onnxmap::detail

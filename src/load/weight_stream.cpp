@@ -47,27 +47,25 @@ class WeightStream::Reader {
     if (!found) failure_ = found.error();
   }
 
-  void start() {
-    if (options_.order == WeightOrder::file) plan_.sort_by_file();
-  }
+  void start() { plan_.put_in_order(options_.order); }
 
   /// False at the end.
   bool next(Result<WeightChunk>& out, std::size_t& position) {
     const platform::CheckedRead reading;
     if (failure_) {
       out = *std::exchange(failure_, std::nullopt);
-      stop_ = plan_.stops().size();
+      entry_ = plan_.entries().size();
       return true;
     }
-    if (stop_ == plan_.stops().size()) {
+    if (entry_ == plan_.entries().size()) {
       resident_.release();
       return false;
     }
-    position = plan_.stops()[stop_].position;
+    position = plan_.entries()[entry_].position;
     const Result<void> read = read_chunk();
     out = read ? Result<WeightChunk>(chunk_) : read.error();
     if (!read || chunk_.last) {
-      ++stop_;
+      ++entry_;
       inside_tensor_ = false;
     }
     return true;
@@ -118,12 +116,12 @@ class WeightStream::Reader {
   }
 
   Result<void> enter_tensor() {
-    const detail::WeightPlan::Stop& stop = plan_.stops()[stop_];
-    if (detail::is_known_to_have_changed(stop.tensor)) {
-      return detail::Access::extent(stop.tensor).source->changed_error();
+    const detail::WeightPlan::Entry& entry = plan_.entries()[entry_];
+    if (detail::is_known_to_have_changed(entry.tensor)) {
+      return detail::Access::extent(entry.tensor).source->changed_error();
     }
-    plan_.read_ahead(stop_, 0, options_.window);
-    chunk_ = {stop.tensor.as<TensorView>().value_or(TensorView()), stop.name, stop.position};
+    plan_.read_ahead(entry_, 0, options_.window);
+    chunk_ = {entry.tensor.as<TensorView>().value_or(TensorView()), entry.name, entry.position};
     touch_structure(chunk_.tensor);
     ONNXMAP_TRY_SET(const detail::Place place, detail::place_of(chunk_.tensor));
     place_ = place;
@@ -144,7 +142,7 @@ class WeightStream::Reader {
     chunk_.last = size == left;
     if (typed_) return decode_chunk(*typed_, size);
 
-    plan_.read_ahead(stop_, chunk_.offset, options_.window);
+    plan_.read_ahead(entry_, chunk_.offset, options_.window);
     if (place_.in_place) {
       chunk_.bytes = place_.bytes.subspan(detail::held_size(chunk_.offset), size);
       resident_.touch(detail::region_of(place_), chunk_.bytes);
@@ -163,7 +161,7 @@ class WeightStream::Reader {
     const std::span<std::byte> out = use_buffer(size);
     if (!detail::content_of(place_).is_in_memory()) return typed.read(out);
     for (std::size_t done = 0; done < size; done += decoding_step) {
-      plan_.read_ahead(stop_, static_cast<std::uint64_t>(decoded_to_ - place_.bytes.data()),
+      plan_.read_ahead(entry_, static_cast<std::uint64_t>(decoded_to_ - place_.bytes.data()),
                        options_.window);
       Result<void> read = typed.read(out.subspan(done, std::min(decoding_step, size - done)));
       if (!read) {
@@ -183,7 +181,7 @@ class WeightStream::Reader {
   std::vector<std::byte> buffer_;
 
   std::optional<Error> failure_;
-  std::size_t stop_ = 0;
+  std::size_t entry_ = 0;
   bool inside_tensor_ = false;
   WeightChunk chunk_;
   detail::Place place_;

@@ -11,7 +11,7 @@
 
 namespace onnxmap::proto::detail {
 
-void Keeper::release_pages(Bytes copied) const noexcept {
+void InputOwner::release_pages(Bytes copied) const noexcept {
   if (!document || std::ssize(copied) < onnxmap::detail::hop_size) return;
   onnxmap::detail::input_of(*document).region().release(copied);
 }
@@ -25,7 +25,7 @@ Result<Block> Block::open(const Input& input, OpenOptions options, Caller caller
 
   // A file that was too large to map is read by ranges, and may not fit in memory either.
   ONNXMAP_TRY(onnxmap::detail::fetch_serialized(document.view()));
-  Block block{.bytes = document.bytes(), .keeper = std::make_shared<Keeper>()};
+  Block block{.bytes = document.bytes(), .owner = std::make_shared<InputOwner>()};
   if (const auto* memory = std::get_if<Memory>(&input)) {
     block.may_share = memory->owner != nullptr;
   } else if (const auto& region = onnxmap::detail::input_of(document).region();
@@ -35,13 +35,13 @@ Result<Block> Block::open(const Input& input, OpenOptions options, Caller caller
   } else {
     block.may_share = true;
   }
-  block.keeper->document = std::move(document);
+  block.owner->document = std::move(document);
   return block;
 }
 
 const Document* Block::document() const noexcept {
-  if (keeper == nullptr) return nullptr;
-  const std::optional<Document>& opened = keeper->document;
+  if (owner == nullptr) return nullptr;
+  const std::optional<Document>& opened = owner->document;
   return opened ? &*opened : nullptr;
 }
 

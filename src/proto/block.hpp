@@ -18,7 +18,7 @@ namespace onnxmap::proto::detail {
 inline constexpr std::uint64_t smallest_mapped = std::uint64_t{1} << 20U;
 
 /// Keeps the input alive for the weights that lie in it.
-struct Keeper {
+struct InputOwner {
   /// Takes bytes that have been copied out of the resident memory, so that they count once.
   void release_pages(Bytes copied) const noexcept;
 
@@ -46,9 +46,9 @@ struct Block {
   const Document* document() const noexcept;
 
   Bytes bytes{};
-  std::shared_ptr<Keeper> keeper{};  ///< Null for bytes that are only lent.
-  bool may_share = false;            ///< Whether weights may stay where they are.
-  std::optional<Error> error{};      ///< Why there are no bytes.
+  std::shared_ptr<InputOwner> owner{};  ///< Null for bytes that are only lent.
+  bool may_share = false;               ///< Whether weights may stay where they are.
+  std::optional<Error> error{};         ///< Why there are no bytes.
 };
 
 }  // namespace onnxmap::proto::detail

@@ -189,7 +189,7 @@ class Parser {
       Access::share(bytes, shared);
     } else {
       bytes = std::string(onnxmap::detail::as_text(run.bytes));
-      if (block_.keeper != nullptr) block_.keeper->release_pages(run.bytes);
+      if (block_.owner != nullptr) block_.owner->release_pages(run.bytes);
     }
     Access::mark(open.message, member);
     return true;
@@ -290,13 +290,13 @@ class Parser {
     if (pager_ && !run.is_varints && std::ssize(run.bytes) >= onnxmap::detail::hop_size) {
       pager_->hopped_to(run.bytes.data() + run.bytes.size());
     }
-    return SharedRun::make(run, block_.keeper);
+    return SharedRun::make(run, block_.owner);
   }
 
   void finish(TensorProto& tensor) {
     Access::align_for_its_type(tensor);
     if (tensor.external_data_size() == 0 || block_.document() == nullptr) return;
-    if (origin_.payload == nullptr) origin_.reset(SharedRun::make({}, block_.keeper));
+    if (origin_.payload == nullptr) origin_.reset(SharedRun::make({}, block_.owner));
     Access::origin(tensor).reset(SharedRun::of(origin_.payload).share());
   }
 

@@ -46,10 +46,10 @@ void Run::decode(void* out) const noexcept {
   }
 }
 
-SharedRun* SharedRun::make(const Run& run, std::shared_ptr<const Keeper> keeper) {
+SharedRun* SharedRun::make(const Run& run, std::shared_ptr<const InputOwner> owner) {
   auto* const shared = new SharedRun;
   shared->run = run;
-  shared->keeper = std::move(keeper);
+  shared->owner = std::move(owner);
   shared->aligns = weights_are_aligned();
   const bool is_native = !run.is_varints && std::endian::native == std::endian::little;
   // How raw bytes must be aligned is for each tensor to say, so theirs are always a copy.
@@ -63,7 +63,7 @@ void SharedRun::copy_to(void* out, std::size_t count) {
     return;
   }
   Run{run.bytes, count, run.width, run.is_varints}.decode(out);
-  keeper->release_pages(run.bytes);
+  owner->release_pages(run.bytes);
 }
 
 void* SharedRun::surrender_elements() noexcept {

@@ -26,7 +26,7 @@ struct Run {
 /// `allocate`.
 struct SharedRun : Payload {
   /// The result has one share.
-  static SharedRun* make(const Run& run, std::shared_ptr<const Keeper> keeper);
+  static SharedRun* make(const Run& run, std::shared_ptr<const InputOwner> owner);
   static SharedRun& of(Payload* payload) noexcept { return *static_cast<SharedRun*>(payload); }
 
   SharedRun* share() noexcept {
@@ -42,7 +42,7 @@ struct SharedRun : Payload {
   void* surrender_elements() noexcept;
 
   Run run;
-  std::shared_ptr<const Keeper> keeper;
+  std::shared_ptr<const InputOwner> owner;
   bool aligns = true;
   std::atomic<std::size_t> shares{1};
 };

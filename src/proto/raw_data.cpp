@@ -19,7 +19,7 @@ std::string_view text_of(const RawData& bytes) noexcept {
 
 void copy_run(const detail::SharedRun& shared, std::string& out) {
   out = onnxmap::detail::as_text(shared.run.bytes);
-  shared.keeper->release_pages(shared.run.bytes);
+  shared.owner->release_pages(shared.run.bytes);
 }
 
 template <class Pointer>

@@ -85,8 +85,8 @@ Result<void> merge_view(MessageLite& message, const View& view) {
   const onnxmap::detail::Source& source = *extent.source;
   const Document document = onnxmap::detail::Access::document(source.shared_from_this());
   const bool is_read_by_ranges = source.holds_only_structure();
-  Block block{.keeper = std::make_shared<Keeper>()};
-  block.keeper->document = document;
+  Block block{.owner = std::make_shared<InputOwner>()};
+  block.owner->document = document;
   block.may_share =
       is_read_by_ranges || (onnxmap::detail::input_of(source).region().owner() != nullptr &&
                             onnxmap::detail::input_of(source).region().is_steady());

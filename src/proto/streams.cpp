@@ -46,8 +46,8 @@ class GrowingBytes {
   void move_to(detail::Block& block) {
     if (size_ < capacity_) resize(size_);
     block.bytes = {memory_.get(), size_};
-    block.keeper = std::make_shared<detail::Keeper>();
-    block.keeper->memory = std::move(memory_);
+    block.owner = std::make_shared<detail::InputOwner>();
+    block.owner->memory = std::move(memory_);
     block.may_share = true;
   }
 

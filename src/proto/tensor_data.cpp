@@ -35,7 +35,7 @@ using onnxmap::detail::DataFile;
 const Document* model_of(const TensorProto& tensor) noexcept {
   Payload* const origin = Access::origin(tensor).payload;
   if (origin == nullptr) return nullptr;
-  const std::optional<Document>& model = SharedRun::of(origin).keeper->document;
+  const std::optional<Document>& model = SharedRun::of(origin).owner->document;
   return model ? &*model : nullptr;
 }
 

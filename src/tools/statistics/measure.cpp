@@ -6,7 +6,7 @@
 #include <new>
 
 #include "base/try.hpp"
-#include "io/crew.hpp"
+#include "load/thread_pool.hpp"
 #include "open/input.hpp"
 #include "platform/guarded_mapping.hpp"
 #include "statistics/tally.hpp"
@@ -55,14 +55,15 @@ class Meter {
   std::uint64_t reported_ = 0;
 };
 
-/// Goes through a stream one tensor at a time, and shares the pieces of each chunk among a crew.
+/// Goes through a stream one tensor at a time, and shares the pieces of each chunk among threads.
 class Pass {
  public:
-  Pass(std::span<const View> tensors, bool with_histogram, io::Crew& crew, const Also& also)
+  Pass(std::span<const View> tensors, bool with_histogram, detail::ThreadPool& pool,
+       const Also& also)
       : with_histogram_(with_histogram),
-        crew_(crew),
+        pool_(pool),
         also_(also),
-        weights_(tensors, chunks_of(crew.has_helpers() ? 32 : 4)),
+        weights_(tensors, chunks_of(pool.has_helpers() ? 32 : 4)),
         chunks_(weights_.begin()) {}
 
   void run(Found found) {
@@ -89,7 +90,7 @@ class Pass {
   void add_chunk(const WeightChunk& chunk, const schema::ElementSpec& spec, std::uint64_t count,
                  Tally& tally) {
     pieces_.assign((chunk.bytes.size() + piece_size - 1) / piece_size, tally);
-    crew_.run(pieces_.size(), [&](std::size_t index) {
+    pool_.run(pieces_.size(), [&](std::size_t index, std::size_t /*thread*/) {
       const Bytes rest = chunk.bytes.subspan(index * piece_size);
       const std::uint64_t before = (chunk.offset + index * piece_size) * 8 / spec.bits;
       pieces_[index] = Tally::of(spec, with_histogram_,
@@ -100,7 +101,7 @@ class Pass {
   }
 
   bool with_histogram_;
-  io::Crew& crew_;
+  detail::ThreadPool& pool_;
   const Also& also_;
   WeightStream weights_;
   WeightStream::iterator chunks_;
@@ -140,16 +141,16 @@ std::vector<Batch> batches_of(std::span<const View> tensors) {
 }
 
 void run_batches(std::span<const Batch> batches, std::span<const View> tensors, Found found,
-                 bool with_histogram, io::Crew& crew, Meter& meter) {
+                 bool with_histogram, detail::ThreadPool& pool, Meter& meter) {
   constexpr std::size_t between_reports = 64;
   while (!batches.empty()) {
     const std::span<const Batch> round = batches.first(std::min(batches.size(), between_reports));
     batches = batches.subspan(round.size());
     std::atomic<bool> starved = false;
-    crew.run(round.size(), [&](std::size_t index) {
+    pool.run(round.size(), [&](std::size_t index, std::size_t /*thread*/) {
       const auto [first, count, bytes] = round[index];
       try {
-        io::Crew alone(1);
+        detail::ThreadPool alone(1);
         const Also nothing;
         Pass(tensors.subspan(first, count), with_histogram, alone, nothing)
             .run(found.subspan(first, count));
@@ -171,17 +172,17 @@ std::vector<Result<Statistics>> measure(std::span<const View> tensors,
   std::vector<Result<Statistics>> found(
       tensors.size(), Error(ErrorCode::type_mismatch, "strings have no statistics"));
   Meter meter(tensors, options.progress);
-  io::Crew crew(options.threads);
+  detail::ThreadPool pool(options.threads);
   const std::vector<Batch> batches =
-      also || !crew.has_helpers() ? std::vector<Batch>() : batches_of(tensors);
+      also || !pool.has_helpers() ? std::vector<Batch>() : batches_of(tensors);
   if (batches.empty()) {
     const Also count = [&](const WeightChunk& chunk) {
       if (also) also(chunk);
       meter.add(chunk.bytes.size());
     };
-    Pass(tensors, options.histogram, crew, count).run(found);
+    Pass(tensors, options.histogram, pool, count).run(found);
   } else {
-    run_batches(batches, tensors, found, options.histogram, crew, meter);
+    run_batches(batches, tensors, found, options.histogram, pool, meter);
   }
   meter.finish();
   return found;

@@ -8,6 +8,17 @@ function(onnxmap_prefer_static_iostreams)
     endif()
     list(APPEND decompressors ${decompressor_${name}})
   endforeach()
+  # A distribution's static Boost is compiled for programs. The module can take it only if the C++
+  # library that it refers to is inside the module too.
+  if(NOT APPLE AND NOT WIN32)
+    include(CheckLinkerFlag)
+    check_linker_flag(CXX -static-libstdc++ ONNXMAP_HAS_STATIC_LIBSTDCXX)
+    if(NOT ONNXMAP_HAS_STATIC_LIBSTDCXX)
+      return()
+    endif()
+    list(APPEND decompressors
+      $<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,MODULE_LIBRARY>:-static-libstdc++>)
+  endif()
   set(Boost_USE_STATIC_LIBS ON)
   find_package(Boost 1.74 QUIET CONFIG COMPONENTS iostreams)
   if(TARGET Boost::iostreams)

@@ -36,7 +36,8 @@ set_target_properties(onnxmap-python PROPERTIES
   OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package} ONNXMAP_HOT_LOOPS ON)
 onnxmap_optimize(onnxmap-python $<$<CONFIG:Release>:-O2>)
 target_include_directories(onnxmap-python PRIVATE ${ONNXMAP_PRIVATE_INCLUDES})
-target_link_libraries(onnxmap-python PRIVATE onnxmap::tools onnxmap::remote Python::NumPy)
+target_link_libraries(onnxmap-python
+  PRIVATE onnxmap::stream onnxmap::tools onnxmap::remote Python::NumPy)
 # Another extension may hold another release of the library, so none of it is exported.
 if(APPLE)
   target_link_options(onnxmap-python PRIVATE LINKER:-exported_symbol,_PyInit__core)

@@ -10,10 +10,12 @@
 #include <string_view>
 #include <variant>
 
+#include "onnxmap/byte_source.hpp"
 #include "onnxmap/bytes.hpp"
 #include "onnxmap/data_type.hpp"
 #include "onnxmap/detail/api.hpp"
 #include "onnxmap/message_type.hpp"
+#include "onnxmap/model.hpp"
 #include "onnxmap/model_view.hpp"
 #include "onnxmap/options.hpp"
 #include "onnxmap/progress.hpp"
@@ -124,7 +126,8 @@ class ONNXMAP_API PayloadDecoder {
 
 /// Bounds on what a stream can demand. Past one comes `ErrorCode::limit_exceeded`.
 struct StreamLimits {
-  /// Bytes held at once: the messages that are open, without payloads or delivered elements.
+  /// Bytes held at once: the messages that are open, without payloads or delivered elements. For
+  /// `open_stream`, that is all but the large payloads.
   std::uint64_t max_record = std::uint64_t{256} << 20U;
   /// The stream's length, before and after decompression.
   std::uint64_t max_stream = std::uint64_t{1} << 40U;
@@ -162,11 +165,21 @@ class ONNXMAP_API StreamReader {
 
  private:
   struct State;
-  std::unique_ptr<State> intake_;
+  std::unique_ptr<State> state_;
 };
 
-/// A path, a descriptor or a stream. The last two are read from where they stand, and left open.
-using StreamInput = std::variant<std::filesystem::path, int, std::reference_wrapper<std::istream>>;
+/// A descriptor or a `std::istream` is read from where it stands, and left open.
+using StreamInput = std::variant<std::filesystem::path, int, std::reference_wrapper<std::istream>,
+                                 std::shared_ptr<ByteSource>>;
+
+/// Reads all of an input, and opens it as a model that is read by ranges. The plain bytes go to an
+/// unnamed temporary file, which lasts as long as the model. The encoding is always verified.
+///
+///     const auto model = onnxmap::open_stream("model.onnx.zst");
+ONNXMAP_API Result<Model> open_stream(const StreamInput& input, const StreamOptions& options = {});
+/// The same for any `message_type`.
+ONNXMAP_API Result<Document> open_stream_document(const StreamInput& input,
+                                                  const StreamOptions& options);
 
 /// Pushes all of an input through a reader. A path's data files are looked for beside it.
 ONNXMAP_API Result<void> read_stream(const StreamInput& input, StreamHandler& handler,
@@ -175,5 +188,7 @@ ONNXMAP_API Result<void> read_stream(const StreamInput& input, StreamHandler& ha
 /// Whether a path names a pipe, a device or a compressed file, which `Model::open` refuses. It
 /// takes nothing from a pipe.
 ONNXMAP_API bool needs_streaming(const std::filesystem::path& path);
+/// Whether a source is compressed.
+ONNXMAP_API bool needs_streaming(const std::shared_ptr<ByteSource>& source);
 
 }  // namespace onnxmap

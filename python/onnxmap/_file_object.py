@@ -1,9 +1,10 @@
-"""Models in seekable file objects."""
+"""Models in file objects."""
 
 from __future__ import annotations
 
 import io
 import os
+import stat
 from collections.abc import Iterator, Sequence
 from typing import Any, Protocol, runtime_checkable
 
@@ -17,8 +18,12 @@ NO_PICKLE = (
 
 
 @runtime_checkable
-class SeekableFile(Protocol):
+class ReadableFile(Protocol):
     def read(self, size: int, /) -> bytes | None: ...
+
+
+@runtime_checkable
+class SeekableFile(ReadableFile, Protocol):
     def seek(self, offset: int, whence: int = ..., /) -> object: ...
     def tell(self) -> int: ...
 
@@ -36,14 +41,39 @@ def read_range(file: SeekableFile, offset: int, length: int) -> bytes:
     return b"".join(parts)
 
 
+def _name_of(file: object) -> str:
+    name = getattr(file, "name", None)
+    return fit_to_show(name) if isinstance(name, str) else ""
+
+
+class Pipe:
+    """A file that cannot seek. It is read from where it stands to its end."""
+
+    def __init__(self, file: ReadableFile) -> None:
+        self.read = file.read
+        self.name = _name_of(file).encode(errors="surrogateescape")
+
+
+def is_a_pipe(path: str) -> bool:
+    try:
+        mode = os.stat(path).st_mode
+    except (OSError, ValueError):
+        return False  # Opening it says why.
+    return stat.S_ISFIFO(mode) or stat.S_ISCHR(mode)
+
+
+def source_for(file: ReadableFile) -> FileObjectSource | Pipe:
+    if isinstance(file, io.TextIOBase):
+        raise TypeError("the file is open as text; open it with mode 'rb'")
+    if isinstance(file, SeekableFile) and getattr(file, "seekable", lambda: True)():
+        return FileObjectSource(file)
+    return Pipe(file)
+
+
 class FileObjectSource(ByteSource):
     """All of a file that stays the caller's. Its position is left as it was found."""
 
     def __init__(self, file: SeekableFile) -> None:
-        if isinstance(file, io.TextIOBase):
-            raise TypeError("the file is open as text; open it with mode 'rb'")
-        if not getattr(file, "seekable", lambda: True)():
-            raise make_error("not_a_regular_file", "the file cannot seek; read it into bytes first")
         self._file: Any = file
         self._process = os.getpid()
         raw = getattr(file, "raw", None) if type(file) is io.BufferedReader else file
@@ -57,8 +87,7 @@ class FileObjectSource(ByteSource):
         return size
 
     def name(self) -> str:
-        name = getattr(self._file, "name", None)
-        return fit_to_show(name) if isinstance(name, str) else ""
+        return _name_of(self._file)
 
     def identity(self) -> str:
         if not self._is_plain:

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypedDict, TypeVar
 
 from . import _core
 from ._errors import Error, fit_to_show, make_error
-from ._file_object import FileObjectSource, SeekableFile
+from ._file_object import Pipe, ReadableFile, is_a_pipe, source_for
 from ._file_system import (
     CheckedStoredFile,
     FileSystemSource,
@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from typing_extensions import Buffer, Unpack
 
 StrPath: TypeAlias = str | os.PathLike[str]
-Openable: TypeAlias = "StrPath | Buffer | SeekableFile | ByteSource"
+Openable: TypeAlias = "StrPath | Buffer | ReadableFile | ByteSource"
 Source: TypeAlias = ByteSource | FileSystemSource | Url
 Fingerprint: TypeAlias = tuple[bool, list[tuple[bytes, str, str, str, str]]]
 Root = TypeVar("Root", bound=Message)
@@ -267,7 +267,7 @@ def _is_url(source: object) -> bool:
     return isinstance(source, str) and "://" in source and _core.is_url(ascii(source)[1:])
 
 
-def _place_of(source: Openable, options: OpenOptions) -> StrPath | Buffer | Source:
+def _place_of(source: Openable, options: OpenOptions) -> StrPath | Buffer | Source | Pipe:
     """Takes the options that are not the library's, which may hold secrets, out of `options`."""
     filesystem = options.pop("filesystem", None)
     asking = (
@@ -296,7 +296,9 @@ def _place_of(source: Openable, options: OpenOptions) -> StrPath | Buffer | Sour
         return source.getvalue()  # It shares the bytes, and leaves the object free to be closed.
     if reads_by_requests(source):
         return OpenStoredFile(source)
-    return FileObjectSource(source) if isinstance(source, SeekableFile) else source
+    if isinstance(source, ByteSource) or not isinstance(source, ReadableFile):
+        return source
+    return source_for(source)
 
 
 def open_as(message: type[Root], source: Openable, **options: Unpack[OpenOptions]) -> Root:
@@ -326,7 +328,7 @@ class _OneFile:
 
 def _open(
     message: type[Message | Safetensors],
-    source: StrPath | Buffer | Source,
+    source: StrPath | Buffer | Source | Pipe,
     options: OpenOptions,
 ) -> Any:
     name = (
@@ -341,7 +343,17 @@ def _open(
         return _core.Opening(name, settings, resolver, Origin(message, place, options))
 
     if isinstance(source, str | os.PathLike):
-        return opening(_anchored(source)).path(source)
+        path = _anchored(source)
+        if message is Safetensors or not is_a_pipe(path):
+            return opening(path).path(source)
+        # Python reads it, so that Ctrl-C ends the wait for its writer.
+        folder = options.get("base_folder") or os.path.dirname(path)
+        with io.FileIO(os.fspath(source)) as file:
+            return _open(message, Pipe(file), {**options, "base_folder": folder})
+    if isinstance(source, Pipe):
+        if message is Safetensors:
+            raise make_error("not_a_regular_file", "the file cannot seek; read it into bytes first")
+        return opening(None).pipe(source.read, source.name)
     if isinstance(source, ByteSource):
         return opening(source).source(CheckedSource(source))
     if isinstance(source, FileSystemSource):
@@ -360,7 +372,8 @@ def open(source: Openable, **options: Unpack[OpenOptions]) -> ModelProto:
     """Maps a model's file, or reads it in place from `bytes` or any other contiguous buffer.
 
     A URL, a seekable file object or a `ByteSource` is read by ranges: the structure now, and each
-    large payload when it is needed.
+    large payload when it is needed. So is a pipe or a compressed file, once all of it has been read
+    into an unnamed temporary file.
 
     Args:
         verify: False skips the check of the encoding. Damage then reads as absence.

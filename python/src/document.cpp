@@ -7,15 +7,20 @@
 #include <nanobind/stl/vector.h>
 
 #include <filesystem>
+#include <limits>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "base/try.hpp"
 #include "message.hpp"
 #include "onnxmap/remote.hpp"
+#include "progress.hpp"
 #include "safetensors/either_format.hpp"
 #include "schema.hpp"
 #include "source.hpp"
+#include "stream/open_stream.hpp"
+#include "views/access.hpp"
 
 namespace onnxmap::python {
 
@@ -46,16 +51,19 @@ OpenOptions make_options(bool verify, bool map, bool release_pages, std::optiona
                    .links = strict_links ? Links::strict : Links::confined}};
 }
 
-/// `From` is a path or a source.
 template <class From>
-Result<Model> open_weights(const From& input, std::string_view kind, const OpenOptions& options) {
-  return kind == "safetensors" ? open_safetensors(input, options)
-                               : safetensors::open_either_format(input, options);
+From path_or_source(const From& input) {
+  return input;
 }
+std::shared_ptr<ByteSource> path_or_source(const Memory& memory) { return memory_source(memory); }
 
-Result<Model> open_weights(const Memory& memory, std::string_view kind,
-                           const OpenOptions& options) {
-  return open_weights(memory_source(memory), kind, options);
+template <class From>
+Result<Document> open_weights(const From& input, std::string_view kind,
+                              const OpenOptions& options) {
+  ONNXMAP_TRY_SET(const Model model, kind == "safetensors"
+                                         ? open_safetensors(input, options)
+                                         : safetensors::open_either_format(input, options));
+  return Document(model);
 }
 
 /// One call that opens a document.
@@ -90,6 +98,14 @@ class Opening {
     })));
   }
 
+  nb::object pipe(nb::handle read, nb::handle name) {
+    StreamOptions reading = stream_options(type());
+    reading.name = text_of(name);
+    stream::RawInput input = take(stream::RawInput::placeless(reading));
+    input.read = reader_from(read);
+    return root_for(take(without_gil([&] { return stream::open_document(input, {}); })));
+  }
+
   int traverse(visitproc visit, void* arg) const noexcept {
     Py_VISIT(origin_.ptr());
     Py_VISIT(callbacks_.ptr());
@@ -102,19 +118,42 @@ class Opening {
     return *nb::inst_ptr<Callbacks>(callbacks_);
   }
 
+  bool holds_weights() const { return kind_ == "safetensors" || kind_ == "weights"; }
+  MessageType type() const {
+    return holds_weights() ? MessageType::model : message_type_named(kind_);
+  }
+
+  StreamOptions stream_options(MessageType root) const {
+    // `max_structure_bytes` bounds what is held.
+    return {.message_type = root,
+            .open = options_,
+            .limits = {.max_record = std::numeric_limits<std::uint64_t>::max()},
+            .progress = progress_to(Py_None)};
+  }
+
   template <class From>
   nb::object open(const From& input) {
-    const bool holds_weights = kind_ == "safetensors" || kind_ == "weights";
-    const MessageType type = holds_weights ? MessageType::model : message_type_named(kind_);
+    const MessageType root = type();
+    return root_for(take(without_gil([&]() -> Result<Document> {
+      Result<Document> plain = holds_weights()
+                                   ? open_weights(path_or_source(input), kind_, options_)
+                                   : Document::open(input, root, options_);
+      // Asking first would cost every plain file a read.
+      if (plain || plain.error().code() != ErrorCode::wrong_format || kind_ == "safetensors" ||
+          !needs_streaming(path_or_source(input))) {
+        return plain;
+      }
+      ONNXMAP_TRY_SET(auto compressed,
+                      stream::RawInput::open(path_or_source(input), stream_options(root)));
+      if (lent_) compressed.origin.is_file = false;
+      return stream::open_document(compressed, {});
+    })));
+  }
+
+  nb::object root_for(const Document& document) {
     std::optional<Model> model;
-    if (type == MessageType::model) {
-      model = take(without_gil([&] {
-        return holds_weights ? open_weights(input, kind_, options_) : Model::open(input, options_);
-      }));
-    }
-    const Document document =
-        model ? static_cast<const Document&>(*model)
-              : take(without_gil([&] { return Document::open(input, type, options_); }));
+    if (document.view().message_type() == MessageType::model)
+      model = detail::Access::model(document);
     const nb::object keeper = callbacks_ ? nb::cast(OpenDocument{lent_, document}) : nb::object();
     return message_object(
         nb::cast(OpenDocument{lent_, document, model, origin_, nb::dict(), callbacks_, keeper}),
@@ -205,6 +244,7 @@ void bind_document(nb::module_& module) {
       .def("path", &Opening::path)
       .def("buffer", &Opening::buffer)
       .def("source", &Opening::source)
+      .def("pipe", &Opening::pipe)
       .def("url", &Opening::url, "url"_a, "asking"_a, "max_download_bytes"_a.none())
       .def("stored_file", &Opening::stored_file, "source"_a, "max_download_bytes"_a.none());
   module.def("options", make_options, "verify"_a = true, "map"_a = true, "release_pages"_a = false,

@@ -235,4 +235,19 @@ Resolver resolver_from(nb::handle function, Callbacks& owner) {
   };
 }
 
+std::function<Result<std::size_t>(std::span<std::byte>)> reader_from(nb::handle read) {
+  return [read](std::span<std::byte> into) {
+    return call_back([&]() -> Result<std::size_t> {
+      const nb::object part = read(into.size());
+      if (part.is_none()) return Error(ErrorCode::io_error, "the file must be in blocking mode");
+      const Pinned content(part, Pinned::Access::read);
+      if (content.bytes().size() > into.size()) {
+        return Error(ErrorCode::io_error, "the file gave more than was asked for");
+      }
+      std::ranges::copy(content.bytes(), into.begin());
+      return content.bytes().size();
+    });
+  };
+}
+
 }  // namespace onnxmap::python

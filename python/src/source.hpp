@@ -1,6 +1,9 @@
 #pragma once
 
+#include <cstddef>
+#include <functional>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "onnxmap/byte_source.hpp"
@@ -46,5 +49,7 @@ std::shared_ptr<ByteSource> source_from(nb::handle checked_source, Callbacks& ow
 std::shared_ptr<remote::RemoteFile> remote_file_from(nb::handle checked_file, Callbacks& owner);
 /// Takes a function from a location to a buffer.
 Resolver resolver_from(nb::handle function, Callbacks& owner);
+/// Takes a file object's `read`, which must outlive the result.
+std::function<Result<std::size_t>(std::span<std::byte>)> reader_from(nb::handle read);
 
 }  // namespace onnxmap::python

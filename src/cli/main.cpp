@@ -8,7 +8,6 @@
 
 #include "cli/error_line.hpp"
 #include "cli/parser/parser.hpp"
-#include "cli/streams.hpp"
 #include "cli/verb.hpp"
 #include "platform/guarded_mapping.hpp"
 #include "platform/path.hpp"
@@ -39,8 +38,7 @@ Exit run(std::span<const SystemText> given, Exit& on_error) {
       "onnxmap: a file was cut short, or its disk failed, while it was being read; the output is "
       "incomplete. Try again, or pass --no-map to read a private copy\n",
       static_cast<int>(on_error));
-  const Result<void> plain = require_plain_files(*invocation->verb, invocation->arguments);
-  const Result<Exit> outcome = plain ? invocation->verb->run(invocation->arguments) : plain.error();
+  const Result<Exit> outcome = invocation->verb->run(invocation->arguments);
   if (outcome) return *outcome;
   print_error(outcome.error());
   return outcome.error().code() == ErrorCode::invalid_argument ? Exit::trouble : on_error;

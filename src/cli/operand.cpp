@@ -1,9 +1,6 @@
 #include "cli/operand.hpp"
 
-#include <algorithm>
-#include <array>
 #include <filesystem>
-#include <span>
 #include <utility>
 
 #include "base/try.hpp"
@@ -12,8 +9,9 @@
 #include "onnxmap/remote.hpp"
 #include "onnxmap/stream.hpp"
 #include "platform/path.hpp"
+#include "platform/process.hpp"
 #include "safetensors/either_format.hpp"
-#include "views/signatures.hpp"
+#include "views/access.hpp"
 
 namespace onnxmap::cli {
 
@@ -29,12 +27,21 @@ class Operand::FetchingBar {
   std::optional<ProgressBar> bar_{"fetching"};
 };
 
-Operand::Operand(const Arguments& arguments, std::string text) : text_(std::move(text)) {
-  if (!is_url(text_)) return;
+Operand::Operand(const Arguments& arguments, std::string text)
+    : text_(std::move(text)), limits_(stream_limits(arguments)) {
+  if (!is_url(text_)) {
+    if (text_ == "-") {
+      stream_ = platform::standard_input;
+    } else if (needs_streaming(platform::path_from(text_))) {
+      stream_ = platform::path_from(text_);
+    }
+    return;
+  }
   bar_ = std::make_shared<FetchingBar>();
   UrlOptions options = url_options(arguments, text_);
   options.progress = [bar = bar_](std::uint64_t done, std::uint64_t) { bar->update(done); };
   source_ = url_source(text_, options);
+  if (*source_ && needs_streaming(**source_)) stream_ = **source_;
   if (*source_ || !withholds_headers(arguments, text_)) return;
   const Error refusal = source_->error();
   if (refusal.code() == ErrorCode::permission_denied || refusal.code() == ErrorCode::not_found) {
@@ -44,21 +51,14 @@ Operand::Operand(const Arguments& arguments, std::string text) : text_(std::move
   }
 }
 
-std::shared_ptr<ByteSource> Operand::take_source() const {
-  if (!source_ || !*source_) return nullptr;
-  bar_->end();
-  return **source_;
-}
-
-bool Operand::can_only_be_streamed() const {
-  if (!source_) return text_ == "-" || needs_streaming(platform::path_from(text_));
-  if (!*source_) return false;
-  ByteSource& source = ***source_;
-  std::array<std::byte, detail::signature_size> start{};
-  const auto size = static_cast<std::size_t>(std::min<std::uint64_t>(start.size(), source.size()));
-  const ReadRequest request{0, std::span(start).first(size)};
-  return source.read({&request, 1}) &&
-         detail::compression_of(request.into) != detail::Compression::none;
+std::string Operand::file_name(const Document& opened) const {
+  const std::filesystem::path path = opened.path();
+  for (const char* suffix : {".gz", ".zst", ".xz", ".bz2"}) {
+    if (stream_ && path.extension() == platform::path_from(suffix)) {
+      return platform::path_text(path.stem());
+    }
+  }
+  return platform::path_text(path.filename());
 }
 
 template <class Open>
@@ -69,15 +69,24 @@ auto Operand::open_with(Open open) const {
   return opened;
 }
 
-Result<Model> Operand::open_model(const OpenOptions& options) const {
-  return open_with([&](const auto& input) { return Model::open(input, options); });
+Result<Document> Operand::open_document(MessageType type, const OpenOptions& options) const {
+  if (!stream_) {
+    return open_with([&](const auto& input) { return Document::open(input, type, options); });
+  }
+  if (bar_) bar_->end();
+  ProgressBar bar("reading");
+  const StreamOptions reading{type, source_ ? "" : text_, options, limits_, bar.callback()};
+  ONNXMAP_TRY_SET(const stream::RawInput input, stream::RawInput::open(*stream_, reading));
+  return stream::open_document(input, use_);
 }
 
-Result<Document> Operand::open_document(MessageType type, const OpenOptions& options) const {
-  return open_with([&](const auto& input) { return Document::open(input, type, options); });
+Result<Model> Operand::open_model(const OpenOptions& options) const {
+  ONNXMAP_TRY_SET(Document document, open_document(MessageType::model, options));
+  return detail::Access::model(std::move(document));
 }
 
 Result<Model> Operand::open_weights(const OpenOptions& options) const {
+  if (stream_) return open_model(options);
   return open_with(
       [&](const auto& input) { return safetensors::open_either_format(input, options); });
 }

@@ -8,6 +8,7 @@
 #include "onnxmap/document.hpp"
 #include "onnxmap/model.hpp"
 #include "onnxmap/result.hpp"
+#include "stream/open_stream.hpp"
 
 namespace onnxmap::cli {
 
@@ -18,14 +19,15 @@ class Operand {
   Operand(const Arguments& arguments, const Parameter& parameter)
       : Operand(arguments, arguments.text(parameter)) {}
 
-  const std::string& text() const noexcept { return text_; }
-  /// For a pipe or a compressed file.
-  bool can_only_be_streamed() const;
-  /// For a verb that reads a URL by itself. Null for anything else.
-  std::shared_ptr<ByteSource> take_source() const;
+  /// What reports call the document. A stream's sizes and offsets are those of its expanded bytes,
+  /// so its name is too.
+  std::string file_name(const Document& opened) const;
+  /// For a job that reads no large payload. A stream then needs no disk, and gives its events to
+  /// `handler`, if there is one.
+  void discard_payloads(StreamHandler* handler = nullptr) noexcept { use_ = {false, handler}; }
 
-  Result<Model> open_model(const OpenOptions& options) const;
   Result<Document> open_document(MessageType type, const OpenOptions& options) const;
+  Result<Model> open_model(const OpenOptions& options) const;
   /// The same, but in place of a model they also take a safetensors file.
   Result<Model> open_weights(const OpenOptions& options) const;
   Result<Document> open_weights(MessageType type, const OpenOptions& options) const;
@@ -40,6 +42,10 @@ class Operand {
   std::shared_ptr<FetchingBar> bar_;
   /// Only for a URL.
   std::optional<Result<std::shared_ptr<ByteSource>>> source_;
+  /// Only for a pipe or a compressed file.
+  std::optional<StreamInput> stream_;
+  StreamLimits limits_;
+  stream::PayloadUse use_;
 };
 
 }  // namespace onnxmap::cli

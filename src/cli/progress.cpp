@@ -60,10 +60,6 @@ Progress ProgressBar::callback() {
   return [this](std::uint64_t done, std::uint64_t total) { update(done, total); };
 }
 
-Progress ProgressBar::callback_beside_output() {
-  return platform::output_goes_to_a_file() ? callback() : Progress();
-}
-
 void ProgressBar::erase() {
   if (drawn_) std::cerr << '\r' << erase_to_line_end;
   drawn_ = false;

@@ -22,9 +22,6 @@ class ProgressBar {
   void update(std::uint64_t done, std::uint64_t total);
   /// Calls `update`. Empty where nothing would be drawn.
   Progress callback();
-  /// For work that prints as it goes. Also empty unless standard output is a file, since the bar
-  /// would break into lines on their way to the terminal.
-  Progress callback_beside_output();
 
  private:
   using Clock = std::chrono::steady_clock;

@@ -22,6 +22,12 @@ const Parameter by_ranges_option{"--by-ranges",
 const Parameter max_structure_option{"--max-structure-bytes",
                                      "Hold at most this much of a model read by ranges (1 GiB)",
                                      ValueKind::size, "SIZE"};
+const Parameter max_record_option{
+    "--max-record", "Hold at most this many bytes of a stream (256 MiB)", ValueKind::size, "SIZE"};
+const Parameter max_expansion_option{
+    "--max-expansion", "Let compressed input grow N-fold (200; 0 for any)", ValueKind::number, "N"};
+const Parameter max_stream_option{"--max-stream", "Refuse a stream of more bytes (1 TiB)",
+                                  ValueKind::size, "SIZE"};
 const Parameter header_option{.name = "--header",
                               .help = "Send this to the first URL's server (repeatable)",
                               .kind = ValueKind::text,
@@ -58,7 +64,8 @@ std::vector<std::string> message_names() {
 
 }  // namespace
 
-const Parameter file_operand{"FILE", "The model: a file or a URL", ValueKind::file};
+const Parameter file_operand{"FILE", "The model: a file, plain or compressed, a URL, a pipe, or -",
+                             ValueKind::file};
 const Parameter json_option{"--json", "Print JSON"};
 const Parameter max_attribute_option{"--max-attribute-bytes",
                                      "Leave out the text or list of a larger attribute",
@@ -89,7 +96,8 @@ MessageType message_type(const Arguments& arguments) {
 
 std::vector<Parameter> with_open_options(std::vector<Parameter> own) {
   own.insert(own.end(), {max_nesting_option, no_map_option, by_ranges_option, max_structure_option,
-                         header_option, timeout_option, retries_option, max_download_option});
+                         max_record_option, max_expansion_option, max_stream_option, header_option,
+                         timeout_option, retries_option, max_download_option});
   return own;
 }
 
@@ -115,6 +123,13 @@ OpenOptions open_options(const Arguments& arguments) {
   }
   if (arguments.has(strict_links_option)) options.external.links = Links::strict;
   return options;
+}
+
+StreamLimits stream_limits(const Arguments& arguments) {
+  const StreamLimits usual;
+  return {.max_record = arguments.number(max_record_option).value_or(usual.max_record),
+          .max_stream = arguments.number(max_stream_option).value_or(usual.max_stream),
+          .max_expansion = arguments.number(max_expansion_option).value_or(usual.max_expansion)};
 }
 
 bool withholds_headers(const Arguments& arguments, std::string_view url) {

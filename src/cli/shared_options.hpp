@@ -7,6 +7,7 @@
 #include "onnxmap/message_type.hpp"
 #include "onnxmap/options.hpp"
 #include "onnxmap/remote.hpp"
+#include "onnxmap/stream.hpp"
 #include "report/reports.hpp"
 
 // Parameters that several verbs take, each with the call that reads it.
@@ -30,6 +31,7 @@ std::vector<Parameter> with_open_options(std::vector<Parameter> own);
 /// The same, then those of every verb that reads data files.
 std::vector<Parameter> with_data_options(std::vector<Parameter> own);
 OpenOptions open_options(const Arguments& arguments);
+StreamLimits stream_limits(const Arguments& arguments);
 /// Headers are for one origin: that of the first URL among the verb's files.
 bool withholds_headers(const Arguments& arguments, std::string_view url);
 UrlOptions url_options(const Arguments& arguments, std::string_view url);

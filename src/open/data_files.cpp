@@ -128,7 +128,7 @@ Result<SharedFile> bring_in(const io::ConfinedFile& opened, platform::Moment ope
 bool is_up_to_the_caller(const OpenInput& input) {
   const ExternalOptions& options = input.options().external;
   return options.resolver || (input.content().comes_from_a_source() && !input.origin().file &&
-                              options.base_folder.empty());
+                              input.origin().data_folder(options).empty());
 }
 
 Result<SharedFile> ask_the_caller(const OpenInput& input, std::string_view location) {

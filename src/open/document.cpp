@@ -10,9 +10,11 @@
 #include "io/stray_url.hpp"
 #include "onnxmap/model_view.hpp"
 #include "onnxmap/reflection.hpp"
+#include "open/opening.hpp"
 #include "open/ranged_input.hpp"
 #include "platform/file.hpp"
 #include "platform/path.hpp"
+#include "ranges/read_window.hpp"
 #include "views/access.hpp"
 #include "views/errors.hpp"
 #include "views/identify.hpp"
@@ -25,14 +27,6 @@ namespace onnxmap {
 namespace {
 
 using detail::concat;
-using detail::highest_nesting_limit;
-
-OpenOptions with_anchored_folders(OpenOptions options) {
-  options.external.base_folder = platform::absolute_path(options.external.base_folder);
-  for (std::filesystem::path& root : options.external.allowed_roots)
-    root = platform::absolute_path(root);
-  return options;
-}
 
 // Each fills in the origin as it goes.
 
@@ -106,45 +100,56 @@ Result<void> require_content(const detail::Source& source) {
   return detail::no_graph_error(file);
 }
 
-Result<void> require_sensible(MessageType type, const OpenOptions& options) {
-  if (name_of(type).empty()) return Error(ErrorCode::invalid_argument, "no such message type");
-  if (options.limits.max_nesting <= highest_nesting_limit) return {};
-  return Error(ErrorCode::invalid_argument,
-               concat("the nesting limit may be at most ", highest_nesting_limit));
-}
-
 Error in_file(const Error& error, const detail::Origin& origin) {
   return {error.code(), error.reason(), {origin.given_path}};
 }
 
 Result<Document> open_content(io::Content content, MessageType type, detail::Origin origin,
                               const OpenOptions& options) {
-  std::unique_ptr<const detail::OpenInput> input;
+  OpenOptions anchored = detail::with_anchored_folders(options);
   if (content.is_in_memory()) {
-    input = std::make_unique<detail::OpenInput>(content, std::move(origin),
-                                                with_anchored_folders(options));
-  } else {
-    Result<detail::Abridgement> structure = detail::Abridgement::of(content, type, options.limits);
-    if (!structure) return in_file(structure.error(), origin);
-    input =
-        std::make_unique<detail::RangedInput>(std::move(content), *std::move(structure),
-                                              std::move(origin), with_anchored_folders(options));
+    return detail::open_input(
+        std::make_unique<detail::OpenInput>(content, std::move(origin), std::move(anchored)), type);
   }
-  std::shared_ptr<const detail::Source> source =
-      detail::OpenInput::source_for(std::move(input), type);
-  ONNXMAP_TRY(source->unless_changed([&] {
-    if (options.verify == Verify::eager) {
-      if (const detail::Damage damage = detail::find_damage(source->root())) source->note(damage);
-    }
-    return require_content(*source);
-  }));
-  return detail::Access::document(std::move(source));
+  detail::ReadWindow window(content);
+  Result<detail::Structure> structure = detail::read_structure(window, type, options.limits);
+  if (!structure) return in_file(structure.error(), origin);
+  return detail::open_input(
+      std::make_unique<detail::RangedInput>(std::move(content), *std::move(structure),
+                                            std::move(origin), std::move(anchored)),
+      type);
 }
 
 }  // namespace
 
+Result<void> detail::require_sensible(MessageType type, const OpenOptions& options) {
+  if (name_of(type).empty()) return Error(ErrorCode::invalid_argument, "no such message type");
+  if (options.limits.max_nesting <= highest_nesting_limit) return {};
+  return Error(ErrorCode::invalid_argument,
+               concat("the nesting limit may be at most ", highest_nesting_limit));
+}
+
+OpenOptions detail::with_anchored_folders(OpenOptions options) {
+  options.external.base_folder = platform::absolute_path(options.external.base_folder);
+  for (std::filesystem::path& root : options.external.allowed_roots)
+    root = platform::absolute_path(root);
+  return options;
+}
+
+Result<Document> detail::open_input(std::unique_ptr<const OpenInput> input, MessageType type) {
+  const bool verifies = input->options().verify == Verify::eager;
+  std::shared_ptr<const Source> source = OpenInput::source_for(std::move(input), type);
+  ONNXMAP_TRY(source->unless_changed([&] {
+    if (verifies) {
+      if (const Damage damage = find_damage(source->root())) source->note(damage);
+    }
+    return require_content(*source);
+  }));
+  return Access::document(std::move(source));
+}
+
 Result<Document> Document::open(const Input& input, MessageType type, const OpenOptions& options) {
-  ONNXMAP_TRY(require_sensible(type, options));
+  ONNXMAP_TRY(detail::require_sensible(type, options));
   detail::Origin origin;
   if (const auto* path = std::get_if<std::filesystem::path>(&input)) {
     origin.given_path = platform::path_text(*path);
@@ -158,7 +163,7 @@ Result<Document> Document::open(const Input& input, MessageType type, const Open
 
 Result<Document> Document::open(std::shared_ptr<ByteSource> source, MessageType type,
                                 const OpenOptions& options) {
-  ONNXMAP_TRY(require_sensible(type, options));
+  ONNXMAP_TRY(detail::require_sensible(type, options));
   detail::Origin origin{.given_path = source ? source->name() : "", .is_file = true};
   origin.note_surroundings(options.external);
   Result<io::Content> content = io::Content::of(std::move(source));

@@ -35,7 +35,8 @@ struct Origin {
   /// Whether the source's content is that of a file or a `ByteSource`, from `file_offset` on.
   bool is_file = false;
   std::uint64_t file_offset = 0;
-  /// The regular file that the path or descriptor led to.
+  /// The regular file that the path or descriptor led to. Unless `is_file`, it is read as a stream,
+  /// and may be compressed.
   std::optional<io::KnownFile> file{};
   platform::FileId data_folder_id{};
   /// No later change has an earlier stamp.

@@ -76,11 +76,12 @@ MISTAKES = [
     ("bare graph", MODEL.graph.SerializeToString),
     ("SavedModel", lambda: b"\x08\x01" + field(2, field(2, GRAPH_DEF))),
     ("it has no graph", onnx.ModelProto(ir_version=8, producer_name="p").SerializeToString),
-    ("gzip", lambda: gzip.compress(SAMPLE)),
-    ("xz", lambda: lzma.compress(SAMPLE)),
-    ("bzip2", lambda: bz2.compress(SAMPLE)),
-    ("zstd", lambda: b"\x28\xb5\x2f\xfd\x20\x02\x11\x00\x00\x08\x07"),
-    ("zstd", lambda: b"\x50\x2a\x4d\x18\x04\x00\x00\x00\x0b\x00\x00\x00"),  # As pzstd starts.
+    ("gzip", lambda: gzip.compress(gzip.compress(SAMPLE))),
+    ("xz", lambda: gzip.compress(lzma.compress(SAMPLE))),
+    ("bzip2", lambda: gzip.compress(bz2.compress(SAMPLE))),
+    ("zstd", lambda: gzip.compress(b"\x28\xb5\x2f\xfd\x20\x02\x11\x00\x00\x08\x07")),
+    # As pzstd starts.
+    ("zstd", lambda: gzip.compress(b"\x50\x2a\x4d\x18\x04\x00\x00\x00\x0b\x00\x00\x00")),
     ("tar archive", lambda: written(write_tar)),
     ("zip archive", lambda: written(np.savez, w=np.ones(3))),
     (".npy array", lambda: written(np.save, np.ones(3))),

@@ -51,22 +51,18 @@ def record(number, payload=b""):
     return bytes([number << 3 | 2, *length]) + payload
 
 
-MANY = 100_000
-BOMBS = {
-    "metadata": ("info", record(14) * MANY),
-    "inputs": ("info", record(7, record(11) * MANY)),
-    "tensors in a summary": ("info", record(7, record(5) * MANY)),
-    "tensors": ("tensors", record(7, record(5) * MANY)),
-    "nested nodes": ("nodes", record(7, record(1, record(5, record(6, record(1) * MANY))))),
-}
+@pytest.mark.parametrize("verb", ["info", "tensors"])
+def test_a_few_compressed_bytes_give_only_so_much_structure(command, save, make_model, verb):
+    empty_tensors = record(7, record(5) * 400_000) * 4
+    path = save(bz2.compress(make_model().SerializeToString() + empty_tensors))
+    assert "--max-expansion" in command.error(verb, path, **heap_of(48))
 
 
-@pytest.mark.parametrize("name", BOMBS)
-def test_a_report_gathers_only_so_much_from_a_stream(command, save, make_model, name):
-    verb, records = BOMBS[name]
-    path = save(bz2.compress(make_model().SerializeToString() + records))
-    assert "--max-report" in command.error(verb, path, "--max-report", "4MB", **heap_of(48))
-    assert command(verb, path)
+@pytest.mark.parametrize("report", [["info"], ["nodes"], ["tensors", "--hash"], ["check"]])
+def test_a_pipe_is_not_held(command, make_model, report):
+    weight = numpy_helper.from_array(np.zeros(64 << 20, np.uint8), "w")
+    content = make_model(initializer=[weight]).SerializeToString()
+    command(*report, "-", input=content, **heap_of(32))
 
 
 def test_every_verb_fits_a_small_stack_at_the_nesting_limit(command, save, make_model, tmp_path):

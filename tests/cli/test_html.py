@@ -10,7 +10,7 @@ def test_wrong_usage(command, save, make_model, tmp_path, options):
 
 
 def test_it_needs_a_plain_file(command, tmp_path):
-    assert "plain file" in command.error("info", "-", "--html", tmp_path / "out.html", input=b"")
+    assert "empty" in command.error("info", "-", "--html", tmp_path / "out.html", input=b"")
 
 
 def test_it_overwrites_no_part_of_any_model(command, save, make_model, make_external):

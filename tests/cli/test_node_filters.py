@@ -64,4 +64,3 @@ def test_formats(command, save, nested_model):
     assert command("nodes", path, "--format", "json") == command("nodes", path, "--json")
     assert command("nodes", path, "--format", "text") == command("nodes", path)
     assert "--json and --format" in command.error("nodes", path, "--json", "--format=dot", code=2)
-    assert "needs a plain file" in command.error("nodes", "-", "--format=dot", input=b"")

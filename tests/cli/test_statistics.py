@@ -173,14 +173,12 @@ def test_a_tensor_that_cannot_be_read_spares_the_rest(
     assert "'short'" in second
 
 
-def test_a_stream_needs_the_type_before_the_data(command, save):
+def test_the_type_may_follow_the_data(command, save):
     parts = TensorProto(raw_data=b"\1\2"), TensorProto(dims=[2], data_type=TensorProto.UINT8)
     content = b"".join(part.SerializeToString() for part in parts)
     line = ("--stats", "--type", "TensorProto")
     assert command.json("tensors", save(content), *line)[0]["stats"]["mean"] == 1.5
-    done = command.run("tensors", "-", *line, input=content)
-    assert done.returncode == 1
-    assert b"need a plain file" in done.stderr
+    assert command.json("tensors", "-", *line, input=content)[0]["stats"]["mean"] == 1.5
 
 
 def test_finite_names_each_tensor(command, save, make_model, make_external):

@@ -13,6 +13,7 @@ import threading
 import time
 
 import numpy as np
+import onnx
 import pytest
 from onnx import GraphProto, ModelProto, TensorProto, helper, numpy_helper
 
@@ -164,12 +165,72 @@ def test_limits_are_options(command):
     assert command("info", "-", "--max-record", 6000, "--max-stream", 6000, input=data)
 
 
-def test_other_verbs_need_a_plain_file(command, save, nested_model, tmp_path):
-    os.mkfifo(tmp_path / "fifo")
+def weighty_model(make_model):
+    """Payloads of each kind on both sides of the size that is left out, over several reads."""
+    values = np.random.default_rng(0).integers(-100, 100, 100_000)
+    tensors = [numpy_helper.from_array(values.astype("f4"), "raw")]
+    for name, kind in {"floats": TensorProto.FLOAT, "bytes": TensorProto.INT8}.items():
+        tensors.append(helper.make_tensor(name, kind, values.shape, values))
+    tensors += [numpy_helper.from_array(values[:n], f"w{n}") for n in range(400, 600)]
+    node = helper.make_node("Add", ["raw", "floats"], ["y"])
+    return make_model([node], initializer=tensors)
+
+
+@pytest.mark.parametrize("piped", [False, True])
+def test_every_verb_takes_a_stream(command, save, make_model, tmp_path, piped):
+    model = weighty_model(make_model)
+    plain = save(model, "-")
+    data = plain.read_bytes()
+    operand, how = ("-", {"input": data}) if piped else (save(gzip.compress(data, 1), "-.gz"), {})
+    for verb, *more in [
+        *REPORTS,
+        ["tensors", "--stats", "--hash"],
+        ["nodes", "--format=dot"],
+        ["dump"],
+        ["check", "--finite"],
+        ["diff", plain],
+    ]:
+        ours, wanted = command.run(verb, operand, *more, **how), command.run(verb, plain, *more)
+        assert (ours.returncode, ours.stdout) == (wanted.returncode, wanted.stdout)
+        assert ours.stderr == b""
+
+    command("repack", operand, tmp_path / "out.onnx", **how)
+    assert onnx.load(tmp_path / "out.onnx") == model
+    command("extract", operand, tmp_path / "w.npy", "--match", "bytes", **how)
+    assert np.load(tmp_path / "w.npy").tolist() == model.graph.initializer[2].int32_data
+    part = ("--output", "y", "--value-type", "y=FLOAT[100000]")
+    command("cut", operand, tmp_path / "cut.onnx", *part, **how)
+    kept = [numpy_helper.to_array(t) for t in onnx.load(tmp_path / "cut.onnx").graph.initializer]
+    assert np.array_equal(kept, [numpy_helper.to_array(t) for t in model.graph.initializer[:2]])
+    command("info", operand, "--html", tmp_path / "page.html", **how)
+    command.error("repack", operand, tmp_path / "skeleton.onnx", "--skeleton", **how)
+
+
+def test_listing_and_hashing_need_no_disk(command, make_model, tmp_path):
+    how = {"input": weighty_model(make_model).SerializeToString()}
+    how["env"] = {**os.environ, "TMPDIR": str(tmp_path / "absent")}
+    for report in REPORTS:
+        command(*report, "-", **how)
+    assert "TMPDIR" in command.error("check", "-", **how)
+
+
+def test_a_cut_or_damaged_pipe_gives_the_error_of_the_file(command, save, make_model):
+    data = weighty_model(make_model).SerializeToString()
+    damaged = data.replace(b"\x42\4w400", b"\x47\4w400")
+    for content in (data[:600], data[:300_000], data[:-1], data + bytes(99_999), damaged):
+        wanted = command.error("info", "./-", cwd=save(content, "-").parent).replace("./", "")
+        assert command.error("info", "-", input=content) == wanted
+
+
+def test_an_endless_device_is_refused_at_once(command):
+    assert "zeros" in command.error("check", "/dev/zero")
+
+
+def test_a_private_compressed_file_stays_private(command, save, nested_model, tmp_path):
     packed = save(gzip.compress(nested_model.SerializeToString()), "model.gz")
-    for operand in ["-", tmp_path / "fifo", packed]:
-        assert "dump needs a plain file" in command.error("dump", operand)
-        assert "repack needs a plain file" in command.error("repack", operand, tmp_path / "out")
+    packed.chmod(0o600)
+    command("repack", packed, tmp_path / "out.onnx")
+    assert (tmp_path / "out.onnx").stat().st_mode & 0o077 == 0
 
 
 def test_a_closed_output_ends_it_quietly(command, make_model):

@@ -237,7 +237,7 @@ def test_file_objects_that_are_refused(model):
     reading, writing = os.pipe()
     os.close(writing)
     with open(reading, "rb") as pipe, pytest.raises(onnxmap.Error, match="cannot seek"):
-        onnxmap.open(pipe)
+        onnxmap.open_safetensors(pipe)
 
 
 def test_a_file_system(model, weights, make_model, make_external):

@@ -57,12 +57,7 @@ def test_a_file_that_is_cut_short(command, nginx, server, model, save, size):
 def test_a_compressed_file_is_streamed(command, server, model, save):
     packed = save(gzip.compress((model.parent / "sub/split.onnx").read_bytes()), "sub/m.onnx.gz")
     url = f"{server.url}/sub/m.onnx.gz"
-    assert_alike(command, packed, url, ["nodes", "tensors --hash"])
-    # A data file would have to be downloaded to learn its size.
-    expected = command.json("info", packed)
-    expected["data_files"][0]["file_bytes"] = None
-    assert command.json("info", url) == expected
-    assert "decompress it first" in command.error("check", f"{server.url}/sub/m.onnx.gz")
+    assert_alike(command, packed, url, ["info --json", "nodes", "tensors --hash", "check"])
 
 
 def test_later_headers_are_asked_for_together(command, server, make_model, save):

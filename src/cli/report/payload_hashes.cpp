@@ -24,12 +24,18 @@ bool decode_alike(DataType a, DataType b) noexcept {
 
 }  // namespace
 
-void PayloadHashes::begin(const PayloadStart& start) {
+const Result<std::string>* PayloadHashes::find(const View& tensor) const {
+  const auto found = digests_.find(tensor.offset());
+  return found != digests_.end() ? &found->second : nullptr;
+}
+
+bool PayloadHashes::wants_payload(const PayloadStart& start) {
+  if (start.field == PayloadField::string_data) return false;
   FieldHashes& field = tensors_[start.tensor][start.field];
   field.stated = start.so_far.data_type();
   if (start.field == PayloadField::raw_data) {
     field.candidates.emplace_back();
-    return;
+    return true;
   }
   for (const schema::ElementSpec& spec : schema::element_types) {
     const auto covers = [&](const Candidate& each) { return decode_alike(each.type, spec.type); };
@@ -38,9 +44,10 @@ void PayloadHashes::begin(const PayloadStart& start) {
       field.candidates.push_back({spec.type, PayloadDecoder(spec.type)});
     }
   }
+  return true;
 }
 
-void PayloadHashes::add(const PayloadChunk& chunk) {
+Result<void> PayloadHashes::on_chunk(const PayloadChunk& chunk) {
   FieldHashes& field = tensors_[chunk.tensor][chunk.field];
   if (chunk.offset >= trusted_from && typed_field_of(field.stated) == chunk.field) {
     std::erase_if(field.candidates,
@@ -58,6 +65,16 @@ void PayloadHashes::add(const PayloadChunk& chunk) {
       candidate.sound = bytes.error();
     }
   }
+  return {};
+}
+
+Result<void> PayloadHashes::on_tensor(const StreamedTensor& streamed) {
+  const TensorView& tensor = streamed.tensor;
+  if (tensor.storage() != Storage::external && tensor.data_type() != DataType::string) {
+    digests_.emplace(tensor.offset(), finish(streamed));
+  }
+  tensors_.erase(tensor.offset());
+  return {};
 }
 
 Result<std::string> PayloadHashes::finish(const StreamedTensor& streamed) {

@@ -13,13 +13,14 @@ namespace onnxmap::report {
 
 /// Hashes streamed payloads in `raw_data` layout without keeping them. A tensor's type may come
 /// after its typed list, so a list is hashed in each layout that its field can stand for.
-class PayloadHashes {
+class PayloadHashes final : public StreamHandler {
  public:
-  void begin(const PayloadStart& start);
-  void add(const PayloadChunk& chunk);
-  /// For a tensor whose numbers were streamed.
-  Result<std::string> finish(const StreamedTensor& streamed);
-  void forget(std::uint64_t tensor) { tensors_.erase(tensor); }
+  /// Null for strings and external data.
+  const Result<std::string>* find(const View& tensor) const;
+
+  bool wants_payload(const PayloadStart& start) override;
+  Result<void> on_chunk(const PayloadChunk& chunk) override;
+  Result<void> on_tensor(const StreamedTensor& streamed) override;
 
  private:
   struct Candidate {
@@ -35,7 +36,11 @@ class PayloadHashes {
     std::vector<Candidate> candidates{};
   };
 
+  Result<std::string> finish(const StreamedTensor& streamed);
+
+  // Both go by the tensor's offset.
   std::map<std::uint64_t, std::map<PayloadField, FieldHashes>> tensors_;
+  std::map<std::uint64_t, Result<std::string>> digests_;
 };
 
 }  // namespace onnxmap::report

@@ -6,6 +6,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 
 #include "extract/tensor_filter.hpp"
 #include "onnxmap/check.hpp"
@@ -15,7 +16,9 @@
 #include "onnxmap/nodes.hpp"
 #include "onnxmap/progress.hpp"
 #include "onnxmap/result.hpp"
-#include "onnxmap/stream.hpp"
+#include "overview/summary.hpp"
+#include "print/output.hpp"
+#include "report/payload_hashes.hpp"
 
 // What the command prints. Each call fails if the output does, or if it meets damage; whatever it
 // wrote before is then incomplete.
@@ -23,20 +26,9 @@ namespace onnxmap::report {
 
 enum class Format : std::uint8_t { text, json };
 
-/// Read in one forward pass, it gives the same report as the plain file. It goes by the last part
-/// of its name or path, less any `.gz`, `.zst`, `.xz` or `.bz2`.
-struct Stream {
-  StreamInput input;
-  StreamOptions options{};
-  /// If set, it pushes all the bytes, and `input` is not read.
-  std::function<Result<void>(StreamReader& reader)> feed{};
-  /// About how much memory the report may fill, since a few compressed bytes can ask for much.
-  std::uint64_t max_report = std::uint64_t{256} << 20U;
-};
-
-/// Versions, inputs and outputs, operator counts, tensors by type, and data files. Reads none.
-Result<void> print_summary(const Model& model, std::ostream& out, Format format);
-Result<void> print_summary(const Stream& model, std::ostream& out, Format format);
+/// Long lists are cut short.
+void print_summary_text(const overview::Summary& summary, printing::Output& out);
+void print_summary_json(const overview::Summary& summary, printing::Output& out);
 
 struct NodeOptions {
   Format format = Format::text;
@@ -47,7 +39,6 @@ struct NodeOptions {
 
 /// One line a node, in subgraphs, functions and training graphs too.
 Result<void> print_nodes(const Model& model, std::ostream& out, const NodeOptions& options);
-Result<void> print_nodes(const Stream& model, std::ostream& out, const NodeOptions& options);
 
 struct TensorOptions {
   Format format = Format::text;
@@ -59,15 +50,16 @@ struct TensorOptions {
   std::string sort_key{};
   /// With `statistics`: told, after the listing, of each tensor that could not be read.
   std::function<void(const Error& reason)> on_unreadable{};
-  /// Told of the bytes read, data files included, so it takes the place of a stream's own. `total`
-  /// is zero while unknown, and equals `done` before any output.
+  /// Told of the bytes read. `total` equals `done` before any output.
   Progress progress{};
+  /// For a stream whose payloads were hashed as they went by, and not kept.
+  const PayloadHashes* streamed_hashes = nullptr;
 };
 
-/// One line a tensor. Opens data files only for hashes and statistics.
-Result<void> print_tensors(const Document& document, std::ostream& out,
+/// One line a tensor. Opens data files only for hashes and statistics. `file` is what to call the
+/// document's own.
+Result<void> print_tensors(const Document& document, std::string_view file, std::ostream& out,
                            const TensorOptions& options);
-Result<void> print_tensors(const Stream& document, std::ostream& out, const TensorOptions& options);
 
 struct FindingOptions {
   Format format = Format::text;

@@ -1,6 +1,6 @@
 #include "print/json.hpp"
 #include "print/wording.hpp"
-#include "report/summary_printers.hpp"
+#include "report/reports.hpp"
 
 namespace onnxmap::report {
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "print/wording.hpp"
-#include "report/summary_printers.hpp"
+#include "report/reports.hpp"
 #include "report/table.hpp"
 
 namespace onnxmap::report {

@@ -1,5 +1,3 @@
-#include "report/tensor_printers.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <iterator>
@@ -14,6 +12,8 @@
 #include "print/wording.hpp"
 #include "report/table.hpp"
 #include "report/tensor_order.hpp"
+#include "report/tensor_row.hpp"
+#include "schema/element_types.hpp"
 #include "statistics/extremes.hpp"
 
 namespace onnxmap::report {
@@ -21,6 +21,11 @@ namespace onnxmap::report {
 using namespace printing;
 
 namespace {
+
+/// Whether a pointer of the element's type may point at that offset of a mapped file.
+bool is_aligned(DataType type, std::uint64_t offset) {
+  return offset % std::max(1U, bit_width(type) / (schema::is_complex(type) ? 16 : 8)) == 0;
+}
 
 std::string_view storage_text(Storage storage) {
   switch (storage) {

@@ -2,12 +2,14 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "onnxmap/statistics.hpp"
 #include "onnxmap/tensor.hpp"
+#include "print/output.hpp"
+#include "report/reports.hpp"
 
 namespace onnxmap::report {
 
@@ -33,14 +35,8 @@ struct TensorRow {
   std::optional<Error> unreadable{};
 };
 
-/// Takes what a pass over the tensor's data found, as far as it applies to its type.
-void add_statistics(TensorRow& row, Result<Statistics> found);
-
-/// Opens no data file. `model_file` is what to call the file that holds the tensor's message.
-TensorRow describe_tensor(const TensorView& tensor, std::string_view name, std::string path,
-                          std::string_view model_file);
-
-/// Whether a pointer of the element's type may point at that offset of a mapped file.
-bool is_aligned(DataType type, std::uint64_t offset);
+/// Sorts them first.
+Result<void> print_tensor_rows(std::span<TensorRow> rows, const TensorOptions& options,
+                               printing::Output& out);
 
 }  // namespace onnxmap::report

@@ -7,7 +7,6 @@
 #include "cli/operand.hpp"
 #include "cli/progress.hpp"
 #include "cli/shared_options.hpp"
-#include "cli/streams.hpp"
 #include "cli/verb.hpp"
 #include "report/reports.hpp"
 
@@ -16,7 +15,7 @@ namespace onnxmap::cli {
 namespace {
 
 const Parameter files_operand{.name = "FILE",
-                              .help = "One model or several: files or URLs",
+                              .help = "One model or several: files, URLs or pipes",
                               .kind = ValueKind::file,
                               .repeatable = true};
 const Parameter check_checksums_option{"--checksums",
@@ -25,11 +24,9 @@ const Parameter finite_option{"--finite", "Also read all weights, and fail on Na
 const Parameter no_data_files_option{"--no-data-files", "Do not look for data files"};
 
 Result<Document> open_to_check(const Arguments& arguments, const std::string& text) {
-  const Operand file(arguments, text);
-  if (!is_url(text) && file.can_only_be_streamed()) return needs_a_plain_file("check", text);
   OpenOptions opening = open_options(arguments);
   opening.release_pages = arguments.has(finite_option);
-  return file.open_document(message_type(arguments), opening);
+  return Operand(arguments, text).open_document(message_type(arguments), opening);
 }
 
 Result<Exit> run_check(const Arguments& arguments) {

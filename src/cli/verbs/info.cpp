@@ -7,7 +7,6 @@
 #include "cli/operand.hpp"
 #include "cli/progress.hpp"
 #include "cli/shared_options.hpp"
-#include "cli/streams.hpp"
 #include "cli/verb.hpp"
 #include "onnxmap/html.hpp"
 #include "report/reports.hpp"
@@ -29,8 +28,8 @@ Result<Exit> save_page(const Arguments& arguments) {
   if (output.empty() || output == "-" || is_url(output)) {
     return Error(ErrorCode::invalid_argument, "--html needs the name of a file");
   }
-  const Operand file(arguments, stream_operand);
-  if (file.can_only_be_streamed()) return needs_a_plain_file("--html", file.text());
+  Operand file(arguments, file_operand);
+  if (!arguments.has(page_stats_option)) file.discard_payloads();
   OpenOptions opening = open_options(arguments);
   opening.release_pages = true;
   ONNXMAP_TRY_SET(const Model model, file.open_model(opening));
@@ -48,28 +47,30 @@ Result<Exit> run_info(const Arguments& arguments) {
     return Error(ErrorCode::invalid_argument,
                  "--stats needs --html here; or use 'tensors --stats'");
   }
-  const report::Format format = report_format(arguments);
-  const Operand file(arguments, stream_operand);
-  if (std::optional<report::Stream> stream = stream_of(file, arguments)) {
-    ProgressBar bar("reading");
-    stream->options.progress = bar.callback();
-    return exit_for(report::print_summary(*stream, std::cout, format));
-  }
+  Operand file(arguments, file_operand);
+  file.discard_payloads();
   ONNXMAP_TRY_SET(const Model model, file.open_model(open_options(arguments)));
-  return exit_for(report::print_summary(model, std::cout, format));
+  overview::Summary summary = overview::summarize(model, overview::FileSizes::look_up);
+  if (const std::optional<Error> damage = model.damage()) return *damage;
+  ONNXMAP_TRY(overview::require_complete(summary));
+  summary.file = file.file_name(model);
+  printing::Output out(std::cout);
+  (arguments.has(json_option) ? report::print_summary_json : report::print_summary_text)(summary,
+                                                                                         out);
+  return exit_for(out.finish());
 }
 
 }  // namespace
 
 Verb info_verb() {
-  return {.name = "info",
-          .summary = "Summarize versions, inputs, outputs, operators and weights",
-          .examples = {"onnxmap info model.onnx", "onnxmap info model.onnx --json",
-                       "onnxmap info model.onnx.zst",
-                       "onnxmap info model.onnx --html model.html --stats"},
-          .parameters = with_stream_options(
-              with_data_options({stream_operand, json_option, html_option, page_stats_option})),
-          .run = run_info};
+  return {
+      .name = "info",
+      .summary = "Summarize versions, inputs, outputs, operators and weights",
+      .examples = {"onnxmap info model.onnx", "onnxmap info model.onnx --json",
+                   "onnxmap info model.onnx.zst",
+                   "onnxmap info model.onnx --html model.html --stats"},
+      .parameters = with_data_options({file_operand, json_option, html_option, page_stats_option}),
+      .run = run_info};
 }
 
 }  // namespace onnxmap::cli

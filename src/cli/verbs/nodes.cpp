@@ -1,14 +1,11 @@
 #include "onnxmap/nodes.hpp"
 
 #include <iostream>
-#include <optional>
 #include <string>
 
 #include "base/try.hpp"
 #include "cli/operand.hpp"
-#include "cli/progress.hpp"
 #include "cli/shared_options.hpp"
-#include "cli/streams.hpp"
 #include "cli/verb.hpp"
 #include "report/reports.hpp"
 
@@ -37,13 +34,8 @@ Result<Exit> run_nodes(const Arguments& arguments) {
       .format = format == "json" ? report::Format::json : report::Format::text,
       .filter = {{operators.begin(), operators.end()}, {names.begin(), names.end()}},
       .max_attribute_bytes = arguments.number(max_attribute_option)};
-  const Operand file(arguments, stream_operand);
-  if (std::optional<report::Stream> stream = stream_of(file, arguments)) {
-    if (format == "dot") return needs_a_plain_file("--format dot", file.text());
-    ProgressBar bar("reading");
-    stream->options.progress = bar.callback_beside_output();
-    return exit_for(report::print_nodes(*stream, std::cout, wanted));
-  }
+  Operand file(arguments, file_operand);
+  file.discard_payloads();
   ONNXMAP_TRY_SET(const Model model, file.open_model(open_options(arguments)));
   if (format == "dot") return exit_for(write_dot(model, std::cout, wanted.filter));
   return exit_for(report::print_nodes(model, std::cout, wanted));
@@ -57,9 +49,8 @@ Verb nodes_verb() {
           .examples = {"onnxmap nodes model.onnx", "onnxmap nodes model.onnx --json",
                        "onnxmap nodes model.onnx --op 'Conv*' --match '/encoder/*'",
                        "onnxmap nodes model.onnx --format dot | dot -Tsvg > model.svg"},
-          .parameters = with_stream_options(
-              with_open_options({stream_operand, json_option, nodes_format_option, op_option,
-                                 node_name_option, max_attribute_option})),
+          .parameters = with_open_options({file_operand, json_option, nodes_format_option,
+                                           op_option, node_name_option, max_attribute_option}),
           .run = run_nodes};
 }
 

@@ -1,12 +1,10 @@
 #include <iostream>
-#include <optional>
 
 #include "base/try.hpp"
 #include "cli/notices.hpp"
 #include "cli/operand.hpp"
 #include "cli/progress.hpp"
 #include "cli/shared_options.hpp"
-#include "cli/streams.hpp"
 #include "cli/verb.hpp"
 #include "report/reports.hpp"
 #include "report/tensor_order.hpp"
@@ -24,6 +22,7 @@ const Parameter sort_option{"--sort", "Order by size, name, min, max, mean, std,
 Result<Exit> run_tensors(const Arguments& arguments) {
   ProgressBar bar(arguments.has(hash_option) ? "hashing" : "reading");
   Skipped skipped;
+  report::PayloadHashes hashes;
   const report::TensorOptions wanted{
       .format = report_format(arguments),
       .filter = extraction::TensorFilter(arguments.all(match_option)),
@@ -32,15 +31,15 @@ Result<Exit> run_tensors(const Arguments& arguments) {
           arguments.has(stats_option) || report::is_a_statistic(arguments.text(sort_option)),
       .sort_key = arguments.text(sort_option),
       .on_unreadable = skipped.callback(),
-      .progress = bar.callback()};
-  const Operand file(arguments, stream_operand);
-  if (const std::optional<report::Stream> stream = stream_of(file, arguments)) {
-    return skipped.exit_for(report::print_tensors(*stream, std::cout, wanted));
-  }
+      .progress = bar.callback(),
+      .streamed_hashes = &hashes};
+  Operand file(arguments, file_operand);
+  if (!wanted.statistics) file.discard_payloads(wanted.hash ? &hashes : nullptr);
   OpenOptions options = open_options(arguments);
   options.release_pages = wanted.hash || wanted.statistics;
   ONNXMAP_TRY_SET(const Document document, file.open_weights(message_type(arguments), options));
-  return skipped.exit_for(report::print_tensors(document, std::cout, wanted));
+  return skipped.exit_for(
+      report::print_tensors(document, file.file_name(document), std::cout, wanted));
 }
 
 }  // namespace
@@ -53,9 +52,8 @@ Verb tensors_verb() {
                        "onnxmap tensors model.onnx --stats --sort max",
                        "cat model.onnx | onnxmap tensors - --hash",
                        "onnxmap tensors input_0.pb --type TensorProto"},
-          .parameters = with_stream_options(
-              with_data_options({stream_operand, json_option, hash_option, stats_option,
-                                 sort_option, match_option, type_option})),
+          .parameters = with_data_options({file_operand, json_option, hash_option, stats_option,
+                                           sort_option, match_option, type_option}),
           .run = run_tensors};
 }
 

@@ -27,7 +27,6 @@ inline constexpr int standard_input = 0;
 ONNXMAP_API bool errors_go_to_a_terminal() noexcept;
 /// In columns, of the terminal that errors go to.
 ONNXMAP_API std::optional<std::size_t> terminal_width() noexcept;
-ONNXMAP_API bool output_goes_to_a_file() noexcept;
 
 /// Bytes pass through the standard streams as they are, and a console shows them as UTF-8. Where
 /// there are signals, writing to a closed pipe ends the process quietly, whatever its parent chose,

@@ -17,20 +17,20 @@ constexpr std::size_t requests_in_a_call = 32;
 /// Wrong guesses may lie far ahead, where the reader would be long in dropping them.
 constexpr std::size_t most_guesses_held = 256;
 /// Names grow a digit now and then, and a header is seldom longer than this.
-constexpr std::size_t drift_in_a_hop = 16;
+constexpr std::size_t drift_in_a_jump = 16;
 constexpr std::size_t longest_usual_header = kibibyte;
 
 }  // namespace
 
 ReadWindow::ReadWindow(const io::Content& file) noexcept
-    : file_(&file),
-      appetite_(file.is_distant() ? Appetite{io::distant_opening_read, 32 * kibibyte, 2,
-                                             6 * kibibyte, 9 * kibibyte, 0.15}
-                                  : Appetite{4 * kibibyte, 4 * kibibyte, 1, 0, 3 * kibibyte, 0.6}) {
-}
+    : ForwardReader(file.size()),
+      file_(&file),
+      sizes_(file.is_distant() ? Sizes{io::distant_opening_read, 32 * kibibyte, 2, 6 * kibibyte,
+                                       9 * kibibyte, 0.15}
+                               : Sizes{4 * kibibyte, 4 * kibibyte, 1, 0, 3 * kibibyte, 0.6}) {}
 
 Result<Bytes> ReadWindow::at(std::uint64_t offset, std::size_t least) {
-  const std::uint64_t needed = std::min<std::uint64_t>(least, file_->size() - offset);
+  const std::uint64_t needed = std::min<std::uint64_t>(least, size_ - offset);
   if (held_from(offset).size() < needed) move_to(offset);
   if (held_from(offset).size() < needed) ONNXMAP_TRY(fetch(offset, least));
   return held_from(offset);
@@ -38,8 +38,8 @@ Result<Bytes> ReadWindow::at(std::uint64_t offset, std::size_t least) {
 
 void ReadWindow::skip(std::uint64_t offset, std::uint64_t length) {
   // A shorter one is as quickly read through.
-  if (length < appetite_.first_step) return;
-  guesser_.note({std::min<std::uint64_t>(offset - landing_, appetite_.first_step), length});
+  if (length < sizes_.first_step) return;
+  guesser_.note({std::min<std::uint64_t>(offset - landing_, sizes_.first_step), length});
   landing_ = offset + length;
 }
 
@@ -60,35 +60,33 @@ void ReadWindow::move_to(std::uint64_t offset) {
 Result<void> ReadWindow::fetch(std::uint64_t offset, std::size_t least) {
   const std::uint64_t dense = offset - landing_;
   const std::uint64_t step = std::clamp<std::uint64_t>(
-      dense * appetite_.growth, offset == 0 ? appetite_.opening_step : appetite_.first_step,
-      last_step);
+      dense * sizes_.growth, offset == 0 ? sizes_.opening_step : sizes_.first_step, last_step);
   const std::size_t kept = held_from(offset).size();
   held_.erase(held_.begin(), held_.end() - static_cast<std::ptrdiff_t>(kept));
   held_.resize(static_cast<std::size_t>(
-      std::min(file_->size() - offset, kept + std::max<std::uint64_t>(least, step))));
+      std::min(size_ - offset, kept + std::max<std::uint64_t>(least, step))));
   start_ = offset;
 
   std::vector<ReadRequest> requests{{offset + kept, std::span(held_).subspan(kept)}};
-  if (dense <= appetite_.first_step) add_guesses(requests);
+  if (dense <= sizes_.first_step) add_guesses(requests);
   return file_->read(requests);
 }
 
 void ReadWindow::add_guesses(std::vector<ReadRequest>& requests) {
   while (guessed_.size() > most_guesses_held) guessed_.erase(std::prev(guessed_.end()));
-  const std::uint64_t size = file_->size();
-  for (const HopGuesser::Guess& guess :
-       guesser_.guess(landing_, size, 2 * requests_in_a_call, appetite_.least_chance)) {
+  for (const HeaderGuesser::Guess& guess :
+       guesser_.guess(landing_, size_, 2 * requests_in_a_call, sizes_.least_chance)) {
     if (requests.size() == requests_in_a_call) return;
     if (holds(guess.offset, longest_usual_header)) continue;
-    const std::uint64_t drift = guess.hops * drift_in_a_hop;
+    const std::uint64_t drift = guess.jumps * drift_in_a_jump;
     // Where the sizes repeat so well, the structure between them does too.
     const std::size_t narrowing = guess.chance > 0.8 ? 3 : 1;
     const std::uint64_t before =
-        std::min<std::uint64_t>(guess.crossed, appetite_.before_a_guess / narrowing) + drift;
+        std::min<std::uint64_t>(guess.crossed, sizes_.before_a_guess / narrowing) + drift;
     const std::uint64_t after = std::max<std::uint64_t>(guess.structure + longest_usual_header,
-                                                        appetite_.after_a_guess / narrowing);
+                                                        sizes_.after_a_guess / narrowing);
     const std::uint64_t begin = guess.offset - before;
-    const std::uint64_t length = before + std::min(size - guess.offset, after + drift);
+    const std::uint64_t length = before + std::min(size_ - guess.offset, after + drift);
     const auto piece =
         guessed_.emplace(begin, std::vector<std::byte>(static_cast<std::size_t>(length)));
     requests.push_back({begin, piece->second});
@@ -96,7 +94,7 @@ void ReadWindow::add_guesses(std::vector<ReadRequest>& requests) {
 }
 
 bool ReadWindow::holds(std::uint64_t offset, std::uint64_t length) const {
-  const std::uint64_t end = offset + std::min(length, file_->size() - offset);
+  const std::uint64_t end = offset + std::min(length, size_ - offset);
   return end <= start_ + held_.size() ||
          std::any_of(guessed_.begin(), guessed_.upper_bound(offset),
                      [&](const auto& piece) { return end <= piece.first + piece.second.size(); });

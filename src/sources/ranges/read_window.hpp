@@ -8,28 +8,26 @@
 #include "io/content.hpp"
 #include "onnxmap/bytes.hpp"
 #include "onnxmap/result.hpp"
-#include "ranges/hop_guesser.hpp"
+#include "ranges/forward_reader.hpp"
+#include "ranges/header_guesser.hpp"
 
 namespace onnxmap::detail {
 
-/// Reads forward through a file in few calls: little after a hop, since another is likely, and ever
-/// more while the structure stays dense. Each call also asks for where later hops may land.
-class ReadWindow {
+/// Reads forward through a file in few calls: little after a jump, since another is likely, and
+/// ever more while the structure stays dense. Each call also asks for where later jumps may land.
+class ReadWindow final : public ForwardReader {
  public:
   explicit ReadWindow(const io::Content& file) noexcept;
 
-  /// The bytes from `offset` on: at least `least` of them, or all that the file has left. They are
-  /// valid until the next call.
-  Result<Bytes> at(std::uint64_t offset, std::size_t least);
-  /// Tells of a payload that will not be asked for.
-  void skip(std::uint64_t offset, std::uint64_t length);
+  Result<Bytes> at(std::uint64_t offset, std::size_t least) override;
+  void skip(std::uint64_t offset, std::uint64_t length) override;
 
  private:
   /// How many bytes it is worth spending to save a call.
-  struct Appetite {
+  struct Sizes {
     std::size_t opening_step;
-    std::size_t first_step;  ///< After a hop.
-    std::size_t growth;      ///< A later step, as a multiple of what was read since the hop.
+    std::size_t first_step;  ///< After a jump.
+    std::size_t growth;      ///< A later step, as a multiple of what was read since the jump.
     std::size_t before_a_guess;
     std::size_t after_a_guess;
     double least_chance;
@@ -45,13 +43,13 @@ class ReadWindow {
   bool holds(std::uint64_t offset, std::uint64_t length) const;
 
   const io::Content* file_;
-  Appetite appetite_;
+  Sizes sizes_;
   std::vector<std::byte> held_;
   std::uint64_t start_ = 0;
   /// By offset.
   Pieces guessed_;
-  HopGuesser guesser_;
-  /// Where the last hop ended.
+  HeaderGuesser guesser_;
+  /// Where the last jump ended.
   std::uint64_t landing_ = 0;
 };
 

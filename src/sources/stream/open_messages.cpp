@@ -1,7 +1,5 @@
 #include "stream/open_messages.hpp"
 
-#include <algorithm>
-
 #include "schema/match.hpp"
 #include "views/field_path.hpp"
 
@@ -72,35 +70,24 @@ std::string OpenMessages::path_to(Step last) const {
 }
 
 void OpenMessages::open(Step step, const wire::Head& head, std::uint64_t offset) {
-  Level level{.type = step.field->value.message,
-              .step = step,
-              .identity = {offset},
-              .end = offset + head.value,
-              .depth_left = innermost().depth_left - 1,
-              .delivered_singly = is_delivered_singly(innermost().type, *step.field),
-              .holds_tensors = step.field->value.message == MessageType::tensor,
-              .tag = held_.size()};
+  Level level{
+      .type = step.field->value.message,
+      .step = step,
+      .identity = {offset},
+      .end = offset + head.value,
+      .depth_left = innermost().depth_left - 1,
+      .delivered_singly = is_delivered_singly(innermost().type, *step.field),
+      .holds_tensors = step.field->value.message == MessageType::tensor,
+      .held = held_.open(head, offset - static_cast<std::uint64_t>(head.body - head.begin))};
   if (!step.field->is_list() && step.index != 0) {
     level.identity = pieces_.at({innermost().identity.offset, step.field->number});
   }
-
-  // The length will only shrink, and a small one may be padded to five bytes but no further.
-  std::uint64_t tag = 0;
-  const std::byte* const length = detail::read_varint(head.begin, head.body, tag);
-  const Bytes kept(head.begin, length + std::min<std::ptrdiff_t>(head.body - length, 5));
-  held_.append(kept, offset - kept.size());
-  level.length = level.tag + static_cast<std::size_t>(length - head.begin);
-  level.content = held_.size();
   levels_.push_back(level);
 }
 
 void OpenMessages::close_and_keep() {
   const Level& level = innermost();
-  std::uint64_t length = held_.size() - level.content;
-  for (std::size_t at = level.length; at != level.content; ++at, length >>= 7U) {
-    const unsigned more = at + 1 != level.content ? detail::varint_continues : 0;
-    held_[at] = static_cast<std::byte>((length & 0x7FU) | more);
-  }
+  held_.close(level.held);
   Level& parent = levels_.end()[-2];
   parent.holds_tensors |= level.holds_tensors;
   if (!level.step.field->is_list()) {
@@ -111,14 +98,14 @@ void OpenMessages::close_and_keep() {
 
 void OpenMessages::close_and_drop() {
   pieces_.erase(pieces_.lower_bound({innermost().identity.offset, 0}), pieces_.end());
-  held_.truncate(innermost().tag);
+  held_.truncate(innermost().held.tag);
   levels_.pop_back();
 }
 
 detail::Extent OpenMessages::show_innermost() {
   shown_step_ = {};
   shown_offset_.reset();
-  window_->show(held_.from(innermost().content), innermost().type, innermost().depth_left);
+  window_->show(held_.from(innermost().held.content), innermost().type, innermost().depth_left);
   return window_->root();
 }
 
@@ -137,8 +124,9 @@ detail::Extent OpenMessages::show_record(Bytes record, std::uint64_t offset) {
 }
 
 std::uint64_t OpenMessages::offset_at(std::uint64_t position) const noexcept {
+  // A message starts where its head ends, even if its first records are gone.
   return shown_offset_ ? *shown_offset_ + position
-                       : held_.offset_at(innermost().content + position);
+                       : held_.offset_before(innermost().held.content + position);
 }
 
 }  // namespace onnxmap::stream

@@ -13,7 +13,7 @@
 
 #include "onnxmap/detail/schema.hpp"
 #include "open/input.hpp"
-#include "stream/held_bytes.hpp"
+#include "ranges/shortened_copy.hpp"
 #include "wire/record.hpp"
 
 namespace onnxmap::stream {
@@ -41,10 +41,7 @@ struct Level {
   std::int32_t depth_left = 0;
   bool delivered_singly = false;  ///< And so left out of its parent.
   bool holds_tensors = false;
-  // Positions in the held bytes.
-  std::size_t tag = 0;
-  std::size_t length = 0;
-  std::size_t content = 0;
+  detail::ShortenedCopy::OpenRecord held{};
 };
 
 /// The messages that enclose the stream's position, and what is kept of them. They share one
@@ -56,7 +53,7 @@ class OpenMessages {
   OpenMessages& operator=(const OpenMessages&) = delete;
 
   const Level& innermost() const noexcept { return levels_.back(); }
-  HeldBytes& held() noexcept { return held_; }
+  detail::ShortenedCopy& held() noexcept { return held_; }
   std::size_t footprint() const noexcept;
 
   /// The way from the innermost message to the field's next record.
@@ -88,7 +85,7 @@ class OpenMessages {
   std::uint64_t offset_at(std::uint64_t position) const noexcept;
 
   std::vector<Level> levels_;
-  HeldBytes held_;
+  detail::ShortenedCopy held_;
   /// Singular messages that have closed, but of which more may come.
   Pieces pieces_;
 

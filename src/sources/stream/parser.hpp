@@ -22,6 +22,9 @@ enum class Refusal : std::uint8_t {
   zeros,  ///< The input's, which has only zeros from the error's offset to the parser's.
 };
 
+/// Passing `StreamLimits::max_record`.
+Error too_much_to_hold(std::uint64_t limit, ErrorSite site = {});
+
 /// Turns plain bytes into a handler's events. It enters the messages that can hold tensors, passes
 /// payloads on, and gathers every other record whole for the verifier and the views.
 class Parser {

@@ -24,15 +24,17 @@ Error Parser::damaged(const detail::Extent& shown, detail::Damage damage) {
   return error;
 }
 
+Error too_much_to_hold(std::uint64_t limit, ErrorSite site) {
+  return {ErrorCode::limit_exceeded,
+          detail::concat("a message needs more than ", limit,
+                         " bytes apart from its tensor data; raise the record limit (--max-record) "
+                         "if you trust the stream"),
+          std::move(site)};
+}
+
 Error Parser::too_large() {
   refusal_ = Refusal::input;
-  return {
-      ErrorCode::limit_exceeded,
-      detail::concat(
-          "a message needs more than ", max_record_,
-          " bytes apart from its tensor data; raise the record limit (--max-record) if you trust "
-          "the stream"),
-      {name_, open_.path_to(record_.step), record_.offset}};
+  return too_much_to_hold(max_record_, {name_, open_.path_to(record_.step), record_.offset});
 }
 
 Error Parser::cut_short(std::string_view sizes) {

@@ -48,7 +48,7 @@ std::optional<NodeView> Parser::plain_node(Bytes in) {
 Result<void> Parser::deliver_record() {
   const FieldSpec* field = record_.step.field;
   if (field == nullptr) return {};
-  HeldBytes& held = open_.held();
+  detail::ShortenedCopy& held = open_.held();
   const std::size_t start = held.size() - (offset_ - record_.offset);
   const Bytes body = held.from(held.size() - (record_.end - record_.body));
   if (field->value.type == FieldType::message) {

@@ -40,14 +40,14 @@ Result<void> PlainReader::push(Bytes in) {
   return knows_start && knows_sequel ? diagnose(*refusal_) : Result<void>();
 }
 
-Result<void> PlainReader::check_end() {
+Result<void> PlainReader::finish() {
   if (refusal_) return diagnose(*refusal_);
   if (const Result<void> whole = parser_.check_end(); !whole) return diagnose(whole.error());
   const bool suspect = type_ == MessageType::model && !parser_.root_has("producer_name") &&
                        detail::starts_as_a_tensor(start_);
   const std::optional<Error> other =
       suspect ? detail::identify(start_, type_, name_) : std::nullopt;
-  return other ? *other : Result<void>();
+  return other ? *other : parser_.deliver_root();
 }
 
 Error PlainReader::diagnose(const Error& refusal) const {

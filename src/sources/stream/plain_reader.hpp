@@ -17,9 +17,8 @@ class PlainReader {
   PlainReader(StreamHandler& handler, const detail::Origin& origin, const StreamOptions& options);
 
   Result<void> push(Bytes in);
-  /// Fails unless the bytes so far are a whole message of the type wanted.
-  Result<void> check_end();
-  Result<void> deliver_root() { return parser_.deliver_root(); }
+  /// Fails unless the bytes so far are a whole message of the type wanted, and delivers that.
+  Result<void> finish();
 
  private:
   Error diagnose(const Error& refusal) const;

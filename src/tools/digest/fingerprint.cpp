@@ -42,7 +42,8 @@ using Payloads = std::set<std::pair<std::uint64_t, std::uint64_t>>;
 std::map<std::string_view, Payloads> payloads_of(const View& part) {
   const Source& source = *Access::extent(part).source;
   std::map<std::string_view, Payloads> files;
-  const bool has_own_file = input_of(source).origin().is_file && part == View(source.root());
+  const Origin& origin = input_of(source).origin();
+  const bool has_own_file = (origin.is_file || origin.file) && part == View(source.root());
   if (has_own_file) files[""];
   for (const FoundTensor& found : AllTensors(part)) {
     const Range raw = raw_data_range(found.tensor);

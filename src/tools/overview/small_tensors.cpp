@@ -11,23 +11,15 @@
 
 namespace onnxmap::overview {
 
-bool is_small(const TensorView& tensor) {
-  constexpr std::uint64_t most_elements = 8;
-  if (!has_statistics(tensor.data_type()) || tensor.storage() == Storage::external) return false;
-  const std::uint64_t count = detail::product_of(tensor.dims()).value_or(0);
-  return count != 0 && count <= most_elements && !tensor.has_segment();
-}
-
 std::vector<SmallElement> small_elements(const TensorView& tensor) {
-  if (!is_small(tensor)) return {};
-  std::vector<std::byte> bytes(detail::held_size(tensor.byte_size().value_or(0)));
-  return tensor.copy_bytes(bytes) ? small_elements(tensor, bytes) : std::vector<SmallElement>();
-}
-
-std::vector<SmallElement> small_elements(const TensorView& tensor, Bytes bytes) {
-  if (!is_small(tensor)) return {};
+  constexpr std::uint64_t most_elements = 8;
+  if (!has_statistics(tensor.data_type()) || tensor.storage() == Storage::external) return {};
+  const std::uint64_t count = detail::product_of(tensor.dims()).value_or(0);
+  if (count == 0 || count > most_elements || tensor.has_segment()) return {};
   const Result<detail::Layout> layout = detail::layout_of(tensor);
-  if (!layout || layout->size != bytes.size()) return {};
+  if (!layout) return {};
+  std::vector<std::byte> bytes(detail::held_size(layout->size));
+  if (!tensor.copy_bytes(bytes)) return {};
   std::vector<SmallElement> elements;
   detail::for_each_number(*layout->spec, bytes.data(), detail::held_size(layout->count),
                           [&]<class T>(std::size_t /*index*/, T number) {

@@ -6,7 +6,6 @@
 #include <variant>
 #include <vector>
 
-#include "onnxmap/bytes.hpp"
 #include "onnxmap/detail/api.hpp"
 #include "onnxmap/tensor.hpp"
 
@@ -15,13 +14,8 @@ namespace onnxmap::overview {
 
 using SmallElement = std::variant<std::int64_t, std::uint64_t, float, double>;
 
-/// Whether it has one to eight real numbers, which lie in the model itself.
-ONNXMAP_API bool is_small(const TensorView& tensor);
-
-/// None unless the tensor is small, and can be read.
+/// None unless the tensor has one to eight real numbers, which lie in the model and can be read.
 ONNXMAP_API std::vector<SmallElement> small_elements(const TensorView& tensor);
-/// The same, from its bytes in `raw_data` layout.
-ONNXMAP_API std::vector<SmallElement> small_elements(const TensorView& tensor, Bytes bytes);
 
 /// Such as ` {7, 8}`, to follow a type and a shape. Empty for no elements.
 ONNXMAP_API std::string elements_suffix(std::span<const SmallElement> elements);

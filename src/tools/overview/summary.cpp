@@ -1,10 +1,12 @@
 #include "overview/summary.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "platform/path.hpp"
 #include "print/wording.hpp"
 #include "schema/domains.hpp"
+#include "views/walk.hpp"
 #include "weights/outside_tensors.hpp"
 
 namespace onnxmap::overview {
@@ -31,81 +33,77 @@ ValueSummary summarize_value(const ValueInfoView& value) {
   return {std::string(value.name()), type_text(value.type())};
 }
 
-}  // namespace
-
-void SummaryBuilder::set_header(const ModelView& model) {
-  summary_.ir_version = model.ir_version();
-  summary_.producer_name = model.producer_name();
-  summary_.producer_version = model.producer_version();
-  summary_.domain = model.domain();
-  summary_.model_version = model.model_version();
-  summary_.doc_string = model.doc_string();
-  summary_.graph_name = model.graph().name();
+void add_header(Summary& summary, const Model& model) {
+  summary.file = platform::path_text(model.path().filename());
+  summary.file_bytes = model.size();
+  summary.ir_version = model.ir_version();
+  summary.producer_name = model.producer_name();
+  summary.producer_version = model.producer_version();
+  summary.domain = model.domain();
+  summary.model_version = model.model_version();
+  summary.doc_string = model.doc_string();
+  summary.graph_name = model.graph().name();
   for (const OperatorSetIdView opset : model.opset_import()) {
-    summary_.opsets.emplace_back(schema::named_domain(opset.domain()), opset.version());
+    summary.opsets.emplace_back(schema::named_domain(opset.domain()), opset.version());
   }
   for (const StringStringEntryView entry : model.metadata_props()) {
-    summary_.metadata.emplace_back(entry.key(), entry.value());
+    summary.metadata.emplace_back(entry.key(), entry.value());
   }
 }
 
-void SummaryBuilder::add_input(const ValueInfoView& input) {
-  summary_.inputs.push_back(summarize_value(input));
-}
-
-void SummaryBuilder::add_output(const ValueInfoView& output) {
-  summary_.outputs.push_back(summarize_value(output));
-}
-
-void SummaryBuilder::add_initializer_name(std::string_view name) {
-  initializer_names_.emplace_back(name);
-}
-
-void SummaryBuilder::add_tensor(const TensorView& tensor) {
-  const Result<std::uint64_t> elements = tensor.element_count();
-  const Result<std::uint64_t> bytes =
-      bit_width(tensor.data_type()) != 0 ? tensor.byte_size() : Result<std::uint64_t>(0);
-  const TensorTotals one{1, elements.value_or(0), bytes.value_or(0)};
-  summary_.total += one;
-  types_[tensor.data_type()] += one;
-
-  bool sound = elements && bytes;
-  if (tensor.storage() == Storage::external) {
-    const Result<ExternalData> data = tensor.external();
-    if (data) data_files_.add_data(tensor, *data, one.elements);
-    sound = sound && data;
+void add_values(Summary& summary, const GraphView& graph) {
+  for (const ValueInfoView input : graph.input()) {
+    if (graph.find_initializer(input.name()) || graph.find_sparse_initializer(input.name())) {
+      ++summary.initialized_inputs;
+    } else {
+      summary.inputs.push_back(summarize_value(input));
+    }
   }
-  if (!sound) ++summary_.bad_tensors;
-}
-
-void SummaryBuilder::add_node(const NodeView& node, std::string_view path) {
-  ++summary_.nodes;
-  if (path.substr(0, path.rfind('.')) == "graph") ++summary_.main_graph_nodes;
-  ++operators_[operator_text(node.domain(), node.op_type())];
-  if (const std::uint64_t size = detail::constant_list_size(node); size != 0) {
-    ++summary_.constant_lists;
-    summary_.constant_list_elements += size;
+  for (const ValueInfoView output : graph.output()) {
+    summary.outputs.push_back(summarize_value(output));
   }
-  if (const auto engine = detail::engine_file_of(node)) engine_files_.add_file(node, *engine);
 }
 
-void SummaryBuilder::add_function(const FunctionView& /*function*/, std::string_view /*path*/) {
-  ++summary_.functions;
-}
+void add_tensors(Summary& summary, const Model& model, FileTally data_files) {
+  std::map<DataType, TensorTotals> types;
+  detail::for_each_within<TensorView>(model.view(), [&](const TensorView& tensor) {
+    const Result<std::uint64_t> elements = tensor.element_count();
+    const Result<std::uint64_t> bytes =
+        bit_width(tensor.data_type()) != 0 ? tensor.byte_size() : Result<std::uint64_t>(0);
+    const TensorTotals one{1, elements.value_or(0), bytes.value_or(0)};
+    summary.total += one;
+    types[tensor.data_type()] += one;
 
-Summary SummaryBuilder::finish(std::string file, std::uint64_t file_bytes) && {
-  summary_.file = std::move(file);
-  summary_.file_bytes = file_bytes;
-  std::ranges::sort(initializer_names_);
-  summary_.initialized_inputs = std::erase_if(summary_.inputs, [this](const ValueSummary& input) {
-    return std::ranges::binary_search(initializer_names_, input.name);
+    bool sound = elements && bytes;
+    if (tensor.storage() == Storage::external) {
+      const Result<ExternalData> data = tensor.external();
+      if (data) data_files.add_data(tensor, *data, one.elements);
+      sound = sound && data;
+    }
+    if (!sound) ++summary.bad_tensors;
   });
-  summary_.operators = heaviest_first(operators_);
-  summary_.types = heaviest_first(types_);
-  summary_.data_files = std::move(data_files_).finish();
-  summary_.engine_files = std::move(engine_files_).finish();
-  return std::move(summary_);
+  summary.types = heaviest_first(types);
+  summary.data_files = std::move(data_files).finish();
 }
+
+void add_nodes(Summary& summary, const Model& model, FileTally engine_files) {
+  std::map<std::string, std::uint64_t> operators;
+  detail::for_each_within<NodeView>(model.view(), [&](const NodeView& node) {
+    ++summary.nodes;
+    ++operators[operator_text(node.domain(), node.op_type())];
+    if (const std::uint64_t size = detail::constant_list_size(node); size != 0) {
+      ++summary.constant_lists;
+      summary.constant_list_elements += size;
+    }
+    if (const auto engine = detail::engine_file_of(node)) engine_files.add_file(node, *engine);
+  });
+  summary.main_graph_nodes = model.graph().node_size();
+  summary.functions = model.functions_size();
+  summary.operators = heaviest_first(operators);
+  summary.engine_files = std::move(engine_files).finish();
+}
+
+}  // namespace
 
 Result<void> require_complete(const Summary& summary) {
   for (const auto* files : {&summary.data_files, &summary.engine_files}) {
@@ -117,18 +115,12 @@ Result<void> require_complete(const Summary& summary) {
 }
 
 Summary summarize(const Model& model, FileSizes sizes) {
-  SummaryBuilder builder(sizes);
-  const GraphView graph = model.graph();
-  builder.set_header(model.view());
-  for (const ValueInfoView input : graph.input()) builder.add_input(input);
-  for (const ValueInfoView output : graph.output()) builder.add_output(output);
-  for (const TensorView dense : graph.initializer()) builder.add_initializer_name(dense.name());
-  for (const SparseTensorView sparse : graph.sparse_initializer()) {
-    builder.add_initializer_name(sparse.values().name());
-  }
-  for (const FoundTensor& found : model.all_tensors()) builder.add_tensor(found.tensor);
-  walk_nodes(model.view(), builder);
-  return std::move(builder).finish(platform::path_text(model.path().filename()), model.size());
+  Summary summary;
+  add_header(summary, model);
+  add_values(summary, model.graph());
+  add_tensors(summary, model, FileTally(sizes));
+  add_nodes(summary, model, FileTally(sizes));
+  return summary;
 }
 
 }  // namespace onnxmap::overview

@@ -1,17 +1,13 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
-#include <map>
 #include <string>
-#include <string_view>
 #include <utility>
 #include <vector>
 
 #include "onnxmap/detail/api.hpp"
 #include "onnxmap/model.hpp"
 #include "overview/file_tally.hpp"
-#include "overview/node_walk.hpp"
 
 namespace onnxmap::overview {
 
@@ -60,38 +56,9 @@ struct Summary {
   std::vector<FileSummary> engine_files;
 };
 
-/// Takes a model's parts one at a time, in any order, and keeps no view.
-class ONNXMAP_API SummaryBuilder final : public NodeSink {
- public:
-  explicit SummaryBuilder(FileSizes sizes) noexcept : data_files_(sizes), engine_files_(sizes) {}
-
-  /// The model's own fields and its graph's name. Nothing else of the graph is read.
-  void set_header(const ModelView& model);
-  void add_input(const ValueInfoView& input);
-  void add_output(const ValueInfoView& output);
-  /// Of the main graph, dense or sparse.
-  void add_initializer_name(std::string_view name);
-  /// Wherever it lives.
-  void add_tensor(const TensorView& tensor);
-  void add_node(const NodeView& node, std::string_view path) override;
-  void add_function(const FunctionView& function, std::string_view path) override;
-
-  std::size_t operator_count() const noexcept { return operators_.size(); }
-
-  Summary finish(std::string file, std::uint64_t file_bytes) &&;
-
- private:
-  Summary summary_;
-  std::vector<std::string> initializer_names_;
-  std::map<std::string, std::uint64_t> operators_;
-  std::map<DataType, TensorTotals> types_;
-  FileTally data_files_;
-  FileTally engine_files_;
-};
-
-/// Reads no data file.
 /// Fails if looking for one of its files did.
 ONNXMAP_API Result<void> require_complete(const Summary& summary);
+/// Reads no data file.
 ONNXMAP_API Summary summarize(const Model& model, FileSizes sizes = FileSizes::leave_out);
 
 }  // namespace onnxmap::overview

@@ -1,7 +1,6 @@
 #include "platform/process.hpp"
 
 #include <sys/ioctl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <array>
@@ -36,11 +35,6 @@ std::optional<std::size_t> terminal_width() noexcept {
   winsize size{};
   if (::ioctl(STDERR_FILENO, TIOCGWINSZ, &size) != 0 || size.ws_col == 0) return std::nullopt;
   return size.ws_col;
-}
-
-bool output_goes_to_a_file() noexcept {
-  struct stat output{};
-  return ::fstat(STDOUT_FILENO, &output) == 0 && S_ISREG(output.st_mode);
 }
 
 void prepare_standard_streams() noexcept {

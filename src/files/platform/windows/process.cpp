@@ -59,10 +59,6 @@ std::optional<std::size_t> terminal_width() noexcept {
   return static_cast<std::size_t>(info.srWindow.Right - info.srWindow.Left + 1);
 }
 
-bool output_goes_to_a_file() noexcept {
-  return ::GetFileType(::GetStdHandle(STD_OUTPUT_HANDLE)) == FILE_TYPE_DISK;
-}
-
 void prepare_standard_streams() noexcept {
   for (std::FILE* stream : {stdin, stdout, stderr}) {
     if (const int descriptor = ::_fileno(stream); descriptor >= 0) {

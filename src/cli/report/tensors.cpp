@@ -1,4 +1,3 @@
-#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -9,43 +8,79 @@
 #include "digest/sha256.hpp"
 #include "onnxmap/all_tensors.hpp"
 #include "onnxmap/weight_stream.hpp"
-#include "overview/node_walk.hpp"
-#include "platform/path.hpp"
 #include "print/output.hpp"
-#include "report/node_printers.hpp"
 #include "report/reports.hpp"
-#include "report/summary_printers.hpp"
-#include "report/tensor_printers.hpp"
 #include "report/tensor_row.hpp"
 #include "statistics/measure.hpp"
+#include "tensor/place.hpp"
 
-// Feeds the accumulators from an open document.
 namespace onnxmap::report {
 
-using namespace overview;
 using namespace printing;
 
 namespace {
 
-std::string file_name_of(const Document& document) {
-  return platform::path_text(document.path().filename());
+std::optional<Placement> placement_of(const TensorView& tensor, std::string_view model_file) {
+  if (tensor.storage() == Storage::external) {
+    const Result<ExternalData> data = tensor.external();
+    if (!data) return std::nullopt;
+    return Placement{std::string(data->location), data->offset};
+  }
+  const Result<detail::Place> place = detail::place_of(tensor);
+  if (!place || place->needs_decoding || place->layout.size == 0) return std::nullopt;
+  return Placement{std::string(model_file), place->offset};
+}
+
+/// Opens no data file.
+TensorRow describe_tensor(const TensorView& tensor, std::string_view name,
+                          std::string_view model_file) {
+  const Result<std::uint64_t> bytes = tensor.byte_size();
+  const List<std::int64_t> dims = tensor.dims();
+  return {.name = std::string(name),
+          .path = tensor.field_path(),
+          .message_offset = tensor.offset(),
+          .type = tensor.data_type(),
+          .shape = {dims.begin(), dims.end()},
+          .bytes = bytes ? std::optional(*bytes) : std::nullopt,
+          .storage = tensor.storage(),
+          .placement = placement_of(tensor, model_file)};
+}
+
+void add_statistics(TensorRow& row, Result<Statistics> found) {
+  if (!has_statistics(row.type)) return;
+  if (found) {
+    row.statistics = *std::move(found);
+  } else {
+    row.unreadable = found.error();
+  }
 }
 
 /// `rows` and `tensors` run in step.
 Result<void> add_hashes(std::span<TensorRow> rows, std::span<const View> tensors,
                         const TensorOptions& options) {
+  std::vector<TensorRow*> unhashed;
+  std::vector<View> to_read;
   std::uint64_t total = 0;
-  for (const TensorRow& row : rows) total += row.bytes.value_or(0);
+  for (std::size_t i = 0; i < tensors.size(); ++i) {
+    const PayloadHashes* known = options.streamed_hashes;
+    if (const auto* digest = known != nullptr ? known->find(tensors[i]) : nullptr) {
+      ONNXMAP_TRY(*digest);
+      rows[i].sha256 = **digest;
+      continue;
+    }
+    unhashed.push_back(&rows[i]);
+    to_read.push_back(tensors[i]);
+    total += rows[i].bytes.value_or(0);
+  }
   std::uint64_t done = 0;
   detail::Sha256 hasher;
-  for (const Result<WeightChunk>& chunk : WeightStream(tensors)) {
+  for (const Result<WeightChunk>& chunk : WeightStream(to_read)) {
     if (!chunk) return chunk.error();
     hasher.update(chunk->bytes);
     done += chunk->bytes.size();
     if (options.progress) options.progress(done, total);
     if (!chunk->last) continue;
-    ONNXMAP_TRY_SET(std::string digest, hasher.finish());
-    rows[chunk->position].sha256 = std::move(digest);
+    ONNXMAP_TRY_SET(unhashed[chunk->position]->sha256, hasher.finish());
   }
   return {};
 }
@@ -77,33 +112,13 @@ Result<void> add_all_statistics(std::span<TensorRow> rows, std::span<const View>
 
 }  // namespace
 
-Result<void> print_summary(const Model& model, std::ostream& out, Format format) {
-  const Summary summary = summarize(model, FileSizes::look_up);
-  if (const std::optional<Error> damage = model.damage()) return *damage;
-  ONNXMAP_TRY(require_complete(summary));
-  Output output(out);
-  const bool as_json = format == Format::json;
-  (as_json ? print_summary_json : print_summary_text)(summary, output);
-  return output.finish();
-}
-
-Result<void> print_nodes(const Model& model, std::ostream& out, const NodeOptions& options) {
-  Output output(out);
-  const std::unique_ptr<NodePrinter> printer = make_node_printer(options, output);
-  NodeListing listing(*printer, options);
-  walk_nodes(model.view(), listing);
-  printer->close();
-  return output.finish(model.damage());
-}
-
-Result<void> print_tensors(const Document& document, std::ostream& out,
+Result<void> print_tensors(const Document& document, std::string_view file, std::ostream& out,
                            const TensorOptions& options) {
-  const std::string file = file_name_of(document);
   std::vector<TensorRow> rows;
   std::vector<View> to_read;
   for (const FoundTensor& found : AllTensors(document.view())) {
     if (!options.filter.takes(found.name, found.tensor)) continue;
-    rows.push_back(describe_tensor(found.tensor, found.name, found.tensor.field_path(), file));
+    rows.push_back(describe_tensor(found.tensor, found.name, file));
     if (options.hash || options.statistics) to_read.push_back(found.tensor);
   }
   ONNXMAP_TRY((options.statistics ? add_all_statistics : add_hashes)(rows, to_read, options));

@@ -1,4 +1,4 @@
-#include "ranges/abridgement.hpp"
+#include "ranges/structure.hpp"
 
 #include <algorithm>
 #include <new>
@@ -6,7 +6,6 @@
 
 #include "base/text.hpp"
 #include "base/try.hpp"
-#include "ranges/read_window.hpp"
 #include "schema/match.hpp"
 #include "schema/payload.hpp"
 #include "schema/tensor_holders.hpp"
@@ -26,20 +25,22 @@ constexpr std::uint64_t kept_of_damage = 8192;
 constexpr std::uint64_t most_of_another_format = std::uint64_t{1} << 20U;
 
 /// It only follows the way to the payloads. Whatever it copies is judged later, as any file is.
-class Abridger {
+class PayloadSplitter {
  public:
-  Abridger(const io::Content& file, const Limits& limits) noexcept
-      : window_(file), file_size_(file.size()), most_bytes_(limits.max_structure_bytes) {}
+  PayloadSplitter(ForwardReader& input, const Limits& limits) noexcept
+      : input_(&input), most_bytes_(limits.max_structure_bytes) {}
 
-  Result<Abridgement> run(MessageType root, std::uint32_t max_nesting) && {
-    ONNXMAP_TRY_SET(const Bytes start, window_.at(0, identifying_size));
+  Result<Structure> run(MessageType root, std::uint32_t max_nesting) && {
+    ONNXMAP_TRY_SET(const Bytes start, input_->at(0, identifying_size));
     out_.start.assign(start.data(), start.data() + std::min(start.size(), identifying_size));
     if (root == MessageType::model && appearance_of(start) == Appearance::known_format) {
       other_format_ = identify(start, root, "");
     }
-    ONNXMAP_TRY(add_message(root, file_size_, max_nesting));
+    if (const Result<void> added = add_message(root, input_->size(), max_nesting); !added) {
+      if (!is_cut_short()) return added.error();
+      keep_only_the_last_head();
+    }
     out_.copy.shrink_to_fit();
-    std::ranges::sort(out_.original_heads);
     return std::move(out_);
   }
 
@@ -47,7 +48,8 @@ class Abridger {
   Result<void> add_message(MessageType type, std::uint64_t end, std::uint32_t depth_left) {
     std::uint64_t open_groups = 0;
     while (at_ < end) {
-      ONNXMAP_TRY_SET(const Bytes next, window_.at(at_, wire::max_head_size));
+      ONNXMAP_TRY_SET(const Bytes next, read(wire::max_head_size));
+      if (next.empty()) break;
       const auto inside = static_cast<std::size_t>(std::min<std::uint64_t>(next.size(), end - at_));
       wire::Head head;
       if (wire::read_head(next.data(), next.data() + inside, head) != wire::Fault::none) {
@@ -58,16 +60,19 @@ class Abridger {
       if (length > end - at_ - head_bytes.size()) return add_damage(end);
       if (head.type == WireType::group_end && open_groups-- == 0) return add_damage(end);
       if (head.type == WireType::group_start) ++open_groups;
+      if (end == ForwardReader::unknown_size) {
+        outermost_ = {out_.copy.size(), at_, std::string(as_text(head_bytes)),
+                      at_ + head_bytes.size() + length};
+      }
 
       const FieldSpec* field = length >= least_payload_to_cut && open_groups == 0
                                    ? schema::field_of(type, head)
                                    : nullptr;
       if (field != nullptr && is_cut(type, *field, length)) {
-        ONNXMAP_TRY(add_shortened(head_bytes, [&] { return cut(length, true); }));
+        ONNXMAP_TRY(add_shortened(head, [&] { return cut(length); }));
       } else if (field != nullptr && schema::leads_to_tensors(*field) && depth_left != 0) {
-        ONNXMAP_TRY(add_shortened(head_bytes, [&] {
-          return add_message(field->value.message, at_ + length, depth_left - 1);
-        }));
+        ONNXMAP_TRY(add_shortened(
+            head, [&] { return add_message(field->value.message, at_ + length, depth_left - 1); }));
       } else if (other_format_ && type == MessageType::model && length > most_of_another_format) {
         return *other_format_;
       } else {
@@ -84,46 +89,40 @@ class Abridger {
     return length % std::max<std::size_t>(wire::fixed_size(field.wire_type()), 1) == 0;
   }
 
-  /// A delimited record whose content may lose bytes. Its length keeps its width where that is
-  /// legal.
+  /// A delimited record whose content may lose bytes.
   template <class AddContent>
-  Result<void> add_shortened(Bytes head, AddContent add_content) {
-    std::string original(as_text(head));
-    std::size_t tag_size = 1;
-    while (byte_at(&head[tag_size - 1]) >= varint_continues) ++tag_size;
-    const std::size_t width = std::min(original.size() - tag_size, wire::widest_padded_length);
-    const std::size_t head_position = out_.copy.size();
-    const std::size_t cuts_before = out_.cuts.size();
-
-    ONNXMAP_TRY(copy(tag_size));
-    ONNXMAP_TRY(cut(original.size() - tag_size - width, false));
-    ONNXMAP_TRY(copy(width));
-    const std::size_t body = out_.copy.size();
+  Result<void> add_shortened(const wire::Head& head, AddContent add_content) {
+    std::string original(as_text({head.begin, head.body}));
+    ONNXMAP_TRY(spend(original.size()));
+    const ShortenedCopy::OpenRecord record = out_.copy.open(head, at_);
+    at_ += original.size();
     ONNXMAP_TRY(add_content());
-    if (out_.cuts.size() == cuts_before) return {};
-
-    const std::string length = wire::encode_varint(out_.copy.size() - body, width);
-    std::ranges::copy(std::as_bytes(std::span(length)), &out_.copy[body - width]);
-    out_.original_heads.emplace_back(head_position, std::move(original));
+    if (out_.copy.size() - record.tag == original.size() + head.value) return {};
+    out_.copy.close(record);
+    out_.original_heads.emplace(record.tag, std::move(original));
     return {};
   }
 
   Result<void> add_damage(std::uint64_t end) {
+    if (end == ForwardReader::unknown_size) {
+      // It may have no end.
+      ONNXMAP_TRY_SET(const Bytes rest, read(2 * kept_of_damage));
+      end = at_ + std::min<std::uint64_t>(rest.size(), 2 * kept_of_damage);
+    }
     const std::uint64_t length = end - at_;
     if (length <= 2 * kept_of_damage) return copy(length);
     ONNXMAP_TRY(copy(kept_of_damage));
-    ONNXMAP_TRY(cut(length - 2 * kept_of_damage, false));
+    ONNXMAP_TRY(cut(length - 2 * kept_of_damage));
     return copy(kept_of_damage);
   }
 
-  Result<void> cut(std::uint64_t length, bool is_payload) {
-    if (length == 0) return {};
+  Result<void> cut(std::uint64_t length) {
     // A source may be far larger than memory, and so may the list of its cuts.
     constexpr std::size_t bookkeeping = 256;
     ONNXMAP_TRY(spend(bookkeeping));
-    out_.cuts.push_back({out_.copy.size(), {at_, length}, is_payload});
-    if (is_payload) window_.skip(at_, length);
+    input_->skip(at_, length);
     at_ += length;
+    out_.copy.append({}, at_);
     return {};
   }
 
@@ -132,12 +131,28 @@ class Abridger {
     while (length != 0) {
       constexpr std::uint64_t step = std::uint64_t{4} << 20U;
       const auto size = static_cast<std::size_t>(std::min(length, step));
-      ONNXMAP_TRY_SET(const Bytes next, window_.at(at_, size));
-      out_.copy.insert(out_.copy.end(), next.data(), next.data() + size);
+      ONNXMAP_TRY_SET(const Bytes next, read(size));
+      out_.copy.append(next.first(size), at_);
       at_ += size;
       length -= size;
     }
     return {};
+  }
+
+  Result<Bytes> read(std::size_t least) {
+    Result<Bytes> next = input_->at(at_, least);
+    if (!is_cut_short()) return next;
+    return Error(ErrorCode::truncated, "the stream is cut short");
+  }
+
+  bool is_cut_short() const noexcept { return input_->size() < outermost_.end; }
+
+  /// A stream has ended inside a record. Its head alone is the same damage as a cut file has.
+  void keep_only_the_last_head() {
+    std::erase_if(out_.original_heads,
+                  [&](const auto& head) { return head.first >= outermost_.position; });
+    out_.copy.truncate(outermost_.position);
+    out_.copy.append(std::as_bytes(std::span(outermost_.head)), outermost_.offset);
   }
 
   Result<void> spend(std::uint64_t bytes) {
@@ -154,44 +169,30 @@ class Abridger {
     return {};
   }
 
-  ReadWindow window_;
-  std::uint64_t file_size_;
+  ForwardReader* input_;
   std::uint64_t most_bytes_;
   std::uint64_t spent_ = 0;
   std::uint64_t at_ = 0;
   /// What the first bytes suggest. They prove nothing, since a model may start with any field.
   std::optional<Error> other_format_;
-  Abridgement out_;
+  /// The root's latest record, if the input's size could not vouch for it.
+  struct {
+    std::size_t position = 0;
+    std::uint64_t offset = 0;
+    std::string head;
+    std::uint64_t end = 0;
+  } outermost_;
+  Structure out_;
 };
 
 }  // namespace
 
-Result<Abridgement> Abridgement::of(const io::Content& file, MessageType root,
-                                    const Limits& limits) {
+Result<Structure> read_structure(ForwardReader& input, MessageType root, const Limits& limits) {
   try {
-    return Abridger(file, limits).run(root, limits.max_nesting);
+    return PayloadSplitter(input, limits).run(root, limits.max_nesting);
   } catch (const std::bad_alloc&) {
     return Error(ErrorCode::out_of_memory, "memory ran out while reading the structure");
   }
-}
-
-std::uint64_t Abridgement::offset_at(std::size_t position) const noexcept {
-  const auto later = std::ranges::upper_bound(cuts, position, {}, &Cut::position);
-  if (later == cuts.begin()) return position;
-  const Cut& last = later[-1];
-  return last.range.offset + last.range.length + (position - last.position);
-}
-
-std::optional<Range> Abridgement::payload_at(std::size_t position) const noexcept {
-  const auto cut = std::ranges::lower_bound(cuts, position, {}, &Cut::position);
-  if (cut == cuts.end() || cut->position != position || !cut->is_payload) return std::nullopt;
-  return cut->range;
-}
-
-const std::string* Abridgement::original_head_at(std::size_t position) const noexcept {
-  const auto head = std::ranges::lower_bound(original_heads, position, {},
-                                             [](const auto& each) { return each.first; });
-  return head != original_heads.end() && head->first == position ? &head->second : nullptr;
 }
 
 }  // namespace onnxmap::detail

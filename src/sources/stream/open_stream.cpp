@@ -1,0 +1,189 @@
+#include "stream/open_stream.hpp"
+
+#include <algorithm>
+#include <memory>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "base/text.hpp"
+#include "base/try.hpp"
+#include "open/opening.hpp"
+#include "open/ranged_input.hpp"
+#include "platform/scratch_file.hpp"
+#include "ranges/forward_reader.hpp"
+#include "ranges/structure.hpp"
+#include "stream/expander.hpp"
+#include "stream/plain_reader.hpp"
+#include "views/access.hpp"
+
+namespace onnxmap {
+
+namespace stream {
+
+namespace {
+
+/// The plain bytes of a stream, in an unnamed file or nowhere. In all else it stands for the source
+/// that they came from, if there is one.
+class SpooledSource final : public ByteSource {
+ public:
+  SpooledSource(std::optional<platform::File> file, std::shared_ptr<ByteSource> original) noexcept
+      : file_(std::move(file)), original_(std::move(original)) {}
+
+  Result<void> append(Bytes plain) {
+    if (file_) ONNXMAP_TRY(platform::write_to_scratch_file(*file_, size_, plain));
+    size_ += plain.size();
+    return {};
+  }
+
+  std::uint64_t size() const override { return size_; }
+  std::string identity() const override { return original_ ? original_->identity() : ""; }
+  bool is_thread_safe() const override { return !original_ || original_->is_thread_safe(); }
+  bool is_distant() const override { return original_ && original_->is_distant(); }
+
+  Result<std::uint64_t> read(std::span<const ReadRequest> requests) override {
+    if (!file_) return Error(ErrorCode::io_error, "the stream's weights were not kept");
+    std::uint64_t total = 0;
+    for (const auto& [offset, into] : requests) {
+      ONNXMAP_TRY_SET(const std::size_t got, platform::read_at(file_->descriptor(), offset, into));
+      total += got;
+    }
+    return total;
+  }
+
+  Result<std::shared_ptr<ByteSource>> open_data_file(std::string_view location) override {
+    if (original_) return original_->open_data_file(location);
+    return Error(ErrorCode::not_found,
+                 "the stream has no path, so it needs a base folder for its data files "
+                 "(--base-folder)");
+  }
+
+ private:
+  std::optional<platform::File> file_;
+  std::shared_ptr<ByteSource> original_;
+  std::uint64_t size_ = 0;
+};
+
+/// Lets the splitter of payloads read a stream. Every plain byte also goes to the spool, and to the
+/// reader of events if there is one.
+class StreamWindow final : public detail::ForwardReader {
+ public:
+  StreamWindow(const RawInput& input, SpooledSource& spool, PlainReader* events)
+      : ForwardReader(unknown_size),
+        input_(&input),
+        spool_(&spool),
+        events_(events),
+        expander_(input.options, input.size),
+        buffer_(buffer_size) {}
+
+  Result<Bytes> at(std::uint64_t offset, std::size_t least) override {
+    drop_before(offset);
+    while (window_.size() < least && size_ == unknown_size) {
+      // The next bytes overwrite these.
+      if (!window_.empty() && !is_joined_) joined_.assign(window_.begin(), window_.end());
+      if (is_joined_) joined_.erase(joined_.begin(), joined_.end() - std::ssize(window_));
+      is_joined_ = !window_.empty();
+      ONNXMAP_TRY_SET(window_, next_plain());
+      if (is_joined_) {
+        joined_.insert(joined_.end(), window_.begin(), window_.end());
+        window_ = joined_;
+      }
+      drop_before(offset);
+    }
+    ONNXMAP_TRY(check_structure(offset + std::min(least, window_.size()) - skipped_));
+    return window_;
+  }
+
+  void skip(std::uint64_t /*offset*/, std::uint64_t length) override { skipped_ += length; }
+
+ private:
+  void drop_before(std::uint64_t offset) noexcept {
+    const std::uint64_t ahead = spool_->size() - std::min(offset, spool_->size());
+    window_ =
+        window_.last(static_cast<std::size_t>(std::min<std::uint64_t>(window_.size(), ahead)));
+  }
+
+  /// None only at the end.
+  Result<Bytes> next_plain() {
+    ONNXMAP_TRY_SET(Bytes plain, expander_.next(unread_, has_ended_));
+    while (plain.empty() && !has_ended_) {
+      ONNXMAP_TRY_SET(const std::size_t got, input_->read(buffer_));
+      unread_ = Bytes(buffer_).first(got);
+      has_ended_ = got == 0;
+      ONNXMAP_TRY_SET(plain, expander_.next(unread_, has_ended_));
+    }
+    if (plain.empty()) size_ = spool_->size();
+    ONNXMAP_TRY(spool_->append(plain));
+    if (events_ != nullptr) ONNXMAP_TRY(events_->push(plain));
+    return plain;
+  }
+
+  Result<void> check_structure(std::uint64_t size) const {
+    const StreamLimits& limits = input_->options.limits;
+    if (size > limits.max_record) return too_much_to_hold(limits.max_record);
+    // A report spends hundreds of bytes on a message of two, so little structure comes for free.
+    constexpr std::uint64_t free_structure = std::uint64_t{4} << 20U;
+    return expander_.check_expansion(size, free_structure);
+  }
+
+  const RawInput* input_;
+  SpooledSource* spool_;
+  PlainReader* events_;
+  Expander expander_;
+  std::vector<std::byte> buffer_;
+  Bytes unread_;  ///< Of the buffer.
+  bool has_ended_ = false;
+  /// It ends with the latest plain byte.
+  Bytes window_;
+  /// Holds the window while that has bytes of more than one read.
+  std::vector<std::byte> joined_;
+  bool is_joined_ = false;
+  std::uint64_t skipped_ = 0;
+};
+
+}  // namespace
+
+Result<Document> open_document(const RawInput& input, const PayloadUse& use) {
+  std::optional<platform::File> file;
+  if (use.keep) {
+    Result<platform::File> made = platform::create_scratch_file();
+    if (!made) return input.named(made.error());
+    file = *std::move(made);
+  }
+  const auto spool = std::make_shared<SpooledSource>(std::move(file), input.source);
+  std::optional<PlainReader> events;
+  if (use.handler != nullptr) events.emplace(*use.handler, input.origin, input.options);
+
+  const MessageType type = input.options.message_type;
+  OpenOptions options = input.options.open;
+  StreamWindow window(input, *spool, events ? &*events : nullptr);
+  Result<detail::Structure> structure = detail::read_structure(window, type, options.limits);
+  const Result<io::Content> content = structure ? io::Content::of(spool) : structure.error();
+  if (!content)
+    return content.error().file().empty() ? input.named(content.error()) : content.error();
+
+  // The reading stops at damage, so a lazy model would silently lack the rest.
+  options.verify = Verify::eager;
+  Result<Document> document = detail::open_input(
+      std::make_unique<detail::RangedInput>(*content, *std::move(structure), input.origin, options),
+      type);
+  if (document && events) ONNXMAP_TRY(events->finish());
+  return document;
+}
+
+}  // namespace stream
+
+Result<Document> open_stream_document(const StreamInput& input, const StreamOptions& options) {
+  ONNXMAP_TRY_SET(const stream::RawInput raw, stream::RawInput::open(input, options));
+  return stream::open_document(raw, {});
+}
+
+Result<Model> open_stream(const StreamInput& input, const StreamOptions& options) {
+  if (options.message_type != MessageType::model) {
+    return Error(ErrorCode::invalid_argument, "use open_stream_document for another message");
+  }
+  ONNXMAP_TRY_SET(Document document, open_stream_document(input, options));
+  return detail::Access::model(std::move(document));
+}
+
+}  // namespace onnxmap

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+
+#include "onnxmap/stream.hpp"
+#include "open/origin.hpp"
+
+namespace onnxmap::stream {
+
+/// A stream's bytes as they come, compressed or not, and where they come from.
+struct ONNXMAP_API RawInput {
+  /// Checks the options too. On a FIFO, waits for a writer.
+  static Result<RawInput> open(const StreamInput& input, const StreamOptions& options);
+  /// The same for bytes that have no place, and that the caller brings.
+  static Result<RawInput> placeless(const StreamOptions& options);
+
+  /// Adds the stream's name to an error that has a reason alone.
+  Error named(const Error& error) const {
+    return {error.code(), error.reason(), {origin.given_path}};
+  }
+
+  detail::Origin origin{};
+  /// With absolute folders.
+  StreamOptions options{};
+  /// Waits for some bytes. Gives none only at the end.
+  std::function<Result<std::size_t>(std::span<std::byte> buffer)> read{};
+  /// Zero is unknown.
+  std::uint64_t size = 0;
+  /// Null unless the bytes come from one.
+  std::shared_ptr<ByteSource> source{};
+};
+
+}  // namespace onnxmap::stream

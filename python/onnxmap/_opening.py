@@ -296,7 +296,7 @@ def _place_of(source: Openable, options: OpenOptions) -> StrPath | Buffer | Sour
         return source.getvalue()  # It shares the bytes, and leaves the object free to be closed.
     if reads_by_requests(source):
         return OpenStoredFile(source)
-    if isinstance(source, ByteSource) or not isinstance(source, ReadableFile):
+    if isinstance(source, ByteSource | os.PathLike) or not isinstance(source, ReadableFile):
         return source
     return source_for(source)
 

@@ -42,7 +42,12 @@ Result<detail::Place> pages_of(const TensorView& tensor) {
 }
 
 Error not_in_a_file(const TensorView& tensor) {
-  return detail::tensor_error(tensor, ErrorCode::unsupported, "its data is in memory, not a file");
+  const bool is_streamed =
+      tensor.storage() != Storage::external && !detail::input_of(tensor).content().is_in_memory();
+  return detail::tensor_error(tensor, ErrorCode::unsupported,
+                              is_streamed ? "its data came through a pipe or compressed, so it "
+                                            "lies in no file; repack the model first"
+                                          : "its data is in memory, not a file");
 }
 
 /// Brings no data file in.

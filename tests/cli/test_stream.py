@@ -203,7 +203,8 @@ def test_every_verb_takes_a_stream(command, save, make_model, tmp_path, piped):
     kept = [numpy_helper.to_array(t) for t in onnx.load(tmp_path / "cut.onnx").graph.initializer]
     assert np.array_equal(kept, [numpy_helper.to_array(t) for t in model.graph.initializer[:2]])
     command("info", operand, "--html", tmp_path / "page.html", **how)
-    command.error("repack", operand, tmp_path / "skeleton.onnx", "--skeleton", **how)
+    refusal = command.error("repack", operand, tmp_path / "skeleton.onnx", "--skeleton", **how)
+    assert "repack the model first" in refusal
 
 
 def test_listing_and_hashing_need_no_disk(command, make_model, tmp_path):

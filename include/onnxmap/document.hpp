@@ -27,9 +27,6 @@ class ONNXMAP_API Document {
   /// Nothing in a file says what message it holds, so the caller does. A model must have a graph.
   static Result<Document> open(const Input& input, MessageType type,
                                const OpenOptions& options = {});
-  /// A source that does not `map` is read as `Loading::ranges` reads a file.
-  static Result<Document> open(std::shared_ptr<ByteSource> source, MessageType type,
-                               const OpenOptions& options = {});
 
   /// The root message.
   View view() const& noexcept;
@@ -65,10 +62,6 @@ class DocumentOf : public Document {
   static Result<DocumentOf> open(const Input& input, const OpenOptions& options = {}) {
     return open_as<DocumentOf>(input, options);
   }
-  static Result<DocumentOf> open(const std::shared_ptr<ByteSource>& source,
-                                 const OpenOptions& options = {}) {
-    return open_as<DocumentOf>(source, options);
-  }
 
   const Root& view() const& noexcept { return root_; }
   void view() const&& = delete;
@@ -78,8 +71,8 @@ class DocumentOf : public Document {
       : Document(std::move(document)),
         root_(Document::view().template as<Root>().value_or(Root())) {}
 
-  template <class Self, class From>
-  static Result<Self> open_as(const From& input, const OpenOptions& options) {
+  template <class Self>
+  static Result<Self> open_as(const Input& input, const OpenOptions& options) {
     Result<Document> document = Document::open(input, Root::static_type, options);
     if (!document) return document.error();
     return Self(*std::move(document));

@@ -17,15 +17,10 @@ namespace onnxmap {
 /// An open ONNX model: a `Document`, with the accessors of `ModelView`.
 class Model : public DocumentOf<ModelView> {
  public:
-  /// Maps a file or part of a descriptor, or takes bytes in memory. Opens no data file, and holds
-  /// the model to no rule but that it has a graph.
+  /// Maps a file or part of a descriptor, or takes memory or a `ByteSource`. Opens no data file,
+  /// and holds the model to no rule but that it has a graph.
   static Result<Model> open(const Input& input, const OpenOptions& options = {}) {
     return open_as<Model>(input, options);
-  }
-  /// A source that does not `map` is read as `Loading::ranges` reads a file.
-  static Result<Model> open(const std::shared_ptr<ByteSource>& source,
-                            const OpenOptions& options = {}) {
-    return open_as<Model>(source, options);
   }
 
   std::int64_t ir_version() const noexcept { return view().ir_version(); }

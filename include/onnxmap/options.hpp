@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string_view>
 #include <variant>
@@ -23,8 +24,11 @@ struct Descriptor {
   std::optional<std::uint64_t> length{};  ///< By default, to the end of the file.
 };
 
-/// What can be opened.
-using Input = std::variant<std::filesystem::path, Descriptor, Memory>;
+class ByteSource;
+
+/// What can be opened. A `ByteSource` that does not `map` is read as `Loading::ranges` reads a
+/// file.
+using Input = std::variant<std::filesystem::path, Descriptor, Memory, std::shared_ptr<ByteSource>>;
 
 enum class Verify : std::uint8_t {
   eager,  ///< `open` checks the whole encoding once, skipping payloads.

@@ -5,7 +5,6 @@
 
 #include "base/sizes.hpp"
 #include "check/rules.hpp"
-#include "onnxmap/all_tensors.hpp"
 #include "open/input.hpp"
 #include "views/access.hpp"
 
@@ -20,11 +19,7 @@ void check_root(checking::Context& context, const View& root) {
   if (const auto graph = root.as<GraphView>()) {
     return enter_graph(context, body, *graph, checking::GraphRole::main);
   }
-  if (const auto sparse = root.as<SparseTensorView>()) return check_sparse_tensor(context, *sparse);
-  if (const auto sequence = root.as<SequenceView>()) return check_sequence(context, *sequence);
-  if (const auto map = root.as<MapView>()) return check_map(context, *map);
-  if (const auto optional = root.as<OptionalView>()) return check_optional(context, *optional);
-  for (const FoundTensor& found : AllTensors(root)) check_tensor(context, found.tensor);
+  check_values(context, root);
 }
 
 }  // namespace

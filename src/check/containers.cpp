@@ -7,6 +7,7 @@
 
 #include "check/rules.hpp"
 #include "tensor/shape.hpp"
+#include "views/walk.hpp"
 
 namespace onnxmap::checking {
 
@@ -47,31 +48,11 @@ bool is_key_type(DataType type) noexcept {
          (spec->kind == signed_int || spec->kind == unsigned_int || spec->kind == text);
 }
 
-}  // namespace
-
-void check_sequence(Context& context, const SequenceView& sequence) {
-  check_kind(context, sequence, sequence.elem_type(), kind_counts(sequence), false);
-  for (const TensorView each : sequence.tensor_values()) check_tensor(context, each);
-  for (const SparseTensorView each : sequence.sparse_tensor_values()) {
-    check_sparse_tensor(context, each);
-  }
-  for (const SequenceView each : sequence.sequence_values()) check_sequence(context, each);
-  for (const MapView each : sequence.map_values()) check_map(context, each);
-  for (const OptionalView each : sequence.optional_values()) check_optional(context, each);
-}
-
 void check_optional(Context& context, const OptionalView& optional) {
   const KindCounts counts{optional.has_tensor_value(), optional.has_sparse_tensor_value(),
                           optional.has_sequence_value(), optional.has_map_value(),
                           optional.has_optional_value()};
   check_kind(context, optional, optional.elem_type(), counts, optional.has_elem_type());
-  if (optional.has_tensor_value()) check_tensor(context, optional.tensor_value());
-  if (optional.has_sparse_tensor_value()) {
-    check_sparse_tensor(context, optional.sparse_tensor_value());
-  }
-  if (optional.has_sequence_value()) check_sequence(context, optional.sequence_value());
-  if (optional.has_map_value()) check_map(context, optional.map_value());
-  if (optional.has_optional_value()) check_optional(context, optional.optional_value());
 }
 
 void check_map(Context& context, const MapView& map) {
@@ -88,11 +69,31 @@ void check_map(Context& context, const MapView& map) {
   if (!map.has_values()) return fault("values", "the map has no values");
 
   const SequenceView values = map.values();
-  check_sequence(context, values);
   const std::size_t key_count = map.keys_size() + map.string_keys_size();
   const std::size_t value_count = count_of_kind(kind_counts(values), values.elem_type());
   if (key_count != value_count) {
     fault("values", concat("the map has ", key_count, " keys, but ", value_count, " values"));
+  }
+}
+
+}  // namespace
+
+void check_values(Context& context, const View& root) {
+  using Type = MessageType;
+  const auto stops =
+      detail::set_of(Type::tensor, Type::sparse_tensor, Type::sequence, Type::map, Type::optional);
+  for (detail::Walk walk(root, stops); walk.next();) {
+    const MessageView& found = walk.message();
+    if (const auto tensor = found.as<TensorView>()) check_tensor(context, *tensor);
+    if (const auto map = found.as<MapView>()) check_map(context, *map);
+    if (const auto optional = found.as<OptionalView>()) check_optional(context, *optional);
+    if (const auto sequence = found.as<SequenceView>()) {
+      check_kind(context, *sequence, sequence->elem_type(), kind_counts(*sequence), false);
+    }
+    if (const auto sparse = found.as<SparseTensorView>()) {
+      check_sparse_tensor(context, *sparse);
+      walk.skip();
+    }
   }
 }
 

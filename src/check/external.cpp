@@ -52,12 +52,9 @@ void check_file_opens(Context& context, const View& user, std::string_view what,
   context.report.passes(Result<void>(detail::error_at(user, file.error().code(), reason)));
 }
 
-/// Gives the `length` entry that counts, if there is one.
-std::string_view check_entries(Context& context, const TensorView& tensor) {
-  std::string_view length;
+void check_entries(Context& context, const TensorView& tensor) {
   StringStringEntryView location;
   for (const StringStringEntryView entry : tensor.external_data()) {
-    if (entry.key() == "length") length = entry.value();
     if (entry.key() == "location") {
       // Some reader may take the one that this replaces.
       if (location.exists() && context.options.data_files) {
@@ -70,19 +67,19 @@ std::string_view check_entries(Context& context, const TensorView& tensor) {
         FindingCode::bad_external_data, {entry, "key"},
         concat("the key ", quote(entry.key()), " is unknown, and ONNX Runtime refuses it"));
   }
-  return length;
 }
 
 }  // namespace
 
 bool check_external_data(Context& context, const TensorView& tensor) {
-  const std::string_view length = check_entries(context, tensor);
+  check_entries(context, tensor);
   const Result<ExternalData> data = tensor.external();
   if (!context.report.passes(data)) return false;
   const Result<std::uint64_t> size = tensor.byte_size();
   if (!context.report.passes(size)) return false;
 
   // Readers differ on a stated length of zero, so it counts as stated.
+  const std::string_view length = detail::entries_of(tensor).length.value_or("");
   const bool says_zero = !length.empty() && length.find_first_not_of('0') == std::string_view::npos;
   if (const std::uint64_t stated = says_zero ? 0 : data->length; stated != *size) {
     return context.report.passes(

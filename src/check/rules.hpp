@@ -10,7 +10,6 @@
 #include "check/reporter.hpp"
 #include "check/scope.hpp"
 #include "onnxmap/check.hpp"
-#include "onnxmap/containers.hpp"
 #include "onnxmap/model_view.hpp"
 #include "onnxmap/version.hpp"
 #include "open/data_files.hpp"
@@ -75,8 +74,7 @@ bool check_external_data(Context& context, const TensorView& tensor);
 void check_engine_file(Context& context, const NodeView& node);
 void check_sparse_tensor(Context& context, const SparseTensorView& sparse);
 
-void check_sequence(Context& context, const SequenceView& sequence);
-void check_map(Context& context, const MapView& map);
-void check_optional(Context& context, const OptionalView& optional);
+/// The tensors and containers at or below a message that is no graph.
+void check_values(Context& context, const View& root);
 
 }  // namespace onnxmap::checking

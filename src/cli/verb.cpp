@@ -1,7 +1,5 @@
 #include "cli/verb.hpp"
 
-#include <charconv>
-#include <system_error>
 #include <utility>
 
 #include "base/sizes.hpp"
@@ -9,14 +7,6 @@
 #include "platform/path.hpp"
 
 namespace onnxmap::cli {
-
-std::optional<std::uint64_t> parse_number(std::string_view text) {
-  std::uint64_t number = 0;
-  const char* const end = text.data() + text.size();
-  const std::from_chars_result parsed = std::from_chars(text.data(), end, number);
-  if (parsed.ec != std::errc() || parsed.ptr != end) return std::nullopt;
-  return number;
-}
 
 void Arguments::set(const Parameter& parameter, std::vector<std::string> values) {
   if (parameter.kind == ValueKind::file) files_.insert(files_.end(), values.begin(), values.end());

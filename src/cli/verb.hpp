@@ -41,9 +41,6 @@ struct Parameter {
   bool is_operand() const noexcept { return !name.starts_with('-'); }
 };
 
-/// Nothing unless the text is all decimal digits, and fits.
-std::optional<std::uint64_t> parse_number(std::string_view text);
-
 /// The values that a user gave, already held to their parameters' kinds and choices.
 class Arguments {
  public:

@@ -4,6 +4,7 @@
 #include <limits>
 #include <utility>
 
+#include "base/decimal.hpp"
 #include "base/text.hpp"
 #include "base/try.hpp"
 #include "cli/notices.hpp"
@@ -73,8 +74,8 @@ Result<RepackOptions> repack_options(const Arguments& arguments) {
   ONNXMAP_TRY_SET(options.metadata, arguments.pairs(set_metadata_option));
   ONNXMAP_TRY_SET(const auto dims, arguments.pairs(set_dim_option, true));
   for (const auto& [name, text] : dims) {
-    const std::optional<std::uint64_t> size = parse_number(text);
-    if (!size || !std::in_range<std::int64_t>(*size)) {
+    const std::optional<std::uint64_t> size = detail::decimal(text);
+    if (!size) {
       return Error(ErrorCode::invalid_argument, detail::quote(text) + " is not a dimension's size");
     }
     options.dims[name] = static_cast<std::int64_t>(*size);

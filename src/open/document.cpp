@@ -28,7 +28,20 @@ namespace {
 
 using detail::concat;
 
+Error in_file(const Error& error, const detail::Origin& origin) {
+  return {error.code(), error.reason(), {origin.given_path}};
+}
+
 // Each fills in the origin as it goes.
+
+Result<io::Content> load_input(const std::shared_ptr<ByteSource>& source,
+                               const OpenOptions& /*options*/, detail::Origin& origin) {
+  origin.given_path = source ? source->name() : "";
+  origin.is_file = true;
+  Result<io::Content> content = io::Content::of(source);
+  if (content) return content;
+  return in_file(content.error(), origin);
+}
 
 Result<io::Content> load_input(const Memory& memory, const OpenOptions& /*options*/,
                                detail::Origin& /*origin*/) {
@@ -100,10 +113,6 @@ Result<void> require_content(const detail::Source& source) {
   return detail::no_graph_error(file);
 }
 
-Error in_file(const Error& error, const detail::Origin& origin) {
-  return {error.code(), error.reason(), {origin.given_path}};
-}
-
 Result<Document> open_content(io::Content content, MessageType type, detail::Origin origin,
                               const OpenOptions& options) {
   OpenOptions anchored = detail::with_anchored_folders(options);
@@ -159,16 +168,6 @@ Result<Document> Document::open(const Input& input, MessageType type, const Open
   const auto load = [&](const auto& from) { return load_input(from, options, origin); };
   ONNXMAP_TRY_SET(io::Content content, std::visit(load, input));
   return open_content(std::move(content), type, std::move(origin), options);
-}
-
-Result<Document> Document::open(std::shared_ptr<ByteSource> source, MessageType type,
-                                const OpenOptions& options) {
-  ONNXMAP_TRY(detail::require_sensible(type, options));
-  detail::Origin origin{.given_path = source ? source->name() : "", .is_file = true};
-  origin.note_surroundings(options.external);
-  Result<io::Content> content = io::Content::of(std::move(source));
-  if (!content) return in_file(content.error(), origin);
-  return open_content(*std::move(content), type, std::move(origin), options);
 }
 
 View Document::view() const& noexcept { return View(source_->root()); }

@@ -21,6 +21,7 @@
 #include "open/left_out_weights.hpp"
 #include "platform/path.hpp"
 #include "platform/system_error.hpp"
+#include "tensor/place.hpp"
 #include "views/access.hpp"
 #include "views/walk.hpp"
 #include "weights/outside_tensors.hpp"
@@ -90,12 +91,7 @@ Error unresolved(const KeptFile& file, bool is_renamed, std::string_view obstacl
 }  // namespace
 
 std::string_view location_of(const TensorView& tensor) {
-  std::string_view location;
-  if (tensor.storage() != Storage::external) return location;
-  for (const StringStringEntryView entry : tensor.external_data()) {
-    if (entry.key() == "location") location = entry.value();
-  }
-  return location;
+  return tensor.storage() == Storage::external ? detail::entries_of(tensor).location : "";
 }
 
 Locations locations_in(const View& root) {

@@ -1,5 +1,3 @@
-#include "write/merge_initializers.hpp"
-
 #include <map>
 #include <set>
 #include <string_view>
@@ -8,6 +6,7 @@
 #include "base/try.hpp"
 #include "views/walk.hpp"
 #include "wire/encode.hpp"
+#include "write/changes.hpp"
 #include "write/equal_tensors.hpp"
 #include "write/quantizer_inputs.hpp"
 #include "write/storage.hpp"

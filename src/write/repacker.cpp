@@ -17,15 +17,12 @@
 #include "write/changes.hpp"
 #include "write/external_layout.hpp"
 #include "write/layouts.hpp"
-#include "write/merge_initializers.hpp"
 #include "write/output.hpp"
 #include "write/padding.hpp"
 #include "write/publication.hpp"
 #include "write/skeleton.hpp"
 #include "write/splice.hpp"
-#include "write/stated_types.hpp"
 #include "write/storage.hpp"
-#include "write/swap_weights.hpp"
 
 namespace onnxmap::write {
 

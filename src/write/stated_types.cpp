@@ -1,5 +1,3 @@
-#include "write/stated_types.hpp"
-
 #include <optional>
 #include <set>
 #include <string_view>
@@ -10,6 +8,7 @@
 #include "tensor/shape.hpp"
 #include "views/access.hpp"
 #include "views/walk.hpp"
+#include "write/changes.hpp"
 
 namespace onnxmap::write {
 

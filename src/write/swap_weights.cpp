@@ -1,5 +1,3 @@
-#include "write/swap_weights.hpp"
-
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>

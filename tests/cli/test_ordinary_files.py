@@ -116,6 +116,20 @@ def test_a_model_goes_only_where_its_engine_is(command, save, compiled, job):
     command("check", line[-1])
 
 
+@pytest.mark.parametrize("holder", ["training graph", "default"])
+def test_an_engine_file_counts_wherever_its_node_is(command, save, compiled, holder):
+    model = compiled(0, b"context.bin")
+    if holder == "default":
+        function = model.functions.add(name="F", domain="local")
+        function.attribute_proto.append(helper.make_attribute("body", model.graph))
+    else:
+        model.training_info.add().algorithm.CopyFrom(model.graph)
+    del model.graph.node[:]
+    path, engine = save(model), save(b"engine", "context.bin")
+    assert "choose another name" in command.error("repack", path, engine, "--overwrite")
+    assert engine.read_bytes() == b"engine"
+
+
 def test_an_engine_file_is_not_replaced(command, save, compiled, small):
     model = compiled(0, b"context.bin")
     model.graph.initializer.append(numpy_helper.from_array(np.ones(999), "w"))

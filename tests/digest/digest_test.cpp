@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "digest/sha256.hpp"
+#include "digest/hasher.hpp"
 #include "onnxmap/checksums.hpp"
 #include "onnxmap/model.hpp"
 #include "support/encode.hpp"
@@ -11,7 +11,7 @@ namespace onnxmap::test {
 namespace {
 
 TEST(Sha256, TakesPiecesAndStartsAfresh) {
-  detail::Sha256 hash;
+  detail::Hasher hash;
   hash.update(in_memory("a").bytes);
   hash.update(in_memory("bc").bytes);
   EXPECT_EQ(*hash.finish(), "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");

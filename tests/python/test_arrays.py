@@ -176,6 +176,21 @@ def test_segments(opened, make_model):
     assert raised.value.code == "bad_segment"
 
 
+@pytest.mark.parametrize(
+    ("data_type", "values"),
+    [(TensorProto.STRING, ["a", "b", "c", "d"]), (TensorProto.INT4, [-8, 7, 0, -1])],
+)
+def test_segments_of_strings_and_of_parts_of_bytes(opened, make_model, data_type, values):
+    def segment(begin, end):
+        tensor = helper.make_tensor("w", data_type, [end - begin], values[begin:end])
+        tensor.dims[:] = [2, 2]
+        tensor.segment.begin, tensor.segment.end = begin, end
+        return tensor
+
+    graph = opened(make_model(initializer=[segment(1, 4), segment(0, 1)])).graph
+    assert graph.assemble("w").tolist() == [values[:2], values[2:]]
+
+
 class VersionedTensor(ctypes.Structure):
     """DLPack's DLManagedTensorVersioned."""
 

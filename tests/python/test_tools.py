@@ -184,8 +184,9 @@ def test_a_wrong_argument_is_named(model_path, tmp_path):
         onnxmap.open_as(model_path, onnxmap.TensorProto)
     with pytest.raises(TypeError, match="metadata must be str"):
         onnxmap.repack(model_path, tmp_path / "out.onnx", metadata={"a": 1})
-    with pytest.raises(ValueError, match="no initializer is named"):
+    with pytest.raises(onnxmap.Error, match="no initializer is named") as raised:
         onnxmap.open(model_path).graph.assemble("v")
+    assert raised.value.code == "unknown_name"
 
 
 def test_the_callers_prepacking_setting_stands(save, matmul):

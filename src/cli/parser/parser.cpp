@@ -10,6 +10,7 @@
 #include <string_view>
 #include <system_error>
 
+#include "base/decimal.hpp"
 #include "base/secrets.hpp"
 #include "base/sizes.hpp"
 #include "onnxmap/escape.hpp"
@@ -26,7 +27,7 @@ std::string objection(const Parameter& parameter, const std::string& value) {
   if (!parameter.choices.empty() && std::ranges::count(parameter.choices, value) == 0) {
     return quoted + " is not one of " + CLI::detail::join(parameter.choices, ", ");
   }
-  if (parameter.kind == ValueKind::number && !parse_number(value)) {
+  if (parameter.kind == ValueKind::number && !detail::decimal(value)) {
     return quoted + " is not a whole number";
   }
   if (parameter.kind == ValueKind::size && !detail::parse_size(value)) {
@@ -77,7 +78,7 @@ bool may_hold_a_secret(std::string_view argument) {
   const std::size_t colon = argument.find(':');
   if (colon == std::string_view::npos || colon == 1) return false;
   const std::string_view rest = argument.substr(colon + 1);
-  return rest.empty() || rest.size() > 2 || !parse_number(rest);
+  return rest.empty() || rest.size() > 2 || !detail::decimal(rest);
 }
 
 /// A complaint quotes arguments, and a misplaced one may be a signed URL or part of a header.

@@ -55,7 +55,7 @@ Result<void> PayloadHashes::on_chunk(const PayloadChunk& chunk) {
   }
   const bool replaces = std::exchange(field.begun, true) && chunk.offset == 0;
   for (Candidate& candidate : field.candidates) {
-    if (replaces) candidate.hasher = detail::Sha256();
+    if (replaces) candidate.hasher = detail::Hasher();
     if (!candidate.sound) continue;
     const Result<Bytes> bytes =
         candidate.decoder ? candidate.decoder->decode(chunk.bytes) : chunk.bytes;
@@ -81,7 +81,7 @@ Result<std::string> PayloadHashes::finish(const StreamedTensor& streamed) {
   if (!streamed.payload) return streamed.payload.error();
   const TensorView& tensor = streamed.tensor;
   FieldHashes& field = tensors_[tensor.offset()][streamed.payload->field];
-  if (field.candidates.empty()) return detail::Sha256().finish();
+  if (field.candidates.empty()) return detail::Hasher().finish();
 
   for (Candidate& candidate : field.candidates) {
     if (candidate.decoder && !decode_alike(candidate.type, tensor.data_type())) continue;

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "digest/sha256.hpp"
+#include "digest/hasher.hpp"
 #include "onnxmap/stream.hpp"
 
 namespace onnxmap::report {
@@ -27,7 +27,7 @@ class PayloadHashes final : public StreamHandler {
     DataType type{};
     /// None for `raw_data`.
     std::optional<PayloadDecoder> decoder{};
-    detail::Sha256 hasher{};
+    detail::Hasher hasher{};
     Result<void> sound{};
   };
   struct FieldHashes {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/try.hpp"
-#include "digest/sha256.hpp"
+#include "digest/hasher.hpp"
 #include "onnxmap/all_tensors.hpp"
 #include "onnxmap/weight_stream.hpp"
 #include "print/output.hpp"
@@ -73,7 +73,7 @@ Result<void> add_hashes(std::span<TensorRow> rows, std::span<const View> tensors
     total += rows[i].bytes.value_or(0);
   }
   std::uint64_t done = 0;
-  detail::Sha256 hasher;
+  detail::Hasher hasher;
   for (const Result<WeightChunk>& chunk : WeightStream(to_read)) {
     if (!chunk) return chunk.error();
     hasher.update(chunk->bytes);
@@ -88,10 +88,10 @@ Result<void> add_hashes(std::span<TensorRow> rows, std::span<const View> tensors
 /// The same, with any hashes made in the one pass.
 Result<void> add_all_statistics(std::span<TensorRow> rows, std::span<const View> tensors,
                                 const TensorOptions& options) {
-  detail::Sha256 hasher;
+  detail::Hasher hasher;
   Result<void> hashed;
   const auto hash = [&](const WeightChunk& chunk) {
-    if (chunk.offset == 0) hasher = detail::Sha256();
+    if (chunk.offset == 0) hasher = detail::Hasher();
     hasher.update(chunk.bytes);
     if (!chunk.last) return;
     const Result<std::string> digest = hasher.finish();

@@ -14,10 +14,11 @@ namespace onnxmap {
 namespace {
 
 Result<std::uint64_t> parse_entry_number(const TensorView& tensor, std::string_view key,
-                                         std::string_view text) {
-  if (const std::optional<std::uint64_t> number = detail::decimal(text)) return *number;
+                                         std::optional<std::string_view> text) {
+  if (!text) return 0;
+  if (const std::optional<std::uint64_t> number = detail::decimal(*text)) return *number;
   return detail::tensor_error(tensor, ErrorCode::bad_external_data,
-                              detail::concat("the external ", key, " ", detail::quote(text),
+                              detail::concat("the external ", key, " ", detail::quote(*text),
                                              " is not a plain decimal number below 2^63"));
 }
 
@@ -50,31 +51,32 @@ Result<void> detail::require_held(const TensorView& tensor, const ExternalData& 
                                                        " bytes; download or copy it again")});
 }
 
+detail::ExternalEntries detail::entries_of(const TensorView& tensor) noexcept {
+  ExternalEntries entries;
+  for (const StringStringEntryView entry : tensor.external_data()) {
+    const std::string_view key = entry.key();
+    if (key == "location") entries.location = entry.value();
+    if (key == "offset") entries.offset = entry.value();
+    if (key == "length") entries.length = entry.value();
+    if (key == "checksum") entries.checksum = entry.value();
+  }
+  return entries;
+}
+
 Result<ExternalData> TensorView::external() const {
   if (storage() != Storage::external) {
     return detail::tensor_error(*this, ErrorCode::invalid_argument, "its data is not external");
   }
-  ExternalData data;
-  std::string_view offset_text = "0";
-  std::string_view length_text = "0";
-  for (const StringStringEntryView entry : external_data()) {
-    const std::string_view key = entry.key();
-    if (key == "location") data.location = entry.value();
-    if (key == "offset") offset_text = entry.value();
-    if (key == "length") length_text = entry.value();
-    if (key == "checksum") data.checksum = entry.value();
-  }
-  if (data.location.empty()) {
+  const detail::ExternalEntries entries = detail::entries_of(*this);
+  if (entries.location.empty()) {
     return detail::tensor_error(*this, ErrorCode::bad_external_data,
                                 "its data is external, but it has no location");
   }
-  ONNXMAP_TRY_SET(const std::uint64_t start, parse_entry_number(*this, "offset", offset_text));
-  Result<std::uint64_t> length = parse_entry_number(*this, "length", length_text);
+  ONNXMAP_TRY_SET(const std::uint64_t start, parse_entry_number(*this, "offset", entries.offset));
+  Result<std::uint64_t> length = parse_entry_number(*this, "length", entries.length);
   if (length && *length == 0) length = byte_size();
   if (!length) return length.error();
-  data.offset = start;
-  data.length = *length;
-  return data;
+  return ExternalData{entries.location, start, *length, entries.checksum};
 }
 
 Result<detail::Place> detail::external_place(const TensorView& tensor, const Layout& layout) {

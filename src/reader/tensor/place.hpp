@@ -1,5 +1,8 @@
 #pragma once
 
+#include <optional>
+#include <string_view>
+
 #include "onnxmap/bytes.hpp"
 #include "onnxmap/result.hpp"
 #include "onnxmap/tensor.hpp"
@@ -47,5 +50,15 @@ ONNXMAP_API Error read_error(const TensorView& tensor, const Error& cause);
 /// Whether the view came from the stream reader, which keeps no payloads.
 bool is_from_a_stream(const TensorView& tensor) noexcept;
 Error streamed_error(const TensorView& tensor);
+
+/// A tensor's `external_data` as it is written, which may be wrong in any way. The last of a key
+/// counts.
+struct ExternalEntries {
+  std::string_view location{""};
+  std::optional<std::string_view> offset;
+  std::optional<std::string_view> length;
+  std::string_view checksum{""};
+};
+ExternalEntries entries_of(const TensorView& tensor) noexcept;
 
 }  // namespace onnxmap::detail

@@ -20,8 +20,7 @@ bool is_plain_constant(const NodeView& node, const AttributeView& attribute) noe
   constexpr std::string_view names[] = {"value_float", "value_floats", "value_int",
                                         "value_ints",  "value_string", "value_strings"};
   const std::string_view name = attribute.name();
-  return name.starts_with("value_") && std::ranges::count(names, name) != 0 &&
-         constant_attribute(node, name) == attribute &&
+  return std::ranges::count(names, name) != 0 && constant_attribute(node, name) == attribute &&
          detail::plain_type_of(attribute) != DataType::undefined;
 }
 
@@ -30,6 +29,8 @@ bool is_plain_constant(const NodeView& node, const AttributeView& attribute) noe
 std::optional<std::string_view> detail::constant_output(const Walk& walk) noexcept {
   const std::span<const Walk::Level> levels = walk.levels();
   const std::optional<AttributeView> attribute = walk.message().as<AttributeView>();
+  // Few attributes get past this, and a walk meets them all.
+  if (attribute && !attribute->name().starts_with("value_")) return std::nullopt;
   const bool is_sparse = levels.size() > 1 && levels[levels.size() - 2].view.message_type() ==
                                                   MessageType::sparse_tensor;
   const std::size_t up = attribute ? 1 : is_sparse ? 3 : 2;

@@ -1,6 +1,5 @@
 #include "onnxmap/checksums.hpp"
 
-#include <algorithm>
 #include <map>
 #include <optional>
 #include <string>
@@ -26,18 +25,12 @@ namespace {
 using FileDigests = std::map<const DataFile*, Result<std::string>>;
 
 Result<std::string> sha1_of(const io::Content& file) {
-  Hasher hasher(EVP_sha1());
+  Hasher hasher(Hasher::Algorithm::sha1);
   ONNXMAP_TRY(file.visit(0, file.size(), [&](Bytes part) {
     hasher.update(part);
     return Result<void>();
   }));
   return hasher.finish();
-}
-
-bool is_same_hex(std::string_view stated, std::string_view lower_case) {
-  return std::ranges::equal(stated, lower_case, {}, [](char digit) {
-    return digit >= 'A' && digit <= 'F' ? static_cast<char>(digit - 'A' + 'a') : digit;
-  });
 }
 
 /// Nothing if it matches, or if the file is not there, which is for `check` to report.
@@ -57,7 +50,7 @@ std::optional<Finding> checksum_finding(const TensorView& tensor, FileDigests& d
   if (!digests.contains(*file)) digests.emplace(*file, sha1_of((*file)->content));
   const Result<std::string>& found = digests.at(*file);
   if (!found) return finding(FindingCode::unreadable_data_file, found.error().reason());
-  if (is_same_hex(data->checksum, *found)) return std::nullopt;
+  if (lower_case(data->checksum) == *found) return std::nullopt;
   return finding(
       FindingCode::checksum_mismatch,
       concat("its SHA-1 is ", *found, ", but the checksum says ", quote(data->checksum)));

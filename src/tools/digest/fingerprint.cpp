@@ -15,7 +15,7 @@
 #include "base/error_kinds.hpp"
 #include "base/text.hpp"
 #include "base/try.hpp"
-#include "digest/sha256.hpp"
+#include "digest/hasher.hpp"
 #include "io/fork_safe_mutex.hpp"
 #include "io/known_file.hpp"
 #include "io/per_process.hpp"
@@ -64,7 +64,7 @@ std::uint64_t total_of(const Payloads& payloads) noexcept {
 }
 
 Result<std::string> digest_of(std::string_view text, std::size_t digits, Bytes more = {}) {
-  Sha256 hasher;
+  Hasher hasher;
   hasher.update(std::as_bytes(std::span(text)));
   hasher.update(more);
   ONNXMAP_TRY_SET(const std::string digest, hasher.finish());
@@ -207,7 +207,7 @@ class MarkedFile {
     }
 
     const io::Content& file;
-    Sha256 hasher{};
+    Hasher hasher{};
     Result<void> outcome{};
   };
 

@@ -1,20 +1,21 @@
 #include "digest/hasher.hpp"
 
+#include <openssl/evp.h>
+
 #include <array>
 #include <span>
 #include <string_view>
 
-#include "digest/sha256.hpp"
-
 namespace onnxmap::detail {
 
-Hasher::Hasher(const EVP_MD* algorithm) noexcept
+Hasher::Hasher(Algorithm algorithm) noexcept
     : algorithm_(algorithm), context_(EVP_MD_CTX_new(), EVP_MD_CTX_free) {
   restart();
 }
 
 void Hasher::restart() noexcept {
-  sound_ = context_ && EVP_DigestInit_ex(context_.get(), algorithm_, nullptr) == 1;
+  const EVP_MD* const method = algorithm_ == Algorithm::sha1 ? EVP_sha1() : EVP_sha256();
+  sound_ = context_ && EVP_DigestInit_ex(context_.get(), method, nullptr) == 1;
 }
 
 void Hasher::update(Bytes bytes) noexcept {
@@ -35,14 +36,5 @@ Result<std::string> Hasher::finish() {
   }
   return hex;
 }
-
-Sha256::Sha256() : hasher_(std::make_unique<Hasher>(EVP_sha256())) {}
-Sha256::Sha256(Sha256&& other) noexcept = default;
-Sha256& Sha256::operator=(Sha256&& other) noexcept = default;
-Sha256::~Sha256() = default;
-
-void Sha256::update(Bytes bytes) noexcept { hasher_->update(bytes); }
-
-Result<std::string> Sha256::finish() { return hasher_->finish(); }
 
 }  // namespace onnxmap::detail

@@ -3,7 +3,6 @@
 
 #include "base/text.hpp"
 #include "base/try.hpp"
-#include "cpu/arithmetic.hpp"
 #include "safetensors/header.hpp"
 #include "tensor/shape.hpp"
 
@@ -16,17 +15,13 @@ Error entry_error(const Entry& entry, ErrorCode code, std::string_view reason) {
 }
 
 Result<std::uint64_t> size_of(const Entry& entry) {
-  if (std::ranges::count(entry.shape, 0U) != 0) return 0;
-  std::int64_t count = 1;
-  bool overflows = false;
-  for (const std::uint64_t dim : entry.shape) {
-    overflows |= platform::multiply_overflows(count, dim, count);
-  }
+  const std::optional<std::uint64_t> count = detail::product_of(entry.shape);
   const unsigned bits = bit_width(entry.type);
   const std::optional<std::uint64_t> size =
-      overflows ? std::nullopt : detail::packed_size(static_cast<std::uint64_t>(count), bits);
-  if (!size) return entry_error(entry, ErrorCode::bad_shape, "its shape overflows 63 bits");
-  if (count % 8 * bits % 8 == 0) return *size;
+      count ? detail::packed_size(*count, bits) : std::nullopt;
+  if (!count || !size)
+    return entry_error(entry, ErrorCode::bad_shape, "its shape overflows 63 bits");
+  if (*count % 8 * bits % 8 == 0) return *size;
   return entry_error(entry, ErrorCode::bad_shape, "its elements do not fill whole bytes");
 }
 

@@ -111,7 +111,7 @@ Result<Model> describe_file(const Result<std::shared_ptr<const detail::DataFile>
   if (location.empty()) location = "weights.safetensors";
   // Writers find the file by this, and so never overwrite it unawares.
   options.external = {.base_folder = platform::path_from(file.path).parent_path()};
-  const std::shared_ptr<ByteSource> description =
+  const auto description =
       std::make_shared<Description>(encode_model(header, location, data_start), name);
   Result<Model> model = Model::open(description, options);
   if (model) ONNXMAP_TRY(detail::stand_in_for(detail::input_of(*model), location, *opened));

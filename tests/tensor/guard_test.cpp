@@ -8,6 +8,7 @@
 #include <array>
 #include <csignal>
 #include <functional>
+#include <future>
 
 #include "onnxmap/check.hpp"
 #include "onnxmap/repack.hpp"
@@ -93,6 +94,17 @@ TEST_F(Guard, CoversPartOfADescriptorWithHoles) {
   fs::resize_file(archive, 0);
   EXPECT_TRUE(model.graph().initializer(0).release());
   EXPECT_EQ(before, filled('o'));
+}
+
+TEST_F(Guard, OutlivesTheThreadThatOpenedTheModel) {
+  const auto keeps_them = [&] {
+    const Model model =
+        std::async(std::launch::async, [&] { return Model::open(path); }).get().value();
+    const std::string_view before = borrowed(model, 0);
+    overwrite();
+    return before == filled('o');
+  };
+  EXPECT_EQ(in_a_child(keeps_them), 0);
 }
 
 TEST_F(Guard, LetsAModelBeSavedOverItself) {

@@ -44,6 +44,8 @@ bool is_on_a_local_file_system(int descriptor) noexcept {
 std::optional<File> take_lease(int descriptor) noexcept {
   if (!is_on_a_local_file_system(descriptor)) return std::nullopt;
   File file(::open(descriptor_path(descriptor).data(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+  // By default the signal goes to the calling thread, and to no one once that has ended.
+  claim_lease(file.descriptor());
   if (::fcntl(file.descriptor(), F_SETSIG, lease_signal) != 0 ||
       ::fcntl(file.descriptor(), F_SETLEASE, F_RDLCK) != 0) {
     return std::nullopt;

@@ -218,8 +218,9 @@ TEST(Ranges, DataFilesNoticeAChange) {
   for (std::uint32_t i = 0; i < 50; ++i)
     EXPECT_TRUE(bytes_of(model.graph().initializer(i)) == noise(2000, i));
   fs::resize_file(folder.path() / "0", 100);
-  fs::rename(folder.write("new", noise(2000, 99)), folder.path() / "49");
   EXPECT_EQ(bytes_of(model.graph().initializer(0)), "changed");
+  SKIP_IF(on_windows, "an ordinary rename replaces no open file on Windows");
+  fs::rename(folder.write("new", noise(2000, 99)), folder.path() / "49");
   EXPECT_TRUE(bytes_of(model.graph().initializer(49)) == noise(2000, 49));
 }
 

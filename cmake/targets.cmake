@@ -74,6 +74,21 @@ function(onnxmap_add_folders target)
   endforeach()
 endfunction()
 
+# Sets `name` to one source file that includes the .cpp files of all the folders. In a release build,
+# GCC and Clang optimize it at `level`.
+function(onnxmap_make_unit name level)
+  list(TRANSFORM ARGN REPLACE "(.+)" "${CMAKE_CURRENT_SOURCE_DIR}/\\1/*.cpp")
+  file(GLOB includes CONFIGURE_DEPENDS ${ARGN})
+  list(TRANSFORM includes REPLACE "(.+)" "#include \"\\1\"\n")
+  list(JOIN includes "" includes)
+  set(unit ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
+  file(CONFIGURE OUTPUT ${unit} CONTENT "@includes@" @ONLY)
+  if(NOT MSVC)
+    set_source_files_properties(${unit} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:${level}>)
+  endif()
+  set(${name} ${unit} PARENT_SCOPE)
+endfunction()
+
 # Defines onnxmap::<name>, whose file is libonnxmap or libonnxmap-<name>.
 function(onnxmap_add_library name)
   if(name STREQUAL "onnxmap")

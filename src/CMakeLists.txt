@@ -35,8 +35,12 @@ if(ONNXMAP_DECOMPRESS)
   target_compile_definitions(onnxmap-stream PRIVATE ONNXMAP_DECOMPRESS)
 endif()
 
-onnxmap_add_library(tools tools/digest tools/print tools/dump tools/extract tools/diff tools/cut
-  tools/safetensors tools/statistics tools/overview tools/dot tools/html)
+# Two translation units, since each one compiles fmt again. Only the first has loops over elements.
+onnxmap_make_unit(numeric_tools -O3 tools/statistics tools/diff tools/digest)
+onnxmap_make_unit(other_tools -O2
+  tools/print tools/dump tools/extract tools/cut tools/safetensors tools/overview tools/dot tools/html)
+onnxmap_add_library(tools)
+target_sources(onnxmap-tools PRIVATE ${numeric_tools} ${other_tools})
 include(${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
 file(GLOB page_files CONFIGURE_DEPENDS tools/html/*.html tools/html/*.css tools/html/*.js)
 onnxmap_embed(onnxmap-tools ${page_files})
@@ -47,7 +51,9 @@ target_link_libraries(onnxmap-tools
 
 if(ONNXMAP_REMOTE)
   find_package(CURL 7.68 REQUIRED)
-  onnxmap_add_library(remote remote remote/versions)
+  onnxmap_make_unit(remote -Os remote remote/versions)
+  onnxmap_add_library(remote)
+  target_sources(onnxmap-remote PRIVATE ${remote})
   target_link_libraries(onnxmap-remote PUBLIC onnxmap::onnxmap PRIVATE CURL::libcurl)
 else()
   # It refuses URLs, for the command and Python, and is not installed.
@@ -64,6 +70,7 @@ endif()
 add_library(onnxmap-report STATIC)
 onnxmap_configure(onnxmap-report)
 onnxmap_add_folders(onnxmap-report cli/report)
+onnxmap_optimize(onnxmap-report $<$<CONFIG:Release>:-O2>)
 target_include_directories(onnxmap-report PUBLIC ${ONNXMAP_PRIVATE_INCLUDES})
 target_include_directories(onnxmap-report SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIRS})
 target_link_libraries(onnxmap-report

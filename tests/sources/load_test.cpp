@@ -244,7 +244,8 @@ TEST_F(Loads, GiveWhatTheFilesHeldOrSayThatTheyChanged) {
   ASSERT_EQ(code_of(load_all({.direct_io = DirectIo::always})), "ok");
   expect_all_right();
 
-  fs::resize_file(folder.path() / "d", 1 << 20);
+  // ThreadSanitizer would hold back the guard's signal if the main thread were the one to wait.
+  std::thread([&] { fs::resize_file(folder.path() / "d", 1 << 20); }).join();
   for (const DirectIo direct_io : {DirectIo::automatic, DirectIo::always}) {
     const Result<void> done = load_all({.direct_io = direct_io});
     if (done) {

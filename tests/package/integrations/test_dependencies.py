@@ -15,7 +15,7 @@ def test_a_current_rapidjson_is_found_and_compiles(tmp_path):
     options = [f"-DRapidJSON_DIR={found[0]}", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON"]
     output_of("cmake", "-GNinja", "-S", ROOT, "-B", tmp_path, *options)
     entries = json.loads((tmp_path / "compile_commands.json").read_text())
-    (reader,) = (each for each in entries if "tools_safetensors" in each["file"])
+    (reader,) = (each for each in entries if "other_tools" in each["file"])
     listed = tmp_path / "headers"
     output_of(*shlex.split(reader["command"]), "-fsyntax-only", "-MD", "-MF", listed, cwd=tmp_path)
     assert f"{prefix.name}/include/rapidjson/reader.h" in listed.read_text()

@@ -1,5 +1,9 @@
 # Defines onnxmap::onnxmap, and onnxmap::<name> for each component that is asked for.
 include(${CMAKE_CURRENT_LIST_DIR}/component-onnxmap.cmake)
+if(NOT TARGET onnxmap::reader)  # Installed, it is a part of that library.
+  add_library(onnxmap::reader INTERFACE IMPORTED)
+  target_link_libraries(onnxmap::reader INTERFACE onnxmap::onnxmap)
+endif()
 
 foreach(onnxmap_component IN LISTS onnxmap_FIND_COMPONENTS)
   set(onnxmap_missing "")

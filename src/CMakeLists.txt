@@ -1,16 +1,34 @@
-# The core: it links to nothing but the standard library.
+# The core links to nothing but the standard library. It is three large translation units, since
+# each one that includes the views compiles much of them again.
 find_package(Boost 1.74 REQUIRED CONFIG)
-onnxmap_add_library(onnxmap reader/base reader/cpu reader/wire reader/schema reader/views reader/tensor
-  files/platform files/platform/${ONNXMAP_SYSTEM} files/io
-  sources/ranges open weights load check write c)
-target_include_directories(onnxmap SYSTEM PRIVATE
-  $<TARGET_PROPERTY:Boost::headers,INTERFACE_INCLUDE_DIRECTORIES>)
 find_package(Threads REQUIRED)
-target_link_libraries(onnxmap PRIVATE ${CMAKE_THREAD_LIBS_INIT})
-target_compile_definitions(onnxmap PRIVATE ONNXMAP_VERSION="${PROJECT_VERSION}")
-if(WIN32)
-  target_link_libraries(onnxmap PRIVATE advapi32)
-endif()
+onnxmap_make_unit(reading -O2 reader/cpu reader/wire reader/views reader/tensor)
+onnxmap_make_unit(opening -Os reader/base reader/schema files/platform
+  files/platform/${ONNXMAP_SYSTEM} files/io sources/ranges open weights load)
+onnxmap_make_unit(clients -O2 check write c)
+
+onnxmap_add_library(onnxmap)
+target_sources(onnxmap PRIVATE ${reading} ${opening} ${clients})
+
+# What <onnxmap/onnxmap.hpp> declares, for a project that builds onnxmap inside its own.
+add_library(onnxmap-reader STATIC EXCLUDE_FROM_ALL ${reading} ${opening})
+add_library(onnxmap::reader ALIAS onnxmap-reader)
+onnxmap_configure(onnxmap-reader)
+target_include_directories(onnxmap-reader
+  PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE ${ONNXMAP_PRIVATE_INCLUDES})
+set_target_properties(onnxmap-reader PROPERTIES
+  POSITION_INDEPENDENT_CODE ON EXPORT_COMPILE_COMMANDS OFF)
+
+foreach(core IN ITEMS onnxmap onnxmap-reader)
+  target_include_directories(${core} SYSTEM PRIVATE
+    $<TARGET_PROPERTY:Boost::headers,INTERFACE_INCLUDE_DIRECTORIES>)
+  target_link_libraries(${core} PRIVATE ${CMAKE_THREAD_LIBS_INIT})
+  if(WIN32)
+    target_link_libraries(${core} PRIVATE advapi32)
+  endif()
+  target_compile_definitions(${core} PRIVATE ONNXMAP_VERSION="${PROJECT_VERSION}")
+  onnxmap_link_only_what_is_used(${core})
+endforeach()
 
 add_subdirectory(proto)
 

@@ -141,7 +141,7 @@ typedef struct onnxmap_open_options {
   onnxmap_resolver resolver;        /**< Replaces the file system. */
   void* resolver_context;
   uint64_t max_structure_bytes; /**< What is held of a model that is read by ranges. */
-  uint32_t unused;              /**< Ignored. It keeps the layout of earlier releases. */
+  uint32_t threads;             /**< That its loads use by default. One starts none. */
   uint32_t reserved;
   uint64_t max_dense_bytes; /**< The size of a sparse tensor's dense form. */
 } onnxmap_open_options;

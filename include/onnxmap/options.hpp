@@ -74,6 +74,9 @@ struct OpenOptions {
   bool release_pages = false;
   Limits limits{};
   ExternalOptions external{};
+  /// How many threads a load or statistics of this model use, the caller's included, where their
+  /// own options do not say. Zero chooses, and one starts none. Opening itself starts none.
+  unsigned threads = 0;
 };
 
 }  // namespace onnxmap

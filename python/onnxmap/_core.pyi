@@ -38,6 +38,7 @@ def options(
     verify: bool = ...,
     map: bool = ...,
     release_pages: bool = ...,
+    threads: int = ...,
     base_folder: StrPath | None = ...,
     allowed_roots: Iterable[StrPath] = ...,
     strict_links: bool = ...,

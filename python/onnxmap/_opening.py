@@ -10,7 +10,7 @@ import re
 import weakref
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypedDict, TypeVar, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypedDict, TypeVar
 
 from . import _core
 from ._errors import Error, fit_to_show, make_error
@@ -46,6 +46,7 @@ class OpenOptions(TypedDict, total=False):
     verify: bool
     map: bool
     release_pages: bool
+    threads: int
     base_folder: StrPath | None
     allowed_roots: Iterable[StrPath]
     strict_links: bool
@@ -101,11 +102,6 @@ class Origin(NamedTuple):
         """Whether the options say where they are."""
         return any(self.options.get(name) is not None for name in ("base_folder", "resolver"))
 
-    @property
-    def _known_options(self) -> OpenOptions:
-        """A stored pickle may name `threads`, which opening no longer takes."""
-        return cast(OpenOptions, {k: v for k, v in self.options.items() if k != "threads"})
-
     def describe(self) -> str:
         if self.source is not None:
             return repr(fit_to_show(self.source.name()) or type(self.source).__name__)
@@ -126,7 +122,7 @@ class Origin(NamedTuple):
     def _open_again(self) -> Any:
         assert self.place is not None
         try:
-            return _open(self.root, self.place, self._known_options)
+            return _open(self.root, self.place, self.options)
         except Error as refusal:
             if refusal.code != "permission_denied" or not isinstance(self.place, Url):
                 raise
@@ -157,7 +153,7 @@ class Origin(NamedTuple):
     def parse(
         self, message: type[Root], content: bytes, fingerprint: Fingerprint | None = None
     ) -> Root:
-        return _checked(open_as(message, content, **self._known_options), fingerprint)
+        return _checked(open_as(message, content, **self.options), fingerprint)
 
     def deep_copy(self, message: Root) -> Root:
         may_change = _core.notes(message).get("in_a_writable_buffer", False)
@@ -381,6 +377,7 @@ def open(source: Openable, **options: Unpack[OpenOptions]) -> ModelProto:
             It does nothing for what is read by ranges.
         by_ranges: Maps nothing, and reads the files as a `ByteSource` is read.
         release_pages: Gives back the pages that opening and whole passes leave behind them.
+        threads: The default for its loads and statistics. Zero chooses, and one starts none.
         base_folder: Where data files are. By default, beside the model.
         allowed_roots: More folders that a data file's location may lead into.
         strict_links: Refuses data files behind any symbolic or hard link.

@@ -35,7 +35,7 @@ OpenOptions make_options(bool verify, bool map, bool release_pages, std::optiona
                          std::optional<std::uint32_t> max_nesting,
                          std::optional<std::size_t> max_mappings,
                          std::optional<std::uint64_t> max_dense_bytes, bool by_ranges,
-                         std::optional<std::uint64_t> max_structure_bytes) {
+                         std::optional<std::uint64_t> max_structure_bytes, unsigned threads) {
   const Limits usual;
   const Loading whole = map ? Loading::map : Loading::read;
   return {
@@ -48,7 +48,8 @@ OpenOptions make_options(bool verify, bool map, bool release_pages, std::optiona
                  .max_structure_bytes = max_structure_bytes.value_or(usual.max_structure_bytes)},
       .external = {.base_folder = std::move(base_folder).value_or(Path()),
                    .allowed_roots = std::move(allowed_roots),
-                   .links = strict_links ? Links::strict : Links::confined}};
+                   .links = strict_links ? Links::strict : Links::confined},
+      .threads = threads};
 }
 
 template <class From>
@@ -251,7 +252,7 @@ void bind_document(nb::module_& module) {
              "base_folder"_a = nb::none(), "allowed_roots"_a = nb::tuple(),
              "strict_links"_a = false, "max_nesting"_a = nb::none(), "max_mappings"_a = nb::none(),
              "max_dense_bytes"_a = nb::none(), "by_ranges"_a = false,
-             "max_structure_bytes"_a = nb::none());
+             "max_structure_bytes"_a = nb::none(), "threads"_a = 0);
   module.def("origin", origin_of);
   module.def("notes", notes_of);
   module.def("document", document_of);

@@ -53,7 +53,8 @@ OpenOptions open_options_from(const onnxmap_open_options& given) {
   OpenOptions options{.verify = static_cast<Verify>(given.verify),
                       .loading = static_cast<Loading>(given.loading),
                       .release_pages = given.release_pages != 0,
-                      .external = {.links = static_cast<Links>(given.links)}};
+                      .external = {.links = static_cast<Links>(given.links)},
+                      .threads = given.threads};
   if (given.max_nesting != 0) options.limits.max_nesting = given.max_nesting;
   if (given.max_mappings != 0) options.limits.max_mappings = given.max_mappings;
   if (given.max_structure_bytes != 0)

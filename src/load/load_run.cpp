@@ -20,6 +20,7 @@ std::size_t thread_count(const LoadPlan& plan, unsigned asked) {
   bool any_is_distant = false;
   for (const LoadItem& item : plan.items) {
     for (const TensorRuns& part : item.parts) {
+      if (asked == 0) asked = input_of(*part.place.source).options().threads;
       if (part.place.in_place) continue;
       if (!content_of(part.place).is_thread_safe()) return 1;
       any_is_distant = any_is_distant || content_of(part.place).is_distant();

@@ -253,13 +253,3 @@ except onnxmap.Error as error:
     environment = os.environ | {"LD_PRELOAD": str(library)}
     output = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, env=environment)
     assert output.splitlines() == [b"[b'aaaa', b'bbbb']", b"changed"]
-
-
-def test_a_stored_pickle_may_name_the_threads_of_opening(save, make_model):
-    """Release 1.1 had that option, and kept it in its pickles."""
-    path = save(make_model([onnx.helper.make_node("Relu", [], [], "only")]))
-    stored = pickle.dumps(onnxmap.open(path, verify=True).graph.node[0], protocol=0)
-    assert b"Vverify\n" in stored
-    assert pickle.loads(stored.replace(b"Vverify\n", b"Vthreads\n")).name == "only"
-    with pytest.raises(TypeError, match="no such option: threads"):
-        onnxmap.open(path, threads=1)

@@ -14,6 +14,14 @@
 // end, and the general scan takes over.
 namespace onnxmap::detail {
 
+/// Whether a model may hold so many that code of their own repays its size.
+constexpr bool is_numerous(MessageType message) noexcept {
+  using enum MessageType;
+  return message == node || message == attribute || message == tensor || message == value_info ||
+         message == type || message == tensor_type || message == tensor_shape ||
+         message == dimension || message == string_string_entry;
+}
+
 /// Positions count up to zero at the end, so that one comparison bounds a record and the next tag.
 class InOrderReader {
  public:

@@ -102,9 +102,11 @@ class TypedView : public View {
 
   ONNXMAP_HOT void open(const Extent& message) noexcept {
     point_at(message);
-    if (locate_in_order<Type>(message, slots_.data(), std::make_index_sequence<field_count>{}))
-        [[likely]] {
-      return;
+    if constexpr (Type != MessageType::model) {  // There is only one.
+      if (locate_in_order<Type>(message, slots_.data(), std::make_index_sequence<field_count>{}))
+          [[likely]] {
+        return;
+      }
     }
     // Through a copy, so that no address escapes and the slots can live in registers.
     Slots located;

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "base/secrets.hpp"
-#include "onnxmap/remote.hpp"
+#include "onnxmap/url.hpp"
 #include "platform/path.hpp"
 
 namespace onnxmap::io {

@@ -6,7 +6,6 @@
 
 #include "onnxmap/list.hpp"
 #include "onnxmap/reflection.hpp"
-#include "onnxmap/slice.hpp"
 #include "onnxmap/tensor.hpp"
 #include "onnxmap/view.hpp"
 #include "views/source.hpp"
@@ -41,19 +40,19 @@ struct Access {
     const Slot slot = tensor.slots_[index_of(MessageType::tensor, "raw_data")];
     return {slot.data, static_cast<std::size_t>(slot.size)};
   }
-  static const TensorView& tensor(const Slice& slice) noexcept { return slice.tensor_; }
-  static const RunPattern& pattern(const Slice& slice) noexcept { return slice.pattern_; }
 
   template <class T>
   static ListSite site(const List<T>& list) noexcept {
     return {list.parent_, list.field_.index, list.slot_};
   }
 
-  // Templates, since the reader does not know the classes that own a source.
+  // Templates, since the reader does not know its clients' classes.
   template <class AnyDocument>
   static const Source& source(const AnyDocument& document) noexcept {
     return *document.source_;
   }
+  static const TensorView& tensor(const auto& slice) noexcept { return slice.tensor_; }
+  static const auto& pattern(const auto& slice) noexcept { return slice.pattern_; }
   /// The document must hold a model.
   template <class Made = Model, class AnyDocument>
   static Made model(AnyDocument document) noexcept {

@@ -28,8 +28,12 @@ template <MessageType Type>
 constexpr auto fields_of_type = make_fields<Type>(field_indexes<Type>);
 
 template <MessageType Type>
-bool locate_ordinary(const detail::Extent& message, detail::Slot* slots) noexcept {
-  return detail::locate_in_order<Type>(message, slots, field_indexes<Type>);
+bool locate_ordinary([[maybe_unused]] const detail::Extent& message,
+                     [[maybe_unused]] detail::Slot* slots) noexcept {
+  if constexpr (detail::is_numerous(Type)) {
+    return detail::locate_in_order<Type>(message, slots, field_indexes<Type>);
+  }
+  return false;
 }
 
 struct Reflected {

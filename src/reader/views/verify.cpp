@@ -14,8 +14,8 @@ namespace onnxmap::detail {
 
 namespace {
 
-/// Checks each message with straight-line code for its type, and hands the general scan whatever
-/// that leaves.
+/// Checks each numerous message with straight-line code for its type, and hands the general scan
+/// whatever that leaves.
 class Verifier {
  public:
   static constexpr bool descends = true;
@@ -45,16 +45,18 @@ class Verifier {
       return self.fail({wire::Fault::too_deep, begin});
     }
     const bool is_short = end - begin < long_record;
-    if (is_short) [[likely]] {
-      InOrderReader reader(begin, end);
-      constexpr auto fields = std::make_index_sequence<spec_of(Type).fields.size()>{};
-      if (!self.check_fields<Type>(reader, depth_left, fields)) [[unlikely]] {
-        return false;
+    if constexpr (is_numerous(Type)) {
+      if (is_short) [[likely]] {
+        InOrderReader reader(begin, end);
+        constexpr auto fields = std::make_index_sequence<spec_of(Type).fields.size()>{};
+        if (!self.check_fields<Type>(reader, depth_left, fields)) [[unlikely]] {
+          return false;
+        }
+        if (reader.finished()) [[likely]] {
+          return true;
+        }
+        begin = reader.position();
       }
-      if (reader.finished()) [[likely]] {
-        return true;
-      }
-      begin = reader.position();
     }
     return self.check_any({self.source_, begin, end, depth_left, Type, false}, !is_short);
   }

@@ -172,7 +172,9 @@ std::vector<Result<Statistics>> measure(std::span<const View> tensors,
   std::vector<Result<Statistics>> found(
       tensors.size(), Error(ErrorCode::type_mismatch, "strings have no statistics"));
   Meter meter(tensors, options.progress);
-  detail::ThreadPool pool(options.threads);
+  const bool asks_the_model = options.threads == 0 && !tensors.empty() && tensors[0].exists();
+  detail::ThreadPool pool(asks_the_model ? detail::input_of(tensors[0]).options().threads
+                                         : options.threads);
   const std::vector<Batch> batches =
       also || !pool.has_helpers() ? std::vector<Batch>() : batches_of(tensors);
   if (batches.empty()) {

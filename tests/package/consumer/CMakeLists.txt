@@ -3,7 +3,7 @@ project(consumer CXX)
 
 find_package(onnxmap 1 REQUIRED)
 get_directory_property(imported IMPORTED_TARGETS)
-if(NOT imported STREQUAL "onnxmap::onnxmap")
+if(NOT imported STREQUAL "onnxmap::onnxmap;onnxmap::reader")
   message(FATAL_ERROR "The core alone brought in ${imported}")
 endif()
 add_executable(consumer main.cpp)

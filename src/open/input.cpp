@@ -45,7 +45,7 @@ bool OpenInput::stay_unchanged_through(const std::function<void()>& read) const 
 }
 
 void OpenInput::note_skipping(bool is_skipping) const noexcept {
-  is_skipping ? region_.begin(io::Pattern::hopping) : region_.end(io::Pattern::hopping);
+  is_skipping ? region_.begin(io::Pattern::skipping) : region_.end(io::Pattern::skipping);
 }
 
 void OpenInput::run_alone(const std::function<void()>& work) const {

@@ -69,7 +69,7 @@ class ONNXMAP_API OpenInput : public Payloads {
   Origin origin_;
   OpenOptions options_;
   Memo kept_;
-  mutable io::ResidentHops resident_;
+  mutable io::ResidentPlaces resident_;
   mutable io::ForkSafeMutex costly_work_;
 };
 

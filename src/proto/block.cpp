@@ -12,7 +12,7 @@
 namespace onnxmap::proto::detail {
 
 void InputOwner::release_pages(Bytes copied) const noexcept {
-  if (!document || std::ssize(copied) < onnxmap::detail::hop_size) return;
+  if (!document || std::ssize(copied) < onnxmap::detail::long_skip) return;
   onnxmap::detail::input_of(*document).region().release(copied);
 }
 

@@ -287,8 +287,8 @@ class Parser {
   /// Null if the run must be copied.
   SharedRun* share(const Run& run) {
     if (run.bytes.size() < smallest_shared || !block_.may_share) return nullptr;
-    if (pager_ && !run.is_varints && std::ssize(run.bytes) >= onnxmap::detail::hop_size) {
-      pager_->hopped_to(run.bytes.data() + run.bytes.size());
+    if (pager_ && !run.is_varints && std::ssize(run.bytes) >= onnxmap::detail::long_skip) {
+      pager_->skipped_to(run.bytes.data() + run.bytes.size());
     }
     return SharedRun::make(run, block_.owner);
   }

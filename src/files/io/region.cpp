@@ -54,12 +54,12 @@ Result<Region> Region::read(int descriptor, std::uint64_t offset, std::uint64_t 
 
 void Region::begin(Pattern pattern) const noexcept {
   if (!is_mapping() || mapping_->readers(pattern)++ != 0) return;
-  advise(bytes(), pattern == Pattern::hopping ? Advice::no_readahead : Advice::large_pages);
+  advise(bytes(), pattern == Pattern::skipping ? Advice::no_readahead : Advice::large_pages);
 }
 
 void Region::end(Pattern pattern) const noexcept {
   if (!is_mapping() || --mapping_->readers(pattern) != 0) return;
-  advise(bytes(), pattern == Pattern::hopping ? Advice::usual_readahead : Advice::usual_pages);
+  advise(bytes(), pattern == Pattern::skipping ? Advice::usual_readahead : Advice::usual_pages);
 }
 
 void Region::prefetch(Bytes part) const noexcept {

@@ -14,8 +14,8 @@ namespace onnxmap::io {
 
 /// A way of reading that needs advice for the whole of a mapping.
 enum class Pattern : std::uint8_t {
-  hopping,  ///< From header to header, where readahead would fetch mostly payload.
-  bulk,     ///< Long stretches, which are cheapest in large folios.
+  skipping,  ///< From header to header, where readahead would fetch mostly payload.
+  bulk,      ///< Long stretches, which are cheapest in large folios.
 };
 
 /// Read-only bytes with their owner. Page advice acts only on a file mapping that `map` made: on

@@ -58,7 +58,7 @@ void ResidentSet::release() noexcept {
   total_ = 0;
 }
 
-void ResidentHops::note(const Region& region, const std::byte* to) noexcept {
+void ResidentPlaces::note(const Region& region, const std::byte* to) noexcept {
   const std::uintptr_t place = reinterpret_cast<std::uintptr_t>(to) / fault_reach() + 1;
   for (std::atomic<std::uintptr_t>& known : places_) {
     std::uintptr_t found = known;

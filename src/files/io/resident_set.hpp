@@ -39,7 +39,7 @@ class ONNXMAP_API ResidentSet {
 
 /// The same for walks that touch a region here and there, from any number of threads. A race only
 /// makes it release a little early or late.
-class ONNXMAP_API ResidentHops {
+class ONNXMAP_API ResidentPlaces {
  public:
   /// `to` is about to be read. Coming back to a place that is still mapped costs nothing.
   void note(const Region& region, const std::byte* to) noexcept;

@@ -8,7 +8,7 @@
 namespace onnxmap::detail {
 
 /// Skipping this much is a hop: readahead would fetch more of the payload than of what follows it.
-inline constexpr std::ptrdiff_t hop_size = std::ptrdiff_t{128} << 10U;
+inline constexpr std::ptrdiff_t long_skip = std::ptrdiff_t{128} << 10U;
 
 /// A walk over dense structure tells its source where it is this often, so that pages can go.
 inline constexpr std::ptrdiff_t resident_step = std::ptrdiff_t{1} << 20U;
@@ -17,23 +17,23 @@ inline constexpr std::ptrdiff_t resident_step = std::ptrdiff_t{1} << 20U;
 /// structure wants it all, and so does whoever reads the weights afterwards.
 class Pager {
  public:
-  /// `free_hops` pass without a system call, for walks that seldom make more.
-  Pager(const Source& source, const std::byte* start, unsigned free_hops) noexcept
-      : source_(&source), free_hops_(free_hops) {
+  /// `free_skips` pass without a system call, for walks that seldom make more.
+  Pager(const Source& source, const std::byte* start, unsigned free_skips) noexcept
+      : source_(&source), free_skips_(free_skips) {
     run_freely_from(start);
   }
   Pager(const Pager&) = delete;
   Pager& operator=(const Pager&) = delete;
   ~Pager() { restore(); }
 
-  void hopped_to(const std::byte* at) noexcept {
+  void skipped_to(const std::byte* at) noexcept {
     source_->note_place(at);
-    if (free_hops_ > 0) {
-      --free_hops_;
+    if (free_skips_ > 0) {
+      --free_skips_;
       return;
     }
-    if (!hopping_) source_->payloads().note_skipping(true);
-    hopping_ = true;
+    if (!skipping_) source_->payloads().note_skipping(true);
+    skipping_ = true;
     horizon_ = at + std::min(dense_stretch, source_->root().end - at);
   }
 
@@ -52,8 +52,8 @@ class Pager {
   static constexpr std::ptrdiff_t dense_stretch = std::ptrdiff_t{64} << 10U;
 
   void restore() noexcept {
-    if (hopping_) source_->payloads().note_skipping(false);
-    hopping_ = false;
+    if (skipping_) source_->payloads().note_skipping(false);
+    skipping_ = false;
   }
 
   void run_freely_from(const std::byte* at) noexcept {
@@ -65,8 +65,8 @@ class Pager {
 
   const Source* source_;
   const std::byte* horizon_ = nullptr;
-  unsigned free_hops_;
-  bool hopping_ = false;
+  unsigned free_skips_;
+  bool skipping_ = false;
 };
 
 }  // namespace onnxmap::detail

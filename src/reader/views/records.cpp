@@ -77,7 +77,7 @@ bool Records::next(wire::Record& record) noexcept {
   const auto step_of = [](const std::byte* at) {
     return reinterpret_cast<std::uintptr_t>(at) / resident_step;
   };
-  if (record.end - at_ >= hop_size || step_of(record.end) != step_of(at_)) {
+  if (record.end - at_ >= long_skip || step_of(record.end) != step_of(at_)) {
     message_.source->note_place(record.end);
   }
   effort_ += effort_of(record);

@@ -47,7 +47,7 @@ class Scan {
       const FieldSpec* field = schema::field_of(message_.type, record);
       const bool enters =
           Inspector::descends && field != nullptr && field->value.type == FieldType::message;
-      if (!enters && at - record.begin >= hop_size) pager_->hopped_to(at);
+      if (!enters && at - record.begin >= long_skip) pager_->skipped_to(at);
       if (field == nullptr) continue;
 
       if (const Damage damage = inspect(*field, record, enters)) return damage;

@@ -172,9 +172,9 @@ class MarkedFile {
 
   /// To check what release 1.1 stored.
   Result<std::string> sampled_content() const {
-    bytes().region().begin(io::Pattern::hopping);
+    bytes().region().begin(io::Pattern::skipping);
     Result<std::string> digest = content(false);
-    bytes().region().end(io::Pattern::hopping);
+    bytes().region().end(io::Pattern::skipping);
     return digest;
   }
 

@@ -127,17 +127,20 @@ def test_no_permission(command, save):
     assert "Permission denied; check the permissions" in command.error("check", path)
 
 
-@pytest.mark.parametrize("mapped", [True, False])
-def test_a_file_cut_while_it_is_read(command, save, make_model, mapped):
+@pytest.mark.parametrize("way", ["guarded", "copied", "unguarded"])
+def test_a_file_cut_while_it_is_read(command, save, make_model, way):
     path = save(make_model([helper.make_node("Neg", ["x"], ["y"])] * 30_000))
-    line = [command.program, "dump", path] + ([] if mapped else ["--no-map"])
-    with subprocess.Popen(line, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as child:
-        # It has opened the file by now, and soon waits for room in the pipe.
-        child.stdout.read(1)
-        os.truncate(path, 0)
-        message = child.communicate(timeout=60)[1]
-    assert child.returncode == int(mapped)
-    assert (b"cut short" in message and b"--no-map" in message) == mapped
+    line = [command.program, "dump", path] + (["--no-map"] if way == "copied" else [])
+    whole = command("dump", path).encode()
+    with path.open("r+b" if way == "unguarded" else "rb"):  # A writer rules out a guard.
+        child = subprocess.Popen(line, stdout=subprocess.PIPE, stderr=subprocess.PIPE, bufsize=0)
+        first = child.stdout.read(1)  # It has opened the file, and soon waits for room in the pipe.
+    os.truncate(path, 0)
+    rest, message = child.communicate(timeout=60)
+    if way == "unguarded":
+        assert child.returncode == 1 and b"has changed" in message
+    else:
+        assert (child.returncode, first + rest) == (0, whole)
 
 
 @pytest.mark.parametrize("message", ["TensorProto", "GraphProto"])

@@ -32,7 +32,7 @@ void locate(const Extent& message, Slot* slots) noexcept {
     }
   }
 
-  // A model hops once over its graph and a tensor once over its data.
+  // A model skips once over its graph and a tensor once over its data.
   Pager pager(source, message.begin, 1);
   LookNoDeeper inspector;
   Scan scan(message, slots, pager, inspector);

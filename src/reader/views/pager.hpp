@@ -7,13 +7,13 @@
 
 namespace onnxmap::detail {
 
-/// Skipping this much is a hop: readahead would fetch more of the payload than of what follows it.
+/// In a skip of this much, readahead would fetch more of the payload than of what follows it.
 inline constexpr std::ptrdiff_t long_skip = std::ptrdiff_t{128} << 10U;
 
 /// A walk over dense structure tells its source where it is this often, so that pages can go.
 inline constexpr std::ptrdiff_t resident_step = std::ptrdiff_t{1} << 20U;
 
-/// Steers readahead during one forward walk. Hopping from header to header wants none, dense
+/// Steers readahead during one forward walk. Skipping from header to header wants none, dense
 /// structure wants it all, and so does whoever reads the weights afterwards.
 class Pager {
  public:

@@ -137,7 +137,7 @@ bool measure_apart(const char* path, bool skeleton, bool prepacking, std::int64_
 }  // namespace
 
 int main(int argc, char** argv) {
-  const std::int64_t length = argc == 3 ? std::atoll(argv[2]) : 8;
+  const std::int64_t length = argc == 3 ? std::strtoll(argv[2], nullptr, 10) : 8;
   if (argc < 2 || argc > 3 || length < 1) fail("usage: ort_session MODEL [LENGTH]");
   std::puts(
       "session   prepacking  anonymous_MB  ready_ms  first_run_ms  best_run_ms  "

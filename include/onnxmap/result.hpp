@@ -47,6 +47,7 @@ class [[nodiscard]] Result {
     requires(!std::is_trivially_destructible_v<T>)
   = delete;
 
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): it is moved, where `T` allows that
   T value_or(T fallback) const& { return has_value() ? value() : std::move(fallback); }
   T value_or(T fallback) && { return has_value() ? std::move(value()) : std::move(fallback); }
 

@@ -53,7 +53,8 @@ class WeightStream::Reader {
   bool next(Result<WeightChunk>& out, std::size_t& position) {
     const platform::CheckedRead reading;
     if (failure_) {
-      out = *std::exchange(failure_, std::nullopt);
+      out = *failure_;
+      failure_.reset();
       entry_ = plan_.entries().size();
       return true;
     }

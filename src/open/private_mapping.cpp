@@ -39,7 +39,7 @@ Result<PrivateBytes> private_copy(Bytes part) {
 }  // namespace
 
 Result<PrivateBytes> private_bytes(const TensorView& tensor, Bytes part, bool may_copy) {
-  const PrivateBytes shared{{part}, PrivateBytes::Kind::shared};
+  PrivateBytes shared{{part}, PrivateBytes::Kind::shared};
   if (part.empty()) return shared;
   ONNXMAP_TRY_SET(const io::Region* region, region_holding(tensor, part));
   if (!region->is_mapping()) return shared;

@@ -63,14 +63,10 @@ def test_a_limit_on_file_size_is_named(command, model, tmp_path):
 
 
 @pytest.mark.usefixtures("tracing")
-@pytest.mark.skipif(os.cpu_count() < 2, reason="one core gets no second thread")
-@pytest.mark.parametrize(("nodes", "starts_one"), [(500, False), (2000, True)])
-def test_only_a_large_structure_starts_a_thread(
-    command, save, make_model, tmp_path, nodes, starts_one
-):
-    path = save(make_model([helper.make_node("Relu", ["x"], ["y"], doc_string="d" * 3000)] * nodes))
+def test_opening_starts_no_thread(command, save, make_model, tmp_path):
+    path = save(make_model([helper.make_node("Relu", ["x"], ["y"], doc_string="d" * 3000)] * 2000))
     _, log = traced(command, tmp_path, ["--trace=clone,clone3"], "info", path)
-    assert ("clone" in log) == starts_one
+    assert "clone" not in log
 
 
 @pytest.mark.usefixtures("tracing")

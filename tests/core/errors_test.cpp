@@ -11,7 +11,7 @@ namespace {
 
 using testing::HasSubstr;
 
-// NOLINTBEGIN(bugprone-use-after-move, clang-analyzer-cplusplus.Move)
+// NOLINTBEGIN(bugprone-use-after-move, clang-analyzer-cplusplus.Move, performance-move-const-arg)
 TEST(Errors, SurviveBeingMovedFrom) {
   Result<int> number = Error(ErrorCode::truncated, "cut short");
   Result<void> nothing = number.error();
@@ -26,7 +26,7 @@ TEST(Errors, SurviveBeingMovedFrom) {
     EXPECT_EQ(each.message(), "cut short");
   }
 }
-// NOLINTEND(bugprone-use-after-move, clang-analyzer-cplusplus.Move)
+// NOLINTEND(bugprone-use-after-move, clang-analyzer-cplusplus.Move, performance-move-const-arg)
 
 TEST(Errors, SayWhatWasGivenForAPath) {
   for (const char* url : {"https://me:s3cr3t@host/m.onnx?s3cr3t", "https:/me:s3cr3t@host/m.onnx"}) {

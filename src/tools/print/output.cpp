@@ -8,8 +8,8 @@
 
 namespace onnxmap::printing {
 
-void Output::fail(Error error) {
-  if (!failure_) failure_ = std::move(error);
+void Output::fail(const Error& error) {
+  if (!failure_) failure_ = error;
 }
 
 Result<void> Output::finish(std::optional<Error> damage) {

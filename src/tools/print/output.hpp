@@ -38,7 +38,7 @@ class ONNXMAP_API Output {
 
   /// Long loops ask this, to stop early.
   bool failed() const noexcept { return failure_.has_value(); }
-  void fail(Error error);
+  void fail(const Error& error);
 
   /// Writes the rest, unless there is damage. The end of a report is always still in the buffer, so
   /// a failed one never looks whole.

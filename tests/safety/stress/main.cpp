@@ -181,7 +181,7 @@ class Stress {
       current_ = nullptr;
       gate_.arrive_and_wait();
     });
-    for (auto thread = threads.rbegin(); thread != threads.rend(); ++thread) thread->join();
+    for (std::thread& thread : threads) thread.join();
     if (noticed_ == 0) fail("no change was ever noticed");
     std::cout << rounds << " rounds, " << forks_ << " with a child; " << noticed_
               << " reads gave changed, and all others the old values\n";

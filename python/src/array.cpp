@@ -54,7 +54,7 @@ nb::object array_in_place(nb::handle message, bool required) {
                                                   shape.data(), nullptr, address_of(lent.bytes),
                                                   NPY_ARRAY_C_CONTIGUOUS, nullptr));
   if (PyArray_SetBaseObject(reinterpret_cast<PyArrayObject*>(array.ptr()),
-                            Py_NewRef(keeper_of(lent.owner).ptr())) != 0) {
+                            Py_NewRef(memory_owner_of(lent.owner).ptr())) != 0) {
     throw nb::python_error();
   }
   return array;

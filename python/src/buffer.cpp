@@ -1,5 +1,4 @@
 #include "buffer.hpp"
-
 #include "document.hpp"
 
 namespace onnxmap::python {
@@ -29,7 +28,7 @@ void* address_of(Bytes bytes) noexcept {
 PyObject* new_buffer(PyObject* document, Bytes bytes) noexcept {
   auto* const made = reinterpret_cast<BufferObject*>(PyType_GenericAlloc(buffer_type, 0));
   if (made == nullptr) return nullptr;
-  made->document = Py_NewRef(keeper_of(document).ptr());
+  made->document = Py_NewRef(memory_owner_of(document).ptr());
   made->bytes = bytes;
   return &made->base;
 }

@@ -1,5 +1,3 @@
-#include "document.hpp"
-
 #include <nanobind/stl/filesystem.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
@@ -13,13 +11,14 @@
 #include <vector>
 
 #include "base/try.hpp"
+#include "document.hpp"
 #include "message.hpp"
 #include "onnxmap/remote.hpp"
 #include "progress.hpp"
 #include "safetensors/either_format.hpp"
 #include "schema.hpp"
 #include "source.hpp"
-#include "stream/open_stream.hpp"
+#include "stream/raw_input.hpp"
 #include "views/access.hpp"
 
 namespace onnxmap::python {
@@ -155,9 +154,9 @@ class Opening {
     std::optional<Model> model;
     if (document.view().message_type() == MessageType::model)
       model = detail::Access::model(document);
-    const nb::object keeper = callbacks_ ? nb::cast(OpenDocument{lent_, document}) : nb::object();
+    const nb::object memory = callbacks_ ? nb::cast(OpenDocument{lent_, document}) : nb::object();
     return message_object(
-        nb::cast(OpenDocument{lent_, document, model, origin_, nb::dict(), callbacks_, keeper}),
+        nb::cast(OpenDocument{lent_, document, model, origin_, nb::dict(), callbacks_, memory}),
         document.view());
   }
 
@@ -191,15 +190,15 @@ void verify_document(nb::handle message) {
 }  // namespace
 
 int OpenDocument::traverse(visitproc visit, void* arg) const noexcept {
-  for (PyObject* const held : {origin.ptr(), notes.ptr(), callbacks.ptr(), keeper.ptr()}) {
+  for (PyObject* const held : {origin.ptr(), notes.ptr(), callbacks.ptr(), memory.ptr()}) {
     Py_VISIT(held);
   }
   return 0;
 }
 
-nb::handle keeper_of(nb::handle owner) noexcept {
-  const bool has_one = owner.type().is(document_type) && opened(owner).keeper;
-  return has_one ? nb::handle(opened(owner).keeper) : owner;
+nb::handle memory_owner_of(nb::handle owner) noexcept {
+  const bool has_one = owner.type().is(document_type) && opened(owner).memory;
+  return has_one ? nb::handle(opened(owner).memory) : owner;
 }
 
 void set_changed_error(const detail::Source& source) noexcept {

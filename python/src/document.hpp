@@ -23,14 +23,14 @@ struct OpenDocument {
   nb::object origin{};           ///< How to open it again, in the package's own terms.
   nb::dict notes{};              ///< What the package remembers of it. Holds none of its messages.
   nb::object callbacks{};        ///< A `Callbacks`, if the caller gave a source or a resolver.
-  nb::object keeper{};           ///< If so, the same bytes without them.
+  nb::object memory{};           ///< If so, the same bytes without them.
 };
 
 /// What an array or a buffer holds, to keep the memory of a document or of any other owner.
 ///
 /// The collector cannot see into an array, so that must not lead to a source or a resolver, which
 /// may refer back to it.
-nb::handle keeper_of(nb::handle owner) noexcept;
+nb::handle memory_owner_of(nb::handle owner) noexcept;
 
 inline const OpenDocument& opened(nb::handle document) {
   return *nb::inst_ptr<OpenDocument>(document);

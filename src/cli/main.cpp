@@ -6,8 +6,7 @@
 #include <variant>
 #include <vector>
 
-#include "cli/error_line.hpp"
-#include "cli/parser/parser.hpp"
+#include "cli/notices.hpp"
 #include "cli/verb.hpp"
 #include "platform/guarded_mapping.hpp"
 #include "platform/path.hpp"
@@ -44,18 +43,6 @@ Exit run(std::span<const SystemText> given, Exit& on_error) {
   return outcome.error().code() == ErrorCode::invalid_argument ? Exit::trouble : on_error;
 }
 
-Exit run_and_flush(std::span<const SystemText> given) {
-  Exit on_error = Exit::failure;
-  try {
-    const Exit exit = run(given, on_error);
-    if (exit != Exit::success || std::cout.flush()) return exit;
-    std::cerr << "onnxmap: cannot write the output\n";
-  } catch (const std::bad_alloc&) {
-    std::cerr << "onnxmap: out of memory\n";
-  }
-  return on_error;
-}
-
 }  // namespace
 
 }  // namespace onnxmap::cli
@@ -63,5 +50,14 @@ Exit run_and_flush(std::span<const SystemText> given) {
 int ONNXMAP_MAIN(int argc, onnxmap::cli::SystemText* argv) {
   onnxmap::platform::prepare_standard_streams();
   const onnxmap::platform::CheckedRead every_verb_checks;
-  return static_cast<int>(onnxmap::cli::run_and_flush({argv, argv + argc}));
+  using onnxmap::cli::Exit;
+  Exit on_error = Exit::failure;
+  try {
+    const Exit exit = onnxmap::cli::run({argv, argv + argc}, on_error);
+    if (exit != Exit::success || std::cout.flush()) return static_cast<int>(exit);
+    std::cerr << "onnxmap: cannot write the output\n";
+  } catch (const std::bad_alloc&) {
+    std::cerr << "onnxmap: out of memory\n";
+  }
+  return static_cast<int>(on_error);
 }

@@ -1,16 +1,30 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <iostream>
+#include <string>
 #include <string_view>
 
-#include "cli/error_line.hpp"
 #include "cli/verb.hpp"
 #include "onnxmap/error.hpp"
 #include "onnxmap/result.hpp"
 
-// What a verb says on standard error, and then goes on.
+// What the command says on standard error.
 namespace onnxmap::cli {
+
+/// The reader names a limit as C++, C and Python do. Here it gets the name of its flag.
+inline void print_error(const Error& error, std::string_view lead = "") {
+  std::string line = error.message();
+  for (const std::string_view limit : {"(max_nesting)", "(max_dense_bytes)"}) {
+    const std::size_t at = line.rfind(limit);
+    if (error.code() != ErrorCode::limit_exceeded || at == std::string::npos) continue;
+    std::string flag = "(--" + std::string(limit.substr(1));
+    std::ranges::replace(flag, '_', '-');
+    line.replace(at, limit.size(), flag);
+  }
+  std::cerr << "onnxmap: " << lead << line << '\n';
+}
 
 inline void print_warning(std::string_view warning) {
   std::cerr << "onnxmap: warning: " << warning << '\n';

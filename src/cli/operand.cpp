@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "base/try.hpp"
-#include "cli/progress.hpp"
 #include "cli/shared_options.hpp"
 #include "onnxmap/remote.hpp"
 #include "onnxmap/stream.hpp"
@@ -14,18 +13,6 @@
 #include "views/access.hpp"
 
 namespace onnxmap::cli {
-
-/// Shows the fetching of the structure. The verb's own bar then takes over.
-class Operand::FetchingBar {
- public:
-  void update(std::uint64_t received) {
-    if (bar_ && received != 0) bar_->update(received, 0);
-  }
-  void end() { bar_.reset(); }
-
- private:
-  std::optional<ProgressBar> bar_{"fetching"};
-};
 
 Operand::Operand(const Arguments& arguments, std::string text)
     : text_(std::move(text)), limits_(stream_limits(arguments)) {
@@ -37,9 +24,11 @@ Operand::Operand(const Arguments& arguments, std::string text)
     }
     return;
   }
-  bar_ = std::make_shared<FetchingBar>();
+  bar_ = std::make_shared<std::optional<ProgressBar>>("fetching");
   UrlOptions options = url_options(arguments, text_);
-  options.progress = [bar = bar_](std::uint64_t done, std::uint64_t) { bar->update(done); };
+  options.progress = [bar = bar_](std::uint64_t done, std::uint64_t) {
+    if (*bar && done != 0) (*bar)->update(done, 0);
+  };
   source_ = url_source(text_, options);
   if (*source_ && needs_streaming(**source_)) stream_ = **source_;
   if (*source_ || !withholds_headers(arguments, text_)) return;
@@ -65,7 +54,7 @@ template <class Open>
 auto Operand::open_with(Open open) const {
   if (!source_) return open(platform::path_from(text_));
   auto opened = *source_ ? open(**source_) : source_->error();
-  bar_->end();
+  bar_->reset();
   return opened;
 }
 
@@ -73,7 +62,7 @@ Result<Document> Operand::open_document(MessageType type, const OpenOptions& opt
   if (!stream_) {
     return open_with([&](const auto& input) { return Document::open(input, type, options); });
   }
-  if (bar_) bar_->end();
+  if (bar_) bar_->reset();
   ProgressBar bar("reading");
   const StreamOptions reading{type, source_ ? "" : text_, options, limits_, bar.callback()};
   ONNXMAP_TRY_SET(const stream::RawInput input, stream::RawInput::open(*stream_, reading));

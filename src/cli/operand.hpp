@@ -4,11 +4,12 @@
 #include <optional>
 #include <string>
 
+#include "cli/progress.hpp"
 #include "cli/verb.hpp"
 #include "onnxmap/document.hpp"
 #include "onnxmap/model.hpp"
 #include "onnxmap/result.hpp"
-#include "stream/open_stream.hpp"
+#include "stream/raw_input.hpp"
 
 namespace onnxmap::cli {
 
@@ -33,13 +34,12 @@ class Operand {
   Result<Document> open_weights(MessageType type, const OpenOptions& options) const;
 
  private:
-  class FetchingBar;
-
   template <class Open>
   auto open_with(Open open) const;
 
   std::string text_;
-  std::shared_ptr<FetchingBar> bar_;
+  /// Shows the fetching of the structure. The verb's own bar then takes over.
+  std::shared_ptr<std::optional<ProgressBar>> bar_;
   /// Only for a URL.
   std::optional<Result<std::shared_ptr<ByteSource>>> source_;
   /// Only for a pipe or a compressed file.

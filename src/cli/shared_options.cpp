@@ -28,11 +28,9 @@ const Parameter max_expansion_option{
     "--max-expansion", "Let compressed input grow N-fold (200; 0 for any)", ValueKind::number, "N"};
 const Parameter max_stream_option{"--max-stream", "Refuse a stream of more bytes (1 TiB)",
                                   ValueKind::size, "SIZE"};
-const Parameter header_option{.name = "--header",
-                              .help = "Send this to the first URL's server (repeatable)",
-                              .kind = ValueKind::text,
-                              .value_name = "'NAME: VALUE'",
-                              .repeatable = true};
+const Parameter header_option =
+    repeatable({"--header", "Send this to the first URL's server (repeatable)", ValueKind::text,
+                "'NAME: VALUE'"});
 const Parameter timeout_option{"--timeout", "Take a server's silence this long for a stall (10)",
                                ValueKind::number, "SECONDS"};
 const Parameter retries_option{"--retries", "Repeat a request that failed this often (4)",
@@ -42,11 +40,9 @@ const Parameter max_download_option{"--max-download-bytes",
                                     ValueKind::size, "SIZE"};
 const Parameter base_folder_option{
     "--base-folder", "Look for data files here, not beside the model", ValueKind::folder, "DIR"};
-const Parameter allow_root_option{.name = "--allow-root",
-                                  .help = "Let data files lie in this folder too (repeatable)",
-                                  .kind = ValueKind::folder,
-                                  .value_name = "DIR",
-                                  .repeatable = true};
+const Parameter allow_root_option =
+    repeatable({"--allow-root", "Let data files lie in this folder too (repeatable)",
+                ValueKind::folder, "DIR"});
 const Parameter strict_links_option{"--strict-links", "Refuse data files behind any kind of link"};
 const Parameter max_mappings_option{"--max-mappings", "Map at most this many data files at once",
                                     ValueKind::number, "N"};
@@ -72,12 +68,9 @@ const Parameter max_attribute_option{"--max-attribute-bytes",
                                      ValueKind::size, "SIZE"};
 const Parameter type_option{"--type", "Read another message than a model, such as TensorProto",
                             ValueKind::text, "NAME", message_names()};
-const Parameter match_option{
-    .name = "--match",
-    .help = "Only tensors with such a name, or this field path (repeatable)",
-    .kind = ValueKind::text,
-    .value_name = "GLOB",
-    .repeatable = true};
+const Parameter match_option =
+    repeatable({"--match", "Only tensors with such a name, or this field path (repeatable)",
+                ValueKind::text, "GLOB"});
 
 report::Format report_format(const Arguments& arguments) {
   return arguments.has(json_option) ? report::Format::json : report::Format::text;
@@ -139,9 +132,8 @@ bool withholds_headers(const Arguments& arguments, std::string_view url) {
 }
 
 UrlOptions url_options(const Arguments& arguments, std::string_view url) {
-  const auto headers = arguments.all(header_option);
   UrlOptions options;
-  if (!withholds_headers(arguments, url)) options.headers.assign(headers.begin(), headers.end());
+  if (!withholds_headers(arguments, url)) options.headers = arguments.all(header_option);
   options.max_download_bytes =
       arguments.number(max_download_option).value_or(options.max_download_bytes);
   if (const auto seconds = arguments.number(timeout_option)) {

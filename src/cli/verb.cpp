@@ -13,7 +13,7 @@ void Arguments::set(const Parameter& parameter, std::vector<std::string> values)
   values_[parameter.name] = std::move(values);
 }
 
-std::span<const std::string> Arguments::all(const Parameter& parameter) const {
+std::vector<std::string> Arguments::all(const Parameter& parameter) const {
   const auto found = values_.find(parameter.name);
   if (found == values_.end()) return {};
   return found->second;

@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <variant>
 #include <vector>
 
 #include "onnxmap/result.hpp"
@@ -41,13 +42,18 @@ struct Parameter {
   bool is_operand() const noexcept { return !name.starts_with('-'); }
 };
 
+inline Parameter repeatable(Parameter parameter) {
+  parameter.repeatable = true;
+  return parameter;
+}
+
 /// The values that a user gave, already held to their parameters' kinds and choices.
 class Arguments {
  public:
   void set(const Parameter& parameter, std::vector<std::string> values);
 
   bool has(const Parameter& parameter) const { return !all(parameter).empty(); }
-  std::span<const std::string> all(const Parameter& parameter) const;
+  std::vector<std::string> all(const Parameter& parameter) const;
   /// Empty if it was not given.
   std::string text(const Parameter& parameter) const;
   std::filesystem::path path(const Parameter& parameter) const;
@@ -90,5 +96,14 @@ struct Program {
 };
 
 Program describe_program();
+
+struct Invocation {
+  const Verb* verb = nullptr;
+  Arguments arguments{};
+};
+
+/// Gives an exit code where it has answered by itself: with help, the version or a usage error.
+std::variant<Invocation, Exit> parse_command_line(const Program& program, int argc,
+                                                  const char* const* argv);
 
 }  // namespace onnxmap::cli

@@ -23,11 +23,8 @@ const Parameter inline_option{"--inline", "Keep all data in OUT, with every payl
 const Parameter skeleton_option{"--skeleton", "Write the structure alone, pointing at FILE's data"};
 const Parameter align_option{"--align", "Align data to this (4096 external, 64 inline)",
                              ValueKind::size, "N"};
-const Parameter set_metadata_option{.name = "--set-metadata",
-                                    .help = "Replace or add an entry (repeatable)",
-                                    .kind = ValueKind::text,
-                                    .value_name = "KEY=VALUE",
-                                    .repeatable = true};
+const Parameter set_metadata_option = repeatable(
+    {"--set-metadata", "Replace or add an entry (repeatable)", ValueKind::text, "KEY=VALUE"});
 const Parameter force_option{"--force", "Write a model of 2 GiB or more, which others cannot open"};
 const Parameter overwrite_option{"--overwrite",
                                  "Replace a file that is not OUT's own, or that a model needs"};
@@ -41,11 +38,8 @@ const Parameter weights_option{"--weights", "Swap in the tensors of a safetensor
                                ValueKind::file, "FILE"};
 const Parameter skip_unmatched_option{"--skip-unmatched",
                                       "Swap in the tensors that match, and only name the rest"};
-const Parameter set_dim_option{.name = "--set-dim",
-                               .help = "Fix a symbolic dimension everywhere (repeatable)",
-                               .kind = ValueKind::text,
-                               .value_name = "NAME=N",
-                               .repeatable = true};
+const Parameter set_dim_option = repeatable(
+    {"--set-dim", "Fix a symbolic dimension everywhere (repeatable)", ValueKind::text, "NAME=N"});
 
 Result<DataLayout> layout_asked(const Arguments& arguments) {
   DataLayout asked = DataLayout::keep;

@@ -9,7 +9,8 @@
 #include "base/try.hpp"
 #include "io/confined.hpp"
 #include "io/file_content.hpp"
-#include "io/fork_safe_mutex.hpp"
+#include "io/fork_safe.hpp"
+#include "io/mapping_quota.hpp"
 #include "open/left_out_weights.hpp"
 #include "platform/path.hpp"
 #include "views/grow_only_map.hpp"
@@ -107,9 +108,9 @@ Result<SharedFile> shared_file(io::Content content, std::shared_ptr<DataFile> fi
 }
 
 Result<SharedFile> bring_in(const io::ConfinedFile& opened, platform::Moment opened_at,
-                            Loading loading, io::MappingTicket ticket) {
+                            Loading loading, Owner ticket) {
   auto file = std::make_shared<DataFile>();
-  file->ticket = std::move(ticket);
+  file->mapping_ticket = std::move(ticket);
   file->path = opened.path;
   file->file.emplace(opened.status, opened_at);
   ONNXMAP_TRY_SET(
@@ -184,10 +185,9 @@ class DataFileStore {
     if (const auto* known = by_real_path_.find<SharedFile>(opened.path)) return *known;
 
     const OpenOptions& options = input.options();
-    ONNXMAP_TRY_SET(io::MappingTicket ticket,
-                    options.loading == Loading::map && opened.status.size != 0
-                        ? io::MappingTicket::take(options.limits.max_mappings)
-                        : io::MappingTicket());
+    ONNXMAP_TRY_SET(Owner ticket, options.loading == Loading::map && opened.status.size != 0
+                                      ? io::take_mapping_ticket(options.limits.max_mappings)
+                                      : Owner());
     Result<SharedFile> file = bring_in(opened, now, options.loading, std::move(ticket));
     if (file && !keep(by_real_path_, opened.path, *file)) return no_memory_left();
     return file;

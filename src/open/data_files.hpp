@@ -8,7 +8,6 @@
 
 #include "io/content.hpp"
 #include "io/known_file.hpp"
-#include "io/mapping_quota.hpp"
 #include "onnxmap/result.hpp"
 #include "open/input.hpp"
 
@@ -18,7 +17,7 @@ namespace onnxmap::detail {
 inline constexpr std::size_t largest_pointer = 1024;
 
 struct DataFile : std::enable_shared_from_this<DataFile> {
-  io::MappingTicket ticket;
+  Owner mapping_ticket;
   io::Content content;
   // Both are empty if a resolver or a `ByteSource` gave the bytes.
   std::string path;

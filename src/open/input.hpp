@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "io/content.hpp"
-#include "io/fork_safe_mutex.hpp"
+#include "io/fork_safe.hpp"
 #include "io/region.hpp"
 #include "io/resident_set.hpp"
 #include "onnxmap/model.hpp"

@@ -1,6 +1,6 @@
 # onnxmap::proto, and onnxmap::dropin over it. Neither needs more than the core does.
 find_package(Threads REQUIRED)
-onnxmap_add_library(proto . platform/${ONNXMAP_SYSTEM})
+onnxmap_add_library(proto . platform)
 set(classes ${PROJECT_SOURCE_DIR}/generated/messages.cpp)
 target_sources(onnxmap-proto PRIVATE ${classes})
 set_source_files_properties(${classes} PROPERTIES UNITY_GROUP src_proto)

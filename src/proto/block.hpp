@@ -8,8 +8,10 @@
 #include "onnxmap/document.hpp"
 #include "onnxmap/error.hpp"
 #include "onnxmap/options.hpp"
+#include "onnxmap/proto/message.hpp"
 #include "onnxmap/result.hpp"
 #include "views/access.hpp"
+#include "views/source.hpp"
 
 // The input of one parse, and what of it the messages may keep.
 namespace onnxmap::proto::detail {
@@ -50,5 +52,9 @@ struct Block {
   bool may_share = false;               ///< Whether weights may stay where they are.
   std::optional<Error> error{};         ///< Why there are no bytes.
 };
+
+/// Merges a block into a message, as far as the first damage. `depth_left` levels may nest below.
+/// Throws `std::bad_alloc`, and leaves the message whole.
+onnxmap::detail::Damage merge_block(MessageLite& message, Block& block, std::int32_t depth_left);
 
 }  // namespace onnxmap::proto::detail

@@ -19,10 +19,7 @@ thread_local std::optional<Error> latest_error;
 
 std::optional<Error> last_error() { return latest_error; }
 
-std::string last_error_message() {
-  const std::optional<Error> error = last_error();
-  return error ? error->message() : std::string();
-}
+std::string last_error_message() { return latest_error ? latest_error->message() : std::string(); }
 
 bool detail::fail(const Error& error) noexcept {
   latest_error = error;

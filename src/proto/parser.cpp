@@ -1,5 +1,3 @@
-#include "proto/parser.hpp"
-
 #include <bit>
 #include <cstddef>
 #include <limits>
@@ -12,6 +10,7 @@
 #include "base/text.hpp"
 #include "open/input.hpp"
 #include "proto/access.hpp"
+#include "proto/block.hpp"
 #include "proto/layout.hpp"
 #include "proto/payload.hpp"
 #include "proto/pool.hpp"

@@ -12,7 +12,7 @@
 #include <utility>
 
 #include "platform/descriptors.hpp"
-#include "platform/file.hpp"
+#include "platform/sequential.hpp"
 #include "proto/block.hpp"
 #include "proto/failure.hpp"
 #include "proto/pool.hpp"

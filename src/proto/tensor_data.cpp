@@ -12,8 +12,7 @@
 #include <utility>
 
 #include "base/try.hpp"
-#include "io/fork_safe_mutex.hpp"
-#include "io/per_process.hpp"
+#include "io/fork_safe.hpp"
 #include "onnxmap/proto/bridge.hpp"
 #include "open/data_files.hpp"
 #include "open/input.hpp"

@@ -8,8 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "io/fork_safe_mutex.hpp"
-#include "io/per_process.hpp"
+#include "io/fork_safe.hpp"
 #include "onnxmap/remote.hpp"
 #include "onnxmap/result.hpp"
 #include "remote/url.hpp"

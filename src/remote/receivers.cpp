@@ -6,7 +6,6 @@
 #include "base/error_kinds.hpp"
 #include "base/text.hpp"
 #include "base/try.hpp"
-#include "io/known_file.hpp"
 #include "remote/ascii.hpp"
 
 namespace onnxmap::remote {

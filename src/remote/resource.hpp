@@ -4,7 +4,7 @@
 #include <span>
 #include <utility>
 
-#include "io/fork_safe_mutex.hpp"
+#include "io/fork_safe.hpp"
 #include "onnxmap/result.hpp"
 #include "remote/client.hpp"
 #include "remote/receivers.hpp"

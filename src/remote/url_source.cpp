@@ -7,7 +7,7 @@
 
 #include "base/try.hpp"
 #include "io/content.hpp"
-#include "io/per_process.hpp"
+#include "io/fork_safe.hpp"
 #include "onnxmap/remote.hpp"
 #include "remote/exchange.hpp"
 #include "remote/resource.hpp"
@@ -134,6 +134,13 @@ Result<std::shared_ptr<ByteSource>> open_url(std::string_view text, const UrlOpt
   return one_version_of(std::move(file), options.max_download_bytes);
 }
 
+Result<void> fetch_whole(std::string_view text, const UrlOptions& options,
+                         WholeReceiver& receiver) {
+  ONNXMAP_TRY_SET(const Url url, Url::parse(text));
+  ONNXMAP_TRY_SET(std::shared_ptr<Client> client, Client::make(url, options));
+  return Resource(std::move(client), url).fetch(receiver);
+}
+
 }  // namespace
 
 }  // namespace onnxmap::remote
@@ -144,6 +151,15 @@ Result<std::shared_ptr<ByteSource>> url_source(std::string_view url, const UrlOp
   Result<std::shared_ptr<ByteSource>> source = remote::open_url(url, options);
   if (source) return source;
   return Error(source.error().code(), source.error().reason(), {detail::name_of_url(url)});
+}
+
+Result<void> download(std::string_view url, const std::function<Result<void>(Bytes)>& take,
+                      const UrlOptions& options) {
+  const remote::Sink sink = [&](std::uint64_t /*offset*/, Bytes part) { return take(part); };
+  remote::WholeReceiver receiver(sink);
+  Result<void> done = remote::fetch_whole(url, options, receiver);
+  if (done || receiver.sink_failed) return done;
+  return Error(done.error().code(), done.error().reason(), {detail::name_of_url(url)});
 }
 
 }  // namespace onnxmap

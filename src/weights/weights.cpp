@@ -168,16 +168,16 @@ bool takes_the_name(const Weight& later, const Weight& earlier) {
 /// Leaves each name with one weight, and calls the others by their field paths.
 void make_names_unique(Weights& weights) {
   NameTable names;
-  std::vector<Weight*> keepers;
+  std::vector<Weight*> holders;
   for (Weight& weight : weights) {
     const auto [number, is_new] = names.insert(weight.known_as);
     if (is_new) {
-      keepers.push_back(&weight);
+      holders.push_back(&weight);
       continue;
     }
-    Weight*& keeper = keepers[number];
-    weight.has_namesake = keeper->has_namesake = !weight.known_as.empty();
-    Weight* loser = takes_the_name(weight, *keeper) ? std::exchange(keeper, &weight) : &weight;
+    Weight*& holder = holders[number];
+    weight.has_namesake = holder->has_namesake = !weight.known_as.empty();
+    Weight* loser = takes_the_name(weight, *holder) ? std::exchange(holder, &weight) : &weight;
     loser->keeps_its_name = false;
   }
   for (Weight& weight : weights) {

@@ -1,6 +1,4 @@
 // The only file that includes CLI11, which is slow to compile.
-#include "cli/parser/parser.hpp"
-
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <filesystem>
@@ -13,6 +11,7 @@
 #include "base/decimal.hpp"
 #include "base/secrets.hpp"
 #include "base/sizes.hpp"
+#include "cli/verb.hpp"
 #include "onnxmap/escape.hpp"
 #include "onnxmap/remote.hpp"
 #include "platform/path.hpp"

@@ -4,12 +4,11 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "onnxmap/statistics.hpp"
 #include "onnxmap/tensor.hpp"
-#include "print/output.hpp"
-#include "report/reports.hpp"
 
 namespace onnxmap::report {
 
@@ -35,8 +34,12 @@ struct TensorRow {
   std::optional<Error> unreadable{};
 };
 
-/// Sorts them first.
-Result<void> print_tensor_rows(std::span<TensorRow> rows, const TensorOptions& options,
-                               printing::Output& out);
+/// The orders that tensors can be listed in.
+std::vector<std::string> sort_keys();
+bool is_a_statistic(std::string_view sort_key);
+
+/// Names and minima rise, and all else falls. Rows without the value come last. Equal ones, and all
+/// if the key is empty, go in file order.
+void sort_rows(std::span<TensorRow> rows, std::string_view sort_key);
 
 }  // namespace onnxmap::report

@@ -3,7 +3,7 @@
 
 #include "base/secrets.hpp"
 #include "base/try.hpp"
-#include "cli/error_line.hpp"
+#include "cli/notices.hpp"
 #include "cli/operand.hpp"
 #include "cli/progress.hpp"
 #include "cli/shared_options.hpp"
@@ -14,10 +14,8 @@ namespace onnxmap::cli {
 
 namespace {
 
-const Parameter files_operand{.name = "FILE",
-                              .help = "One model or several: files, URLs or pipes",
-                              .kind = ValueKind::file,
-                              .repeatable = true};
+const Parameter files_operand =
+    repeatable({"FILE", "One model or several: files, URLs or pipes", ValueKind::file});
 const Parameter check_checksums_option{"--checksums",
                                        "Also read data files to verify their checksum entries"};
 const Parameter finite_option{"--finite", "Also read all weights, and fail on NaN or infinity"};

@@ -8,27 +8,16 @@ namespace onnxmap::cli {
 
 namespace {
 
-const Parameter input_option{.name = "--input",
-                             .help = "Start at this value (repeatable; the model's inputs)",
-                             .kind = ValueKind::text,
-                             .value_name = "NAME",
-                             .repeatable = true};
-const Parameter output_option{.name = "--output",
-                              .help = "End at this value (repeatable; the model's outputs)",
-                              .kind = ValueKind::text,
-                              .value_name = "NAME",
-                              .repeatable = true};
-const Parameter value_type_option{
-    .name = "--value-type",
-    .help = "Give one of those a type, such as FLOAT[n, 8] (repeatable)",
-    .kind = ValueKind::text,
-    .value_name = "NAME=TYPE",
-    .repeatable = true};
+const Parameter input_option = repeatable(
+    {"--input", "Start at this value (repeatable; the model's inputs)", ValueKind::text, "NAME"});
+const Parameter output_option = repeatable(
+    {"--output", "End at this value (repeatable; the model's outputs)", ValueKind::text, "NAME"});
+const Parameter value_type_option =
+    repeatable({"--value-type", "Give one of those a type, such as FLOAT[n, 8] (repeatable)",
+                ValueKind::text, "NAME=TYPE"});
 
 Result<Exit> run_cut(const Arguments& arguments) {
-  const auto inputs = arguments.all(input_option);
-  const auto outputs = arguments.all(output_option);
-  CutOptions part{{inputs.begin(), inputs.end()}, {outputs.begin(), outputs.end()}};
+  CutOptions part{arguments.all(input_option), arguments.all(output_option)};
   ONNXMAP_TRY_SET(const auto types, arguments.pairs(value_type_option, true));
   for (const auto& [name, type] : types) part.types[name] = type;
   return run_writing(arguments,

@@ -1,7 +1,7 @@
 #include "onnxmap/extract.hpp"
 
 #include "base/try.hpp"
-#include "cli/error_line.hpp"
+#include "cli/notices.hpp"
 #include "cli/operand.hpp"
 #include "cli/progress.hpp"
 #include "cli/shared_options.hpp"
@@ -28,8 +28,7 @@ Result<Exit> run_extract(const Arguments& arguments) {
                   Operand(arguments, file_operand).open_document(message_type(arguments), opening));
 
   ProgressBar bar("writing");
-  const auto patterns = arguments.all(match_option);
-  ExtractOptions options{.progress = bar.callback(), .match = {patterns.begin(), patterns.end()}};
+  ExtractOptions options{.progress = bar.callback(), .match = arguments.all(match_option)};
   if (arguments.has(skip_option)) {
     options.on_skip = [](const Error& reason) { print_error(reason, "skipped: "); };
   }

@@ -15,24 +15,16 @@ namespace {
 
 const Parameter nodes_format_option{
     "--format", "text, json or dot", ValueKind::text, "FORMAT", {"text", "json", "dot"}};
-const Parameter op_option{.name = "--op",
-                          .help = "Only nodes with such an operator (repeatable)",
-                          .kind = ValueKind::text,
-                          .value_name = "GLOB",
-                          .repeatable = true};
-const Parameter node_name_option{.name = "--match",
-                                 .help = "Only nodes with such a name (repeatable)",
-                                 .kind = ValueKind::text,
-                                 .value_name = "GLOB",
-                                 .repeatable = true};
+const Parameter op_option =
+    repeatable({"--op", "Only nodes with such an operator (repeatable)", ValueKind::text, "GLOB"});
+const Parameter node_name_option =
+    repeatable({"--match", "Only nodes with such a name (repeatable)", ValueKind::text, "GLOB"});
 
 Result<Exit> run_nodes(const Arguments& arguments) {
   ONNXMAP_TRY_SET(const std::string format, format_name(arguments, nodes_format_option));
-  const auto operators = arguments.all(op_option);
-  const auto names = arguments.all(node_name_option);
   const report::NodeOptions wanted{
       .format = format == "json" ? report::Format::json : report::Format::text,
-      .filter = {{operators.begin(), operators.end()}, {names.begin(), names.end()}},
+      .filter = {arguments.all(op_option), arguments.all(node_name_option)},
       .max_attribute_bytes = arguments.number(max_attribute_option)};
   Operand file(arguments, file_operand);
   file.discard_payloads();

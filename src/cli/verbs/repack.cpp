@@ -8,11 +8,9 @@ namespace onnxmap::cli {
 
 namespace {
 
-const Parameter relocate_option{.name = "--relocate",
-                                .help = "Point at a data file that was renamed (repeatable)",
-                                .kind = ValueKind::text,
-                                .value_name = "OLD=NEW",
-                                .repeatable = true};
+const Parameter relocate_option =
+    repeatable({"--relocate", "Point at a data file that was renamed (repeatable)", ValueKind::text,
+                "OLD=NEW"});
 
 Result<Exit> run_repack(const Arguments& arguments) {
   ONNXMAP_TRY_SET(const auto renamed, arguments.pairs(relocate_option));

@@ -7,7 +7,7 @@
 #include "cli/shared_options.hpp"
 #include "cli/verb.hpp"
 #include "report/reports.hpp"
-#include "report/tensor_order.hpp"
+#include "report/tensor_row.hpp"
 
 namespace onnxmap::cli {
 

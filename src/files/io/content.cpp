@@ -12,8 +12,7 @@
 #include "base/out_of_memory.hpp"
 #include "base/text.hpp"
 #include "base/try.hpp"
-#include "io/fork_safe_mutex.hpp"
-#include "io/known_file.hpp"
+#include "io/fork_safe.hpp"
 #include "io/read_ahead.hpp"
 #include "io/resident_set.hpp"
 

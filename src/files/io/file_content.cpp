@@ -6,7 +6,6 @@
 
 #include "base/error_kinds.hpp"
 #include "base/try.hpp"
-#include "io/known_file.hpp"
 #include "platform/mapping.hpp"
 #include "platform/path.hpp"
 
@@ -31,16 +30,8 @@ class FileSource final : public ByteSource {
   bool is_thread_safe() const override { return true; }
 
   Result<std::uint64_t> read(std::span<const ReadRequest> requests) override {
-    Result<std::uint64_t> read =
-        file_.with_descriptor([&](int descriptor) -> Result<std::uint64_t> {
-          std::uint64_t total = 0;
-          for (const auto& [offset, into] : requests) {
-            ONNXMAP_TRY_SET(const std::size_t got,
-                            platform::read_at(descriptor, offset_ + offset, into));
-            total += got;
-          }
-          return total;
-        });
+    Result<std::uint64_t> read = file_.with_descriptor(
+        [&](int descriptor) { return read_requests(descriptor, offset_, requests); });
     if (file_.has_changed()) return detail::changed_since_opening("the file");
     return read;
   }
@@ -61,6 +52,16 @@ Result<Content> read_whole(const FilePart& part) {
 }
 
 }  // namespace
+
+Result<std::uint64_t> read_requests(int descriptor, std::uint64_t start,
+                                    std::span<const ReadRequest> requests) {
+  std::uint64_t total = 0;
+  for (const auto& [offset, into] : requests) {
+    ONNXMAP_TRY_SET(const std::size_t got, platform::read_at(descriptor, start + offset, into));
+    total += got;
+  }
+  return total;
+}
 
 Result<Content> bring_in(const FilePart& part, Loading loading) {
   if (loading == Loading::read) return read_whole(part);

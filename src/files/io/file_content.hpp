@@ -18,4 +18,8 @@ struct FilePart {
 /// The descriptor is not needed afterwards.
 Result<Content> bring_in(const FilePart& part, Loading loading);
 
+/// As `ByteSource::read`, of what lies in a file from `start` on.
+ONNXMAP_API Result<std::uint64_t> read_requests(int descriptor, std::uint64_t start,
+                                                std::span<const ReadRequest> requests);
+
 }  // namespace onnxmap::io

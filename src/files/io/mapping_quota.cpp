@@ -15,20 +15,16 @@ std::atomic<std::size_t> default_cap{0};
 
 }  // namespace
 
-Result<MappingTicket> MappingTicket::take(std::optional<std::size_t> cap) {
+Result<Owner> take_mapping_ticket(std::optional<std::size_t> cap) {
   if (!cap && default_cap == 0) default_cap = platform::mapping_limit() / 2;
   const std::size_t most = cap.value_or(default_cap);
-  MappingTicket ticket;
-  ticket.held_ = true;
-  if (++tickets_held <= most) return ticket;
+  const std::size_t held = ++tickets_held;
+  Owner ticket(&tickets_held, [](const void* /*count*/) { --tickets_held; });
+  if (held <= most) return ticket;
   return Error(ErrorCode::limit_exceeded,
                detail::concat("this process may map at most ", most,
                               " data files; raise the mapping limit (--max-mappings), or read the "
                               "files into memory (--no-map)"));
-}
-
-MappingTicket::~MappingTicket() {
-  if (held_) --tickets_held;
 }
 
 }  // namespace onnxmap::io

@@ -17,4 +17,10 @@ struct Permissions {
   std::vector<FileStatus> ceilings{};
 };
 
+// POSIX alone has these two.
+/// The mode to create a file with, which the umask narrows.
+std::uint32_t first_mode(const Permissions& permissions) noexcept;
+/// Call it on the new file before writing. What the system refuses is left as private as it was.
+void grant(const Permissions& permissions, const File& file);
+
 }  // namespace onnxmap::platform

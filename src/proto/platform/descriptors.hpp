@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <iosfwd>
-#include <optional>
 
 // What protobuf's stream classes need of a descriptor.
 namespace onnxmap::platform {
@@ -13,8 +12,6 @@ int read_some(int descriptor, char* out, int most) noexcept;
 int write_all(int descriptor, const char* data, int size) noexcept;
 int close_descriptor(int descriptor) noexcept;
 
-/// Nothing for a pipe.
-std::optional<std::uint64_t> position_of(int descriptor) noexcept;
 bool seek_to(int descriptor, std::uint64_t position) noexcept;
 
 /// The descriptor under a plain file stream that converts nothing, or a negative number.

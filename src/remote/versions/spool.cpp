@@ -7,19 +7,13 @@
 #include "base/error_kinds.hpp"
 #include "base/text.hpp"
 #include "base/try.hpp"
-#include "io/known_file.hpp"
+#include "io/file_content.hpp"
 #include "platform/scratch_file.hpp"
 
 namespace onnxmap::remote {
 
 Result<std::uint64_t> Copy::read(std::span<const ReadRequest> requests) const {
-  std::uint64_t total = 0;
-  for (const auto& [offset, into] : requests) {
-    ONNXMAP_TRY_SET(const std::size_t got,
-                    platform::read_at(spool->descriptor(), start + offset, into));
-    total += got;
-  }
-  return total;
+  return io::read_requests(spool->descriptor(), start, requests);
 }
 
 Result<bool> Copy::equals(RemoteFile& original) const {

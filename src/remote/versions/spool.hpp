@@ -4,7 +4,7 @@
 #include <memory>
 #include <span>
 
-#include "io/per_process.hpp"
+#include "io/fork_safe.hpp"
 #include "onnxmap/byte_source.hpp"
 #include "onnxmap/result.hpp"
 #include "platform/file.hpp"

@@ -8,8 +8,8 @@
 #include "io/content.hpp"
 #include "onnxmap/bytes.hpp"
 #include "onnxmap/result.hpp"
-#include "ranges/forward_reader.hpp"
 #include "ranges/header_guesser.hpp"
+#include "ranges/structure.hpp"
 
 namespace onnxmap::detail {
 

@@ -3,15 +3,17 @@
 #ifdef ONNXMAP_DECOMPRESS
 
 #include <algorithm>
+#include <array>
 #include <boost/iostreams/filter/bzip2.hpp>
 #include <boost/iostreams/filter/lzma.hpp>
 #include <boost/iostreams/filter/zlib.hpp>
 #include <boost/iostreams/filter/zstd.hpp>
+#include <cstdint>
 #include <ios>
 #include <string_view>
+#include <utility>
 
 #include "base/text.hpp"
-#include "stream/zstd_frames.hpp"
 
 namespace onnxmap::stream {
 
@@ -67,6 +69,72 @@ struct Gzip {
   iostreams::zlib_decompressor filter{with_gzip_wrapper};
   bool ended = false;
   bool padded = false;
+};
+
+/// Follows the frame and block headers of a zstd stream (RFC 8878), because Boost's filter takes a
+/// cut for a clean end. Damage is left to the filter.
+class ZstdFrames {
+ public:
+  void follow(Bytes in) noexcept {
+    while (!in.empty()) {
+      const std::uint64_t skipped = std::min<std::uint64_t>(skip_, in.size());
+      skip_ -= skipped;
+      in = in.subspan(skipped);
+      if (in.empty()) return;
+
+      value_ |= std::to_integer<std::uint32_t>(in.front()) << (8 * got_);
+      in = in.subspan(1);
+      if (++got_ != size_of_part()) continue;
+      got_ = 0;
+      read_part(std::exchange(value_, 0));
+    }
+  }
+
+  bool between_frames() const noexcept { return next_ == Part::magic && got_ == 0 && skip_ == 0; }
+
+ private:
+  enum class Part : std::uint8_t { magic, descriptor, block_header, skippable_size };
+
+  unsigned size_of_part() const noexcept {
+    if (next_ == Part::descriptor) return 1;
+    return next_ == Part::block_header ? 3 : 4;
+  }
+
+  void read_part(std::uint32_t value) noexcept {
+    switch (next_) {
+      case Part::magic:
+        next_ = value >> 4U == 0x184D2A5U ? Part::skippable_size : Part::descriptor;
+        return;
+      case Part::skippable_size:
+        skip_ = value;
+        next_ = Part::magic;
+        return;
+      case Part::descriptor: {
+        constexpr std::array<unsigned, 4> dictionary_id{0, 1, 2, 4};
+        constexpr std::array<unsigned, 4> content_size{0, 2, 4, 8};
+        // A single segment has no window byte, but always states its size.
+        const bool single_segment = (value & 0x20U) != 0;
+        const unsigned size = content_size[value >> 6U];
+        skip_ = dictionary_id[value & 3U] + (single_segment ? std::max(size, 1U) : size + 1);
+        has_checksum_ = (value & 4U) != 0;
+        next_ = Part::block_header;
+        return;
+      }
+      case Part::block_header: {
+        const bool repeats_one_byte = (value >> 1U & 3U) == 1;
+        skip_ = repeats_one_byte ? 1 : value >> 3U;
+        if ((value & 1U) == 0) return;
+        skip_ += has_checksum_ ? 4 : 0;
+        next_ = Part::magic;
+      }
+    }
+  }
+
+  std::uint64_t skip_ = 0;  ///< Bytes before the next part.
+  Part next_ = Part::magic;
+  std::uint32_t value_ = 0;
+  unsigned got_ = 0;
+  bool has_checksum_ = false;
 };
 
 struct Zstd {
@@ -144,34 +212,30 @@ class DecompressorFor final : public Decompressor {
   }
 
   Result<void> finish() override {
-    if (is_whole()) return {};
+    try {
+      if (codec_.is_whole()) return {};
+    } catch (const std::ios_base::failure&) {  // NOLINT(bugprone-empty-catch): it is not whole.
+    }
     return Error(ErrorCode::truncated, detail::concat("the ", Codec::name, " stream is cut short; ",
                                                       "download or copy it again"));
   }
 
  private:
-  bool is_whole() {
-    try {
-      return codec_.is_whole();
-    } catch (const std::ios_base::failure&) {
-      return false;
-    }
-  }
-
   Codec codec_;
 };
 
 }  // namespace
 
-std::unique_ptr<Decompressor> Decompressor::make(Compression compression) {
+Result<std::unique_ptr<Decompressor>> Decompressor::make(Compression compression) {
+  using Made = std::unique_ptr<Decompressor>;
   switch (compression) {
-    case Compression::gzip: return std::make_unique<DecompressorFor<Gzip>>();
-    case Compression::zstd: return std::make_unique<DecompressorFor<Zstd>>();
-    case Compression::xz: return std::make_unique<DecompressorFor<Xz>>();
-    case Compression::bzip2: return std::make_unique<DecompressorFor<Bzip2>>();
+    case Compression::gzip: return Made(std::make_unique<DecompressorFor<Gzip>>());
+    case Compression::zstd: return Made(std::make_unique<DecompressorFor<Zstd>>());
+    case Compression::xz: return Made(std::make_unique<DecompressorFor<Xz>>());
+    case Compression::bzip2: return Made(std::make_unique<DecompressorFor<Bzip2>>());
     case Compression::none: break;
   }
-  return nullptr;
+  return Made();
 }
 
 }  // namespace onnxmap::stream
@@ -180,25 +244,11 @@ std::unique_ptr<Decompressor> Decompressor::make(Compression compression) {
 
 namespace onnxmap::stream {
 
-namespace {
-
-class NotBuilt final : public Decompressor {
- public:
-  Result<Bytes> expand(Bytes& /*in*/, std::span<std::byte> /*out*/) override {
-    return finish().error();
-  }
-  Result<void> finish() override {
-    return Error(ErrorCode::unsupported,
-                 "this is compressed, and onnxmap was built without decompressors; decompress it "
-                 "first, or build with ONNXMAP_DECOMPRESS");
-  }
-};
-
-}  // namespace
-
-std::unique_ptr<Decompressor> Decompressor::make(Compression compression) {
-  if (compression == Compression::none) return nullptr;
-  return std::make_unique<NotBuilt>();
+Result<std::unique_ptr<Decompressor>> Decompressor::make(Compression compression) {
+  if (compression == Compression::none) return std::unique_ptr<Decompressor>();
+  return Error(ErrorCode::unsupported,
+               "this is compressed, and onnxmap was built without decompressors; decompress it "
+               "first, or build with ONNXMAP_DECOMPRESS");
 }
 
 }  // namespace onnxmap::stream

@@ -16,7 +16,7 @@ using detail::Compression;
 class Decompressor {
  public:
   /// Null for `Compression::none`.
-  static std::unique_ptr<Decompressor> make(Compression compression);
+  static Result<std::unique_ptr<Decompressor>> make(Compression compression);
   virtual ~Decompressor() = default;
 
   /// Takes from the front of `in`, and gives the part of `out` that it filled. If that is all of

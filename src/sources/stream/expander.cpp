@@ -14,9 +14,9 @@ Result<Bytes> Expander::next(Bytes& in, bool is_last) {
     signature_.insert(signature_.end(), part.begin(), part.end());
     in = in.subspan(part.size());
     if (signature_.size() < detail::signature_size && !is_last) return Bytes();
+    ONNXMAP_TRY_SET(decompressor_, Decompressor::make(detail::compression_of(signature_)));
     knows_compression_ = true;
     unread_signature_ = signature_;
-    decompressor_ = Decompressor::make(detail::compression_of(signature_));
     if (decompressor_) expanded_.resize(buffer_size);
   }
   while (has_more_waiting_ || !unread_signature_.empty() || !in.empty()) {

@@ -1,5 +1,3 @@
-#include "stream/open_stream.hpp"
-
 #include <algorithm>
 #include <memory>
 #include <optional>
@@ -8,13 +6,14 @@
 
 #include "base/text.hpp"
 #include "base/try.hpp"
+#include "io/file_content.hpp"
 #include "open/opening.hpp"
 #include "open/ranged_input.hpp"
 #include "platform/scratch_file.hpp"
-#include "ranges/forward_reader.hpp"
 #include "ranges/structure.hpp"
 #include "stream/expander.hpp"
 #include "stream/plain_reader.hpp"
+#include "stream/raw_input.hpp"
 #include "views/access.hpp"
 
 namespace onnxmap {
@@ -43,12 +42,7 @@ class SpooledSource final : public ByteSource {
 
   Result<std::uint64_t> read(std::span<const ReadRequest> requests) override {
     if (!file_) return Error(ErrorCode::io_error, "the stream's weights were not kept");
-    std::uint64_t total = 0;
-    for (const auto& [offset, into] : requests) {
-      ONNXMAP_TRY_SET(const std::size_t got, platform::read_at(file_->descriptor(), offset, into));
-      total += got;
-    }
-    return total;
+    return io::read_requests(file_->descriptor(), 0, requests);
   }
 
   Result<std::shared_ptr<ByteSource>> open_data_file(std::string_view location) override {

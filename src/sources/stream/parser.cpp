@@ -7,7 +7,6 @@
 #include "schema/match.hpp"
 #include "schema/payload.hpp"
 #include "schema/tensor_holders.hpp"
-#include "stream/repeats.hpp"
 #include "wire/packed.hpp"
 
 namespace onnxmap::stream {

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "onnxmap/detail/wire.hpp"
 #include "onnxmap/stream.hpp"
 #include "stream/open_messages.hpp"
 #include "stream/payloads.hpp"
@@ -24,6 +25,24 @@ enum class Refusal : std::uint8_t {
 
 /// Passing `StreamLimits::max_record`.
 Error too_much_to_hold(std::uint64_t limit, ErrorSite site = {});
+
+/// Calls `visit` with the encoded number of each whole, ordinary record of a list of numbers at the
+/// front of `in`. Gives those records.
+template <class Visit>
+Bytes visit_repeats(const detail::FieldSpec& field, Bytes in, Visit visit) {
+  const unsigned tag = field.short_tag();
+  const detail::WireType type = field.wire_type();
+  const std::byte* at = in.data();
+  const std::byte* const end = at + in.size();
+  for (detail::Slot value{};;) {
+    const std::byte* const after = wire::with_wire_type(
+        type, [&](auto known) { return detail::read_tagged<known()>(at, end, tag, value); });
+    if (after == nullptr) break;
+    visit(Bytes(at + 1, after));
+    at = after;
+  }
+  return {in.data(), at};
+}
 
 /// Turns plain bytes into a handler's events. It enters the messages that can hold tensors, passes
 /// payloads on, and gathers every other record whole for the verifier and the views.

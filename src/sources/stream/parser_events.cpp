@@ -3,7 +3,6 @@
 #include "base/try.hpp"
 #include "onnxmap/all_tensors.hpp"
 #include "stream/parser.hpp"
-#include "stream/repeats.hpp"
 #include "views/verify.hpp"
 #include "wire/packed.hpp"
 

@@ -34,20 +34,22 @@ Result<RawInput> describe(const StreamOptions& options, const std::string& name,
   return raw;
 }
 
-Result<void> connect(RawInput& raw, platform::SequentialFile opened) {
-  const auto file = std::make_shared<platform::SequentialFile>(std::move(opened));
-  raw.size = file->size_left();
-  raw.read = [file](std::span<std::byte> buffer) { return file->read(buffer); };
+/// The descriptor stays open for as long as `owner` lives.
+Result<void> connect(RawInput& raw, int descriptor, const Owner& owner = {}) {
+  platform::widen_pipe(descriptor);
+  const std::optional<std::uint64_t> position = platform::position_of(descriptor);
+  const Result<platform::FileStatus> status = platform::regular_file_status(descriptor);
+  if (position && status) raw.size = status->size - std::min(status->size, *position);
+  raw.read = [descriptor, owner](std::span<std::byte> buffer) {
+    return platform::read_next(descriptor, buffer);
+  };
   return {};
 }
 
-Result<void> connect(RawInput& raw, int descriptor) {
-  return connect(raw, platform::SequentialFile(descriptor));
-}
-
 Result<void> connect(RawInput& raw, const std::filesystem::path& path) {
-  Result<platform::SequentialFile> file = platform::SequentialFile::open(path);
-  return file ? connect(raw, *std::move(file)) : file.error();
+  ONNXMAP_TRY_SET(platform::File opened, platform::open_sequential(path));
+  const auto file = std::make_shared<platform::File>(std::move(opened));
+  return connect(raw, file->descriptor(), file);
 }
 
 Result<void> connect(RawInput& raw, std::istream& in) {
@@ -108,9 +110,9 @@ bool needs_streaming(const std::filesystem::path& path) {
   const std::filesystem::file_status status = std::filesystem::status(path, unknown);
   if (!std::filesystem::is_regular_file(status)) return std::filesystem::is_other(status);
 
-  const Result<platform::SequentialFile> file = platform::SequentialFile::open(path);
+  const Result<platform::File> file = platform::open_sequential(path);
   std::array<std::byte, detail::signature_size> start{};
-  const std::size_t size = file ? file->read(start).value_or(0) : 0;
+  const std::size_t size = file ? platform::read_next(file->descriptor(), start).value_or(0) : 0;
   return detail::compression_of(Bytes(start).first(size)) != detail::Compression::none;
 }
 

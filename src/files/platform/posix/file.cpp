@@ -11,7 +11,6 @@
 #include <ctime>
 
 #include "platform/posix/flavor.hpp"
-#include "platform/refusals.hpp"
 #include "platform/system_error.hpp"
 
 namespace onnxmap::platform {
@@ -24,21 +23,13 @@ constexpr Moment moment_of(const timespec& time) noexcept {
                              static_cast<std::uint64_t>(time.tv_nsec));
 }
 
-Moment change_of(const struct stat& status) noexcept {
 #ifdef __APPLE__
-  return moment_of(status.st_ctimespec);
+constexpr auto time_of_change = &stat::st_ctimespec;
+constexpr auto time_of_modification = &stat::st_mtimespec;
 #else
-  return moment_of(status.st_ctim);
+constexpr auto time_of_change = &stat::st_ctim;
+constexpr auto time_of_modification = &stat::st_mtim;
 #endif
-}
-
-Moment modification_of(const struct stat& status) noexcept {
-#ifdef __APPLE__
-  return moment_of(status.st_mtimespec);
-#else
-  return moment_of(status.st_mtim);
-#endif
-}
 
 /// Of the file that has `status`. Without a name, `folder` is that file itself.
 Moment birth_of([[maybe_unused]] const struct stat& status, [[maybe_unused]] int folder,
@@ -61,8 +52,8 @@ FileStatus status_from(const struct stat& status, Moment born) noexcept {
           .is_regular = S_ISREG(status.st_mode),
           .size = static_cast<std::uint64_t>(status.st_size),
           .hard_links = status.st_nlink,
-          .changed = change_of(status),
-          .modified = modification_of(status),
+          .changed = moment_of(status.*time_of_change),
+          .modified = moment_of(status.*time_of_modification),
           .mode = status.st_mode & 0777U,
           .owner = status.st_uid,
           .group = status.st_gid};

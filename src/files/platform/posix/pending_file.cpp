@@ -10,11 +10,10 @@
 #include <cstdio>
 #include <vector>
 
-#include "base/text.hpp"
 #include "base/try.hpp"
 #include "platform/path.hpp"
+#include "platform/posix/descriptor_path.hpp"
 #include "platform/posix/flavor.hpp"
-#include "platform/posix/permissions.hpp"
 
 namespace onnxmap::platform {
 
@@ -48,9 +47,8 @@ File create_nameless([[maybe_unused]] const File& folder, [[maybe_unused]] std::
 }
 
 bool link_as(const File& nameless, const File& folder, const std::string& name) {
-  const std::string self = detail::concat("/proc/self/fd/", nameless.descriptor());
-  return ::linkat(AT_FDCWD, self.c_str(), folder.descriptor(), name.c_str(), AT_SYMLINK_FOLLOW) ==
-         0;
+  return ::linkat(AT_FDCWD, descriptor_path(nameless.descriptor()).data(), folder.descriptor(),
+                  name.c_str(), AT_SYMLINK_FOLLOW) == 0;
 }
 
 bool is_unsupported(int number) noexcept {

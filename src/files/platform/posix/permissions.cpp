@@ -1,4 +1,4 @@
-#include "platform/posix/permissions.hpp"
+#include "platform/permissions.hpp"
 
 #include <sys/stat.h>
 #include <unistd.h>

@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <utility>
 
 #include "platform/posix/flavor.hpp"
 #include "platform/system_error.hpp"
@@ -23,46 +22,37 @@ void await_input(int descriptor) noexcept {
 
 }  // namespace
 
-Result<SequentialFile> SequentialFile::open(const std::filesystem::path& path) {
+Result<File> open_sequential(const std::filesystem::path& path) {
   Result<File> file = File::open_for_reading(path);
-  if (!file) return file.error();
-  SequentialFile opened(file->descriptor());
-  opened.owned_ = *std::move(file);
   // Until its first writer comes, a FIFO reads as empty but does not poll as ready.
-  await_input(opened.descriptor_);
-  return opened;
+  if (file) await_input(file->descriptor());
+  return file;
 }
 
-SequentialFile::SequentialFile(int descriptor) noexcept : descriptor_(descriptor) {
+void widen_pipe([[maybe_unused]] int descriptor) noexcept {
 #ifdef ONNXMAP_LINUX
-  // A roomy pipe lets its writer run while the reader works. Anything else refuses, harmlessly.
   constexpr int pipe_size = 1 << 20;
   if (::fcntl(descriptor, F_GETPIPE_SZ) < pipe_size) ::fcntl(descriptor, F_SETPIPE_SZ, pipe_size);
 #endif
 }
 
-SequentialFile::SequentialFile(SequentialFile&& other) noexcept = default;
-SequentialFile::~SequentialFile() = default;
-
-Result<std::size_t> SequentialFile::read(std::span<std::byte> buffer) const {
+Result<std::size_t> read_next(int descriptor, std::span<std::byte> buffer) {
   for (;;) {
     const ssize_t got =
-        ::read(descriptor_, buffer.data(), std::min(buffer.size(), largest_transfer));
+        ::read(descriptor, buffer.data(), std::min(buffer.size(), largest_transfer));
     if (got >= 0) return static_cast<std::size_t>(got);
     if (errno == EAGAIN) {
-      await_input(descriptor_);
+      await_input(descriptor);
     } else if (errno != EINTR) {
       return system_error(errno, "cannot read");
     }
   }
 }
 
-std::uint64_t SequentialFile::size_left() const {
-  const off_t position = ::lseek(descriptor_, 0, SEEK_CUR);
-  if (position < 0) return 0;
-  const Result<FileStatus> status = regular_file_status(descriptor_);
-  const auto done = static_cast<std::uint64_t>(position);
-  return status && status->size > done ? status->size - done : 0;
+std::optional<std::uint64_t> position_of(int descriptor) noexcept {
+  const off_t position = ::lseek(descriptor, 0, SEEK_CUR);
+  if (position < 0) return std::nullopt;
+  return static_cast<std::uint64_t>(position);
 }
 
 }  // namespace onnxmap::platform

@@ -7,7 +7,6 @@
 #include <new>
 
 #include "platform/path.hpp"
-#include "platform/refusals.hpp"
 #include "platform/system_error.hpp"
 #include "platform/windows/win32.hpp"
 

@@ -5,7 +5,7 @@
 
 #include "base/try.hpp"
 #include "platform/mapping.hpp"
-#include "platform/refusals.hpp"
+#include "platform/system_error.hpp"
 #include "platform/windows/win32.hpp"
 
 namespace onnxmap::platform {

@@ -1,35 +1,28 @@
 #include "platform/sequential.hpp"
 
 #include <algorithm>
-#include <utility>
 
-#include "base/try.hpp"
 #include "platform/system_error.hpp"
 #include "platform/windows/win32.hpp"
 
 namespace onnxmap::platform {
 
-Result<SequentialFile> SequentialFile::open(const std::filesystem::path& path) {
-  ONNXMAP_TRY_SET(File file, File::open_for_reading(path));
-  SequentialFile opened(file.descriptor());
-  opened.owned_ = std::move(file);
-  return opened;
+Result<File> open_sequential(const std::filesystem::path& path) {
+  return File::open_for_reading(path);
 }
 
-SequentialFile::SequentialFile(int descriptor) noexcept : descriptor_(descriptor) {}
-SequentialFile::SequentialFile(SequentialFile&& other) noexcept = default;
-SequentialFile::~SequentialFile() = default;
+void widen_pipe(int /*descriptor*/) noexcept {}
 
 // Past the C runtime, which changes line ends in a descriptor that is in text mode.
-Result<std::size_t> SequentialFile::read(std::span<std::byte> buffer) const {
-  const HANDLE file = handle_of(descriptor_);
+Result<std::size_t> read_next(int descriptor, std::span<std::byte> buffer) {
+  const HANDLE file = handle_of(descriptor);
   const auto wanted = static_cast<DWORD>(std::min(buffer.size(), largest_transfer));
   for (;;) {
     DWORD got = 0;
     if (::ReadFile(file, buffer.data(), wanted, &got, nullptr) == 0) {
       const DWORD cause = ::GetLastError();
       if (cause == ERROR_BROKEN_PIPE || cause == ERROR_MORE_DATA) return std::size_t{got};
-      const Result<FileStatus> status = regular_file_status(descriptor_);
+      const Result<FileStatus> status = regular_file_status(descriptor);
       if (cause == ERROR_INVALID_FUNCTION && !status) return status.error();  // It is a folder.
       ::SetLastError(cause);
       return system_error(last_failure(), "cannot read");
@@ -41,13 +34,14 @@ Result<std::size_t> SequentialFile::read(std::span<std::byte> buffer) const {
   }
 }
 
-std::uint64_t SequentialFile::size_left() const {
-  const Result<FileStatus> status = regular_file_status(descriptor_);
+std::optional<std::uint64_t> position_of(int descriptor) noexcept {
+  // Windows gives a pipe a position too, which means nothing.
   LARGE_INTEGER position{};
-  if (!status || ::SetFilePointerEx(handle_of(descriptor_), {}, &position, FILE_CURRENT) == 0) {
-    return 0;
+  if (!regular_file_status(descriptor) ||
+      ::SetFilePointerEx(handle_of(descriptor), {}, &position, FILE_CURRENT) == 0) {
+    return std::nullopt;
   }
-  return status->size - std::min(status->size, static_cast<std::uint64_t>(position.QuadPart));
+  return static_cast<std::uint64_t>(position.QuadPart);
 }
 
 }  // namespace onnxmap::platform

@@ -1,4 +1,4 @@
-#include "report/tensor_order.hpp"
+#include "report/tensor_row.hpp"
 
 #include <algorithm>
 #include <array>

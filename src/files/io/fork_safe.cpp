@@ -1,6 +1,4 @@
-#include "io/fork_safe_mutex.hpp"
-
-#include "platform/process.hpp"
+#include "io/fork_safe.hpp"
 
 namespace onnxmap::io {
 

@@ -1,25 +1,32 @@
 #include "platform/descriptors.hpp"
 
-#include <unistd.h>
-
 #include <cerrno>
 #include <cstring>
 #include <fstream>
 #include <locale>
 
+// The C runtime of Windows has the same calls, but ends the process over a negative descriptor.
+#ifdef _WIN32
+#include <io.h>
+#else
+#include <unistd.h>
+#endif
+
 namespace onnxmap::platform {
 
 int read_some(int descriptor, char* out, int most) noexcept {
+  if (descriptor < 0) return -EBADF;
   for (;;) {
-    const ssize_t got = ::read(descriptor, out, static_cast<std::size_t>(most));
+    const std::int64_t got = ::read(descriptor, out, static_cast<unsigned>(most));
     if (got >= 0) return static_cast<int>(got);
     if (errno != EINTR) return -errno;
   }
 }
 
 int write_all(int descriptor, const char* data, int size) noexcept {
+  if (descriptor < 0) return EBADF;
   for (const char* const end = data + size; data != end;) {
-    const ssize_t put = ::write(descriptor, data, static_cast<std::size_t>(end - data));
+    const std::int64_t put = ::write(descriptor, data, static_cast<unsigned>(end - data));
     if (put < 0 && errno == EINTR) continue;
     if (put <= 0) return put < 0 ? errno : EIO;
     data += put;
@@ -27,19 +34,21 @@ int write_all(int descriptor, const char* data, int size) noexcept {
   return 0;
 }
 
-int close_descriptor(int descriptor) noexcept { return ::close(descriptor) == 0 ? 0 : errno; }
-
-std::optional<std::uint64_t> position_of(int descriptor) noexcept {
-  const off_t position = ::lseek(descriptor, 0, SEEK_CUR);
-  if (position < 0) return std::nullopt;
-  return static_cast<std::uint64_t>(position);
+int close_descriptor(int descriptor) noexcept {
+  if (descriptor < 0) return EBADF;
+  return ::close(descriptor) == 0 ? 0 : errno;
 }
 
 bool seek_to(int descriptor, std::uint64_t position) noexcept {
+#ifdef _WIN32
+  return ::_lseeki64(descriptor, static_cast<std::int64_t>(position), SEEK_SET) >= 0;
+#else
   return ::lseek(descriptor, static_cast<off_t>(position), SEEK_SET) >= 0;
+#endif
 }
 
-#if defined(__GLIBCXX__) && !defined(ONNXMAP_PORTABLE)
+// On Windows, a stream does not tell whether it is in text mode, where it changes what it reads.
+#if defined(__GLIBCXX__) && !defined(ONNXMAP_PORTABLE) && !defined(_WIN32)
 
 int descriptor_of(std::streambuf& buffer) {
   struct Opened : std::filebuf {

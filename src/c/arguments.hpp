@@ -4,15 +4,22 @@
 #include <cstdint>
 #include <cstring>
 #include <span>
+#include <string_view>
 #include <type_traits>
 #include <vector>
 
 #include "base/text.hpp"
+#include "base/try.hpp"
 #include "c/failure.hpp"
 #include "c/values.hpp"
 #include "onnxmap/bytes.hpp"
+#include "onnxmap/document.hpp"
 #include "onnxmap/slice.hpp"
 #include "onnxmap/tensor.hpp"
+
+struct onnxmap_model {
+  onnxmap::Document document;
+};
 
 // What a C caller passes, checked.
 namespace onnxmap::c {
@@ -54,15 +61,37 @@ inline Result<std::span<std::byte>> buffer_from(void* data, std::size_t size) {
   return array_from(static_cast<std::byte*>(data), size);
 }
 
-inline Result<TensorView> tensor_from(const onnxmap_view& view) {
-  const auto tensor = from_c_as<TensorView>(view);
-  if (tensor.exists()) return tensor;
-  return Error(ErrorCode::invalid_argument, "the view is absent, or not a tensor");
+/// `what` names the type, as in `a graph`.
+template <class Typed>
+Result<Typed> view_from(const onnxmap_view& view, std::string_view what) {
+  const auto typed = from_c_as<Typed>(view);
+  if (typed.exists()) return typed;
+  return Error(ErrorCode::invalid_argument, detail::concat("the view is absent, or not ", what));
 }
 
-Result<std::vector<TensorView>> tensors_from(const onnxmap_view* views, std::size_t count);
-Result<Slice> slice_from(const onnxmap_view& tensor, const onnxmap_axis_range* ranges,
-                         std::size_t count);
+inline Result<TensorView> tensor_from(const onnxmap_view& view) {
+  return view_from<TensorView>(view, "a tensor");
+}
+
+inline Result<std::vector<TensorView>> tensors_from(const onnxmap_view* views, std::size_t count) {
+  ONNXMAP_TRY_SET(const auto given, array_from(views, count));
+  std::vector<TensorView> tensors;
+  tensors.reserve(count);
+  for (const onnxmap_view& view : given) {
+    ONNXMAP_TRY_SET(tensors.emplace_back(), tensor_from(view));
+  }
+  return tensors;
+}
+
+inline Result<Slice> slice_from(const onnxmap_view& tensor, const onnxmap_axis_range* ranges,
+                                std::size_t count) {
+  ONNXMAP_TRY_SET(const TensorView whole, tensor_from(tensor));
+  ONNXMAP_TRY_SET(const auto given, array_from(ranges, count));
+  std::vector<AxisRange> box;
+  box.reserve(count);
+  for (const auto& [axis, begin, end] : given) box.push_back({axis, begin, end});
+  return Slice::of(whole, box);
+}
 
 inline Result<void> deliver(const Result<std::uint64_t>& number, std::uint64_t* out) {
   if (out == nullptr) return missing_argument();

@@ -95,9 +95,7 @@ ONNXMAP_C_API onnxmap_status onnxmap_find_segments(onnxmap_view graph, onnxmap_s
     if (count == nullptr) return missing_argument();
     *count = 0;
     ONNXMAP_TRY(array_from(segments, capacity));
-    const auto holder = from_c_as<GraphView>(graph);
-    if (!holder.exists())
-      return Error(ErrorCode::invalid_argument, "the view is absent, or not a graph");
+    ONNXMAP_TRY_SET(const GraphView holder, view_from<GraphView>(graph, "a graph"));
     ONNXMAP_TRY_SET(const Segments found, Segments::of(holder, from_c(name)));
     *count = found.chunks().size();
     for (std::size_t i = 0; i < std::min(capacity, *count); ++i) {

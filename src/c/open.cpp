@@ -3,14 +3,15 @@
 #include <memory>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "base/try.hpp"
 #include "c/arguments.hpp"
 #include "c/failure.hpp"
-#include "c/model.hpp"
-#include "c/source.hpp"
 #include "c/values.hpp"
+#include "onnxmap/byte_source.hpp"
 #include "onnxmap/document.hpp"
+#include "onnxmap/escape.hpp"
 #include "onnxmap/guard.hpp"
 #include "onnxmap/onnxmap.h"
 #include "platform/path.hpp"
@@ -18,6 +19,69 @@
 namespace onnxmap::c {
 
 namespace {
+
+/// Takes over the duty to release, even where it fails or throws.
+Result<std::shared_ptr<ByteSource>> adopt_source(const onnxmap_byte_source& source);
+
+class CallbackSource final : public ByteSource {
+ public:
+  CallbackSource(const onnxmap_byte_source& calls, Owner context)
+      : calls_(calls),
+        name_(calls.name != nullptr ? calls.name : ""),
+        context_(std::move(context)) {}
+
+  std::uint64_t size() const override { return calls_.file_size; }
+  std::string name() const override { return name_; }
+  bool is_thread_safe() const override { return calls_.is_thread_safe != 0; }
+  bool is_distant() const override { return calls_.is_distant != 0; }
+
+  Result<std::uint64_t> read(std::span<const ReadRequest> requests) override {
+    std::vector<onnxmap_read_request> all;
+    all.reserve(requests.size());
+    for (const auto& [offset, into] : requests) all.push_back({offset, into.data(), into.size()});
+    std::uint64_t written = 0;
+    ONNXMAP_TRY(outcome_of(calls_.read(calls_.context, all.data(), all.size(), &written)));
+    return written;
+  }
+
+  std::string identity() const override {
+    const char* const text = calls_.identity != nullptr ? calls_.identity(calls_.context) : nullptr;
+    return text != nullptr ? text : "";
+  }
+
+  void will_read(std::uint64_t offset, std::uint64_t length) override {
+    if (calls_.will_read != nullptr) calls_.will_read(calls_.context, offset, length);
+  }
+
+  Result<std::shared_ptr<ByteSource>> open_data_file(std::string_view location) override {
+    if (calls_.open_data_file == nullptr) return ByteSource::open_data_file(location);
+    onnxmap_byte_source file{};
+    const std::string terminated(location);  // The file's name may point into it.
+    ONNXMAP_TRY(outcome_of(calls_.open_data_file(calls_.context, terminated.c_str(), &file)));
+    return adopt_source(file);
+  }
+
+ private:
+  Result<void> outcome_of(onnxmap_status status) const {
+    if (status == ONNXMAP_OK) return {};
+    Error error = callback_error("the source", status);
+    const char* const reason = calls_.reason != nullptr ? calls_.reason(calls_.context) : nullptr;
+    if (reason == nullptr || *reason == '\0') return error;
+    return Error(error.code(), escape(reason));
+  }
+
+  onnxmap_byte_source calls_;
+  std::string name_;
+  Owner context_;
+};
+
+Result<std::shared_ptr<ByteSource>> adopt_source(const onnxmap_byte_source& source) {
+  Owner context;
+  if (source.release != nullptr) context = std::shared_ptr<void>(source.context, source.release);
+  ONNXMAP_TRY(require_no_reserved(source));
+  if (source.read == nullptr) return Error(ErrorCode::invalid_argument, "the source has no read");
+  return std::shared_ptr<ByteSource>(std::make_shared<CallbackSource>(source, std::move(context)));
+}
 
 /// Takes over the duty to release, even where it fails or throws.
 Result<Memory> adopt(const onnxmap_memory& memory) {
@@ -76,15 +140,12 @@ onnxmap_status open_input(const onnxmap_open_options* given, onnxmap_model** mod
                           onnxmap_error** error, MakeInput make_input) noexcept {
   if (model != nullptr) *model = nullptr;
   return guarded(error, [&]() -> Result<void> {
-    const auto input = make_input();
-    if (!input) return input.error();
+    ONNXMAP_TRY_SET(const auto input, make_input());
     if (model == nullptr) return missing_argument();
-    const Result<onnxmap_open_options> options = known_options(given);
-    if (!options) return options.error();
-    Result<Document> document = Document::open(
-        *input, static_cast<MessageType>(options->message_type), open_options_from(*options));
-    if (!document) return document.error();
-    *model = std::make_unique<onnxmap_model>(onnxmap_model{*std::move(document)}).release();
+    ONNXMAP_TRY_SET(const onnxmap_open_options options, known_options(given));
+    const auto root = static_cast<MessageType>(options.message_type);
+    ONNXMAP_TRY_SET(Document document, Document::open(input, root, open_options_from(options)));
+    *model = std::make_unique<onnxmap_model>(onnxmap_model{std::move(document)}).release();
     return {};
   });
 }

@@ -1,3 +1,4 @@
+#include <cstddef>
 #include <cstdint>
 #include <span>
 
@@ -7,6 +8,8 @@
 #include "c/values.hpp"
 #include "onnxmap/all_tensors.hpp"
 #include "onnxmap/onnxmap.h"
+#include "onnxmap/slice.hpp"
+#include "onnxmap/sparse_tensor.hpp"
 #include "onnxmap/tensor.hpp"
 #include "tensor/shape.hpp"
 
@@ -38,6 +41,14 @@ Result<void> convert_to_one_of(const TensorView& tensor, DataType type, void* ou
         tensor, ErrorCode::invalid_argument,
         "the target must be one of C's number types, not " + detail::type_text(type));
   }
+}
+
+template <class Call>
+onnxmap_status with_slice(const onnxmap_slice& given, onnxmap_error** error, Call call) noexcept {
+  return guarded(error, [&]() -> Result<void> {
+    ONNXMAP_TRY_SET(const Slice slice, slice_from(given.tensor, given.ranges, given.range_count));
+    return call(slice);
+  });
 }
 
 }  // namespace
@@ -80,10 +91,9 @@ ONNXMAP_C_API onnxmap_status onnxmap_tensor_bytes(onnxmap_view tensor, const voi
                                                   std::size_t* size, onnxmap_error** error) {
   return with_tensor(tensor, error, [&](const TensorView& view) -> Result<void> {
     if (data == nullptr || size == nullptr) return missing_argument();
-    const Result<Bytes> bytes = view.bytes();
-    if (!bytes) return bytes.error();
-    *data = bytes->empty() ? static_cast<const void*>("") : bytes->data();
-    *size = bytes->size();
+    ONNXMAP_TRY_SET(const Bytes bytes, view.bytes());
+    *data = bytes.empty() ? static_cast<const void*>("") : bytes.data();
+    *size = bytes.size();
     return {};
   });
 }
@@ -124,6 +134,57 @@ ONNXMAP_C_API onnxmap_status onnxmap_tensor_prefetch(onnxmap_view tensor, onnxma
 
 ONNXMAP_C_API onnxmap_status onnxmap_tensor_release(onnxmap_view tensor, onnxmap_error** error) {
   return with_tensor(tensor, error, [](const TensorView& view) { return view.release(); });
+}
+
+ONNXMAP_C_API onnxmap_status onnxmap_slice_byte_size(onnxmap_slice slice, std::uint64_t* size,
+                                                     onnxmap_error** error) {
+  return with_slice(slice, error, [&](const Slice& box) { return deliver(box.byte_size(), size); });
+}
+
+ONNXMAP_C_API onnxmap_status onnxmap_slice_copy_bytes(onnxmap_slice slice, void* out,
+                                                      std::size_t size, onnxmap_error** error) {
+  return with_slice(slice, error, [&](const Slice& box) -> Result<void> {
+    ONNXMAP_TRY_SET(const auto buffer, buffer_from(out, size));
+    return box.copy_bytes(buffer);
+  });
+}
+
+ONNXMAP_C_API onnxmap_status onnxmap_slice_runs(onnxmap_slice slice, onnxmap_run_visitor visitor,
+                                                void* context, onnxmap_error** error) {
+  return with_slice(slice, error, [&](const Slice& box) -> Result<void> {
+    if (visitor == nullptr) return missing_argument();
+    ONNXMAP_TRY_SET(const ByteRuns runs, box.runs());
+    for (const auto [offset, bytes] : runs) {
+      if (!visitor(context, offset, bytes.data(), bytes.size())) break;
+    }
+    return {};
+  });
+}
+
+ONNXMAP_C_API onnxmap_status onnxmap_slice_prefetch(onnxmap_slice slice, onnxmap_error** error) {
+  return with_slice(slice, error, [](const Slice& box) { return box.prefetch(); });
+}
+
+ONNXMAP_C_API onnxmap_status onnxmap_slice_release(onnxmap_slice slice, onnxmap_error** error) {
+  return with_slice(slice, error, [](const Slice& box) { return box.release(); });
+}
+
+ONNXMAP_C_API onnxmap_status onnxmap_sparse_dense_byte_size(onnxmap_view sparse,
+                                                            std::uint64_t* size,
+                                                            onnxmap_error** error) {
+  return guarded(error, [&]() -> Result<void> {
+    ONNXMAP_TRY_SET(const auto view, view_from<SparseTensorView>(sparse, "a sparse tensor"));
+    return deliver(view.dense_byte_size(), size);
+  });
+}
+
+ONNXMAP_C_API onnxmap_status onnxmap_sparse_densify(onnxmap_view sparse, void* out,
+                                                    std::size_t size, onnxmap_error** error) {
+  return guarded(error, [&]() -> Result<void> {
+    ONNXMAP_TRY_SET(const auto view, view_from<SparseTensorView>(sparse, "a sparse tensor"));
+    ONNXMAP_TRY_SET(const std::span<std::byte> buffer, buffer_from(out, size));
+    return view.densify(buffer);
+  });
 }
 
 }  // extern "C"

@@ -9,7 +9,6 @@
 #include "base/try.hpp"
 #include "c/arguments.hpp"
 #include "c/failure.hpp"
-#include "c/model.hpp"
 #include "onnxmap/check.hpp"
 #include "onnxmap/repack.hpp"
 #include "platform/path.hpp"

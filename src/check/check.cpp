@@ -29,14 +29,15 @@ void for_each_finding(const Document& document, const std::function<void(const F
   checking::Context context{checking::Reporter(handle), options};
   const platform::CheckedRead reading;
   const detail::Source& source = detail::Access::source(document);
+  const detail::OpenInput& input = detail::input_of(document);
   const auto report = [&](const Error& failure) {
     if (source.damage() && failure.code() != ErrorCode::changed) {
       return context.report.damage(failure);
     }
-    context.report.passes(Result<void>(failure));
+    context.report.fail(failure);
   };
-  if (detail::input_of(source).region().has_changed()) return report(source.changed_error());
-  if (detail::input_of(source).options().verify == Verify::lazy) {
+  if (input.region().has_changed()) return report(source.changed_error());
+  if (input.options().verify == Verify::lazy) {
     // Damage reads as absence, which would pass for many other faults.
     if (const Result<void> sound = document.verify(); !sound) return report(sound.error());
   }
@@ -48,8 +49,7 @@ void for_each_finding(const Document& document, const std::function<void(const F
   check_root(context, document.view());
   check_text(context, document.view());
   const std::optional<Error> damage = document.damage();
-  if (damage && (!context.report.saw_damage() || detail::input_of(source).region().has_changed()))
-    report(*damage);
+  if (damage && (!context.report.saw_damage() || input.region().has_changed())) report(*damage);
 }
 
 std::vector<Finding> check(const Document& document, const CheckOptions& options) {

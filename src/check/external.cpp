@@ -6,9 +6,8 @@
 #include "open/data_files.hpp"
 #include "open/input.hpp"
 #include "tensor/place.hpp"
-#include "views/access.hpp"
 #include "views/errors.hpp"
-#include "weights/outside_tensors.hpp"
+#include "weights/weights.hpp"
 
 namespace onnxmap::checking {
 
@@ -49,7 +48,7 @@ void check_file_opens(Context& context, const View& user, std::string_view what,
   const Result<detail::FoundFile>& file = look_for(context, user, location);
   if (file) return;
   const std::string reason = concat(what, " file ", quote(location), ": ", file.error().reason());
-  context.report.passes(Result<void>(detail::error_at(user, file.error().code(), reason)));
+  context.report.fail(detail::error_at(user, file.error().code(), reason));
 }
 
 void check_entries(Context& context, const TensorView& tensor) {
@@ -82,8 +81,8 @@ bool check_external_data(Context& context, const TensorView& tensor) {
   const std::string_view length = detail::entries_of(tensor).length.value_or("");
   const bool says_zero = !length.empty() && length.find_first_not_of('0') == std::string_view::npos;
   if (const std::uint64_t stated = says_zero ? 0 : data->length; stated != *size) {
-    return context.report.passes(
-        Result<void>(detail::size_error(tensor, "the external length", stated, *size, "bytes")));
+    return context.report.fail(
+        detail::size_error(tensor, "the external length", stated, *size, "bytes"));
   }
   if (context.options.data_files) {
     const Result<detail::FoundFile>& file = look_for(context, tensor, data->location);

@@ -1,12 +1,106 @@
+#include <algorithm>
 #include <cstddef>
+#include <string>
 #include <string_view>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
-#include "check/calls.hpp"
+#include "check/reporter.hpp"
 #include "check/rules.hpp"
+#include "onnxmap/function.hpp"
+#include "schema/domains.hpp"
+#include "views/name_hash.hpp"
 
 namespace onnxmap::checking {
+
+namespace {
+
+constexpr std::size_t max_call_depth = 100;
+
+std::string function_key(std::string_view domain, std::string_view name,
+                         std::string_view overload) {
+  domain = schema::custom_domain(domain);
+  return concat(domain.size(), ":", name.size(), ":", domain, name, overload);
+}
+
+}  // namespace
+
+/// Which of a model's functions call which.
+class CallGraph {
+ public:
+  /// Gives it the next number. Fails if an earlier one has the same domain, name and overload.
+  bool add_function(const FunctionView& function) {
+    functions_.push_back({function});
+    const std::string key = function_key(function.domain(), function.name(), function.overload());
+    return numbers_.emplace(key, functions_.size() - 1).second;
+  }
+
+  /// Does nothing unless the node's operator is one of the functions.
+  void add_call(std::size_t caller, const NodeView& node) {
+    const auto callee = numbers_.find(function_key(node.domain(), node.op_type(), node.overload()));
+    if (callee != numbers_.end()) functions_[caller].calls.push_back({callee->second, node});
+  }
+
+  /// Reports each call that closes a cycle, and each chain of calls that is too long.
+  void check(Reporter& report) const {
+    // A depth-first search with a stack of its own, as a chain may pass through every function.
+    struct State {
+      std::size_t next_call = 0;
+      std::size_t depth = 0;  ///< Of the longest chain from here. Zero until it is reached.
+      bool finished = false;
+    };
+    std::vector<State> states(functions_.size());
+    std::vector<std::size_t> chain;
+    const auto reach = [&](std::size_t function) {
+      states[function].depth = 1;
+      chain.push_back(function);
+    };
+
+    for (std::size_t root = 0; root < functions_.size(); ++root) {
+      if (states[root].depth == 0) reach(root);
+      while (!chain.empty()) {
+        const Function& function = functions_[chain.back()];
+        State& state = states[chain.back()];
+        if (state.next_call == function.calls.size()) {
+          if (state.depth == max_call_depth + 1) {
+            report.error(
+                FindingCode::function_limit, {function.view},
+                concat("calls from here go more than ", max_call_depth, " functions deep"));
+          }
+          state.finished = true;
+          chain.pop_back();
+          continue;
+        }
+        const Call& call = function.calls[state.next_call];
+        if (states[call.callee].depth == 0) {
+          reach(call.callee);
+          continue;
+        }
+        ++state.next_call;
+        if (states[call.callee].finished) {
+          state.depth = std::max(state.depth, states[call.callee].depth + 1);
+        } else {
+          report.error(FindingCode::recursive_function, {call.node},
+                       concat("this call of functions[", call.callee, "] leads back here"));
+        }
+      }
+    }
+  }
+
+ private:
+  struct Call {
+    std::size_t callee;
+    View node;
+  };
+  struct Function {
+    View view;
+    std::vector<Call> calls{};
+  };
+
+  std::unordered_map<std::string, std::size_t, detail::NameHash> numbers_;
+  std::vector<Function> functions_;
+};
 
 struct FunctionBody {
   struct Declared {

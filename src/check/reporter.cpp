@@ -87,14 +87,13 @@ void Reporter::add(Severity severity, FindingCode code, const Site& site, std::s
   (*handle_)({lenient_ ? Severity::warning : severity, code, std::move(path), std::move(message)});
 }
 
-bool Reporter::passes(const Error* error) {
-  if (error == nullptr) return true;
-  const FindingCode code = finding_code_for(error->code());
+bool Reporter::fail(const Error& error) {
+  const FindingCode code = finding_code_for(error.code());
   if (code == FindingCode::damaged) {
-    damage(*error);
+    damage(error);
   } else {
-    (*handle_)({lenient_ ? Severity::warning : Severity::error, code, error->field_path(),
-                error->reason()});
+    (*handle_)(
+        {lenient_ ? Severity::warning : Severity::error, code, error.field_path(), error.reason()});
   }
   return false;
 }

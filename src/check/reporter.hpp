@@ -39,10 +39,11 @@ class Reporter {
     add(Severity::warning, code, site, std::move(message));
   }
 
-  /// Reports the failure of one of a tensor's own calls.
+  /// Reports the failure of one of a tensor's own calls, and gives false.
+  bool fail(const Error& error);
   template <class T>
   bool passes(const Result<T>& result) {
-    return passes(result ? nullptr : &result.error());
+    return result || fail(result.error());
   }
   void damage(const Error& error);
   bool saw_damage() const noexcept { return saw_damage_; }
@@ -51,8 +52,6 @@ class Reporter {
   void set_lenient(bool lenient) noexcept { lenient_ = lenient; }
 
  private:
-  bool passes(const Error* error);
-
   const std::function<void(const Finding&)>* handle_;
   View last_message_;
   std::string last_path_;

@@ -2,7 +2,9 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "views/name_table.hpp"
@@ -17,12 +19,28 @@ class Scope {
   enum class Visible : std::uint8_t { no, outside, here };
 
   void enter() { starts_.push_back(definitions_.size()); }
-  /// Forgets what the graph defined.
-  void leave() noexcept;
 
-  Visible find(std::string_view name) const noexcept;
+  /// Forgets what the graph defined.
+  void leave() noexcept {
+    for (; definitions_.size() > starts_.back(); definitions_.pop_back()) {
+      depths_[definitions_.back().number] = definitions_.back().earlier_depth;
+    }
+    starts_.pop_back();
+  }
+
+  Visible find(std::string_view name) const noexcept {
+    const std::optional<std::size_t> number = names_.find(name);
+    return number ? visibility(depths_[*number]) : Visible::no;
+  }
+
   /// Says how the name was visible before.
-  Visible define(std::string_view name);
+  Visible define(std::string_view name) {
+    const auto [number, is_new] = names_.insert(name);
+    if (is_new) depths_.push_back(0);
+    const std::size_t earlier = std::exchange(depths_[number], starts_.size());
+    if (earlier != starts_.size()) definitions_.push_back({number, earlier});
+    return visibility(earlier);
+  }
 
  private:
   struct Definition {

@@ -83,7 +83,7 @@ bool check_inline_size(Context& context, const TensorView& tensor, const DataFie
   const schema::ElementSpec& spec = *place->layout.spec;
   const std::uint64_t found = std::ranges::find(fields, spec.typed_field, &DataField::name)->size;
   if (found != entries_needed(place->layout)) {
-    return context.report.passes(Result<void>(explain_typed_field(tensor, place->layout)));
+    return context.report.fail(explain_typed_field(tensor, place->layout));
   }
   const auto too_wide = [](std::int32_t entry) { return static_cast<std::uint32_t>(entry) > 63; };
   if (spec.entry_bits != 6) return true;

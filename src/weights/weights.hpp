@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <tuple>
@@ -9,6 +10,7 @@
 
 #include "onnxmap/data_type.hpp"
 #include "onnxmap/detail/api.hpp"
+#include "onnxmap/node.hpp"
 #include "onnxmap/view.hpp"
 #include "views/walk.hpp"
 
@@ -79,5 +81,14 @@ struct WeightSearch {
 /// outermost graph, and of those equally deep the first. Within a graph the last does, as in ONNX
 /// Runtime. Failing that, the outermost and last of the rest keeps it.
 ONNXMAP_API Weights find_weights(const View& root, const WeightSearch& search = {});
+
+// Weights that a model has, but in no tensor.
+
+/// The location of the compiled engine that one of ONNX Runtime's EPContext nodes loads from a
+/// file.
+ONNXMAP_API std::optional<std::string_view> engine_file_of(const NodeView& node);
+
+/// The length of a Constant's `value_floats` or `value_ints`. Zero for any other node.
+ONNXMAP_API std::uint64_t constant_list_size(const NodeView& node) noexcept;
 
 }  // namespace onnxmap::detail

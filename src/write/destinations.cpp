@@ -10,7 +10,6 @@
 #include "io/known_file.hpp"
 #include "open/input.hpp"
 #include "platform/path.hpp"
-#include "views/access.hpp"
 
 namespace onnxmap::write {
 

@@ -12,6 +12,7 @@
 
 #include "onnxmap/bytes.hpp"
 #include "onnxmap/document.hpp"
+#include "onnxmap/result.hpp"
 #include "onnxmap/view.hpp"
 #include "schema/encoder.hpp"
 #include "write/plan.hpp"
@@ -86,5 +87,8 @@ class Edits {
   Document document_;
   EditMap messages_;
 };
+
+/// A message of a sound document, with the edits in it applied. The plan borrows from `edits`.
+Result<Plan> splice(const Edits& edits, const View& message);
 
 }  // namespace onnxmap::write

@@ -6,7 +6,6 @@
 #include "base/text.hpp"
 #include "open/input.hpp"
 #include "open/left_out_weights.hpp"
-#include "views/access.hpp"
 #include "views/left_out.hpp"
 #include "write/padding.hpp"
 #include "write/storage.hpp"

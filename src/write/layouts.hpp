@@ -1,7 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
+#include <functional>
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -30,5 +33,17 @@ void lay_out_kept(Placements placements, const Document& source, const KeptFiles
 /// The tensors that were left out, by the locations that stand for them. Each contains `tag`.
 std::map<std::string, View> lay_out_without_weights(Placements placements, Edits& edits,
                                                     std::string_view tag);
+
+struct SkeletonLayout {
+  /// What the locations are relative to: the folder of the output, if there is one.
+  std::filesystem::path folder;
+  /// Fails unless the files that it points into still hold what the source read. Call it last.
+  std::function<Result<void>()> require_unchanged;
+};
+
+/// Points into the source's files. Data from anywhere else goes into the model.
+Result<SkeletonLayout> lay_out_skeleton(std::span<const Placement> placements,
+                                        const Document& source, Edits& edits,
+                                        const std::optional<std::filesystem::path>& output);
 
 }  // namespace onnxmap::write

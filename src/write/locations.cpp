@@ -24,7 +24,7 @@
 #include "tensor/place.hpp"
 #include "views/access.hpp"
 #include "views/walk.hpp"
-#include "weights/outside_tensors.hpp"
+#include "weights/weights.hpp"
 
 namespace onnxmap::write {
 
@@ -111,7 +111,8 @@ KeptFiles engine_files_of(const ModelView& model) {
 KeptFiles files_left_behind(const Plan& plan, const Document& source, const fs::path& output) {
   KeptFiles files;
   const detail::Source& opened = detail::Access::source(source);
-  if (detail::input_of(opened).options().external.resolver ||
+  const detail::OpenInput& input = detail::input_of(source);
+  if (input.options().external.resolver ||
       io::is_same_folder(output.parent_path() / ".", data_folder_of(source))) {
     return files;
   }
@@ -124,15 +125,14 @@ KeptFiles files_left_behind(const Plan& plan, const Document& source, const fs::
     files.try_emplace(location,
                       KeptFile{.location = location, .is_engine = engines.contains(location)});
   });
-  std::erase_if(files, [&](const auto& each) {
-    return !detail::find_data_file(detail::input_of(opened), each.first);
-  });
+  std::erase_if(files,
+                [&](const auto& each) { return !detail::find_data_file(input, each.first); });
   return files;
 }
 
 fs::path data_folder_of(const Document& document) {
-  const detail::Source& source = detail::Access::source(document);
-  return detail::input_of(source).origin().data_folder(detail::input_of(source).options().external);
+  const detail::OpenInput& input = detail::input_of(document);
+  return input.origin().data_folder(input.options().external);
 }
 
 Result<fs::path> real_folder_of(const fs::path& file) {
@@ -201,7 +201,7 @@ std::set<std::size_t> FileSet::reached_by(const Locations& locations,
   return reached;
 }
 
-Result<void> require_unchanged(const detail::Source& source, const fs::path& path) {
+Result<void> require_unchanged(const Document& source, const fs::path& path) {
   const detail::Origin& origin = detail::input_of(source).origin();
   if (origin.file && origin.file->is_or_has_copy_at(path, detail::input_of(source).content()))
     return {};
@@ -216,16 +216,14 @@ Result<void> require_unchanged(const detail::DataFile& file) {
 
 Result<void> require_own_data_beside(const Document& source, const fs::path& output) {
   if (!io::is_same_folder(output.parent_path() / ".", data_folder_of(source))) return {};
-  const detail::Source& opened = detail::Access::source(source);
-  if (detail::input_of(opened).options().external.resolver) return {};
+  const detail::OpenInput& input = detail::input_of(source);
+  if (input.options().external.resolver) return {};
   for (const std::string_view location : locations_in(source.view())) {
-    const Result<const detail::DataFile*> file =
-        detail::data_file(detail::input_of(opened), location);
+    const Result<const detail::DataFile*> file = detail::data_file(input, location);
     if (file) {
       ONNXMAP_TRY(require_unchanged(**file));
     } else if (file.error().code() == ErrorCode::changed) {
-      return detail::changed_since_opening("the file",
-                                           {detail::input_of(opened).origin().given_path});
+      return detail::changed_since_opening("the file", {input.origin().given_path});
     }
   }
   return {};
@@ -247,19 +245,17 @@ Result<void> require_files_resolve(const Document& source, const KeptFiles& file
                                    const fs::path& output) {
   if (files.empty()) return {};
   ONNXMAP_TRY_SET(const fs::path folder, real_folder_of(output));
-  const detail::Source& opened = detail::Access::source(source);
-  ExternalOptions options = detail::input_of(opened).options().external;
+  const detail::OpenInput& input = detail::input_of(source);
+  ExternalOptions options = input.options().external;
   options.base_folder = folder;
   ONNXMAP_TRY_SET(const io::Confinement confinement, io::Confinement::around({}, options));
 
   ONNXMAP_TRY(require_spared(files, output, std::array{output}));
   for (const auto& [location, kept] : files) {
     const bool is_renamed = kept.location != location;
-    const Result<const detail::DataFile*> here =
-        detail::data_file(detail::input_of(opened), location);
+    const Result<const detail::DataFile*> here = detail::data_file(input, location);
     if (!here && here.error().code() == ErrorCode::changed) {
-      return detail::changed_since_opening("the file",
-                                           {detail::input_of(opened).origin().given_path});
+      return detail::changed_since_opening("the file", {input.origin().given_path});
     }
     // A model whose data is missing loses nothing by staying in its folder.
     if (!here && !is_renamed && io::is_same_folder(folder, data_folder_of(source))) continue;

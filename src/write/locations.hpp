@@ -60,7 +60,7 @@ class FileSet {
 };
 
 /// Fails with `changed` unless the model's path still leads to the bytes that were opened.
-Result<void> require_unchanged(const detail::Source& source, const std::filesystem::path& path);
+Result<void> require_unchanged(const Document& source, const std::filesystem::path& path);
 /// The same for a data file.
 Result<void> require_unchanged(const detail::DataFile& file);
 /// Fails if a location, kept as it is, would lead from beside `output` to another model's data

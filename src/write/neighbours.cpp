@@ -12,7 +12,6 @@
 #include "platform/pending_file.hpp"
 #include "views/identify.hpp"
 #include "views/source.hpp"
-#include "write/interim_name.hpp"
 
 namespace onnxmap::write {
 

@@ -3,7 +3,9 @@
 #include <cstddef>
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <set>
+#include <string_view>
 
 #include "write/locations.hpp"
 
@@ -11,6 +13,16 @@
 namespace onnxmap::write {
 
 using Folders = std::set<std::filesystem::path>;
+
+/// While a data file's name changes hands, a copy of the new data has that name, this and a number.
+inline constexpr std::string_view interim_mark = ".onnxmap-";
+
+/// The name that an interim one stands in for. Nothing for any other name.
+inline std::optional<std::string_view> lasting_name_of(std::string_view name) noexcept {
+  const std::string_view stem = name.substr(0, name.find_last_not_of("0123456789") + 1);
+  if (stem.size() == name.size() || !stem.ends_with(interim_mark)) return std::nullopt;
+  return stem.substr(0, stem.size() - interim_mark.size());
+}
 
 /// Which of the files the model at that path keeps data in. None if no model is there.
 std::set<std::size_t> files_used_by(const std::filesystem::path& model, const FileSet& files);

@@ -7,8 +7,7 @@
 #include "base/sizes.hpp"
 #include "base/try.hpp"
 #include "open/input.hpp"
-#include "views/access.hpp"
-#include "write/splice.hpp"
+#include "write/edits.hpp"
 
 namespace onnxmap::write {
 

@@ -130,15 +130,9 @@ void Plan::add_bytes(Bytes bytes, const detail::Source* source) {
 
 void Plan::add_zeros(std::uint64_t count) { add({Kind::zeros, count}); }
 
-void Plan::add_tensor(const View& tensor, std::uint64_t size) {
-  add({Kind::tensor, size});
-  tensors_.push_back(tensor);
-}
-
 void Plan::add_data(const TensorData& data) {
-  if (data.producer == nullptr) return add_tensor(data.tensor, data.size);
-  add({Kind::produced, data.size});
-  producers_.push_back(*data.producer);
+  add({data.producer != nullptr ? Kind::produced : Kind::tensor, data.size});
+  data.producer != nullptr ? producers_.push_back(*data.producer) : tensors_.push_back(data.tensor);
 }
 
 void Plan::add_filled(Filler filler, std::uint64_t size) {

@@ -39,8 +39,6 @@ class ONNXMAP_API Plan {
   /// With a source, they are whole records of it, and are written as its file has them.
   void add_bytes(Bytes bytes, const detail::Source* source);
   void add_zeros(std::uint64_t count);
-  /// A tensor's elements in `raw_data` layout, from any storage form. `size` is their byte size.
-  void add_tensor(const View& tensor, std::uint64_t size);
   void add_data(const TensorData& data);
   /// Bytes that can only be made whole. They are held in memory while they are written.
   void add_filled(Filler filler, std::uint64_t size);

@@ -6,12 +6,13 @@
 #include <system_error>
 #include <utility>
 
+#include "base/text.hpp"
 #include "base/try.hpp"
 #include "platform/folder_lock.hpp"
 #include "platform/path.hpp"
 #include "platform/pending_file.hpp"
 #include "write/destinations.hpp"
-#include "write/interim_name.hpp"
+#include "write/neighbours.hpp"
 #include "write/output.hpp"
 
 // No system call changes two names at once. So data files appear first and the model last, unless
@@ -58,7 +59,7 @@ Result<void> name_in_order(std::span<platform::PendingFile> files) {
 
 std::string free_interim_suffix(std::span<const PlannedFile> data_files) {
   for (std::uint64_t number = 1;; ++number) {
-    std::string suffix = interim_suffix(number);
+    std::string suffix = detail::concat(interim_mark, number);
     const auto is_taken = [&](const PlannedFile& file) {
       return platform::status_at(fs::path(file.path) += platform::path_from(suffix),
                                  platform::AtLink::stop)

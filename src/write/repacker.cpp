@@ -12,16 +12,15 @@
 #include "base/text.hpp"
 #include "base/try.hpp"
 #include "open/input.hpp"
+#include "platform/guarded_mapping.hpp"
 #include "platform/path.hpp"
-#include "views/access.hpp"
 #include "write/changes.hpp"
+#include "write/edits.hpp"
 #include "write/external_layout.hpp"
 #include "write/layouts.hpp"
 #include "write/output.hpp"
 #include "write/padding.hpp"
 #include "write/publication.hpp"
-#include "write/skeleton.hpp"
-#include "write/splice.hpp"
 #include "write/storage.hpp"
 
 namespace onnxmap::write {
@@ -248,3 +247,13 @@ Result<void> write_model(const Model& structure, Supplies supplies, const Docume
 }
 
 }  // namespace onnxmap::write
+
+namespace onnxmap {
+
+Result<void> repack(const Model& model, const std::filesystem::path& output,
+                    const RepackOptions& options) {
+  const platform::CheckedRead reading;
+  return write::write_model(model, {}, model, output, options);
+}
+
+}  // namespace onnxmap

@@ -1,4 +1,4 @@
-#include "write/skeleton.hpp"
+#include "write/layouts.hpp"
 
 #include <algorithm>
 #include <map>
@@ -9,12 +9,14 @@
 
 #include "base/text.hpp"
 #include "base/try.hpp"
+#include "onnxmap/repack.hpp"
 #include "open/input.hpp"
+#include "platform/guarded_mapping.hpp"
 #include "platform/path.hpp"
 #include "platform/system_error.hpp"
 #include "tensor/place.hpp"
-#include "views/access.hpp"
 #include "write/locations.hpp"
+#include "write/output.hpp"
 #include "write/storage.hpp"
 
 namespace onnxmap::write {
@@ -42,8 +44,7 @@ Result<void> add_real_path(RealPaths& paths, const detail::DataFile* file, std::
 
 Result<void> require_all_unchanged(const Document& source, const RealPaths& paths) {
   for (const auto& [file, path] : paths) {
-    ONNXMAP_TRY(file != nullptr ? require_unchanged(*file)
-                                : require_unchanged(detail::Access::source(source), path));
+    ONNXMAP_TRY(file != nullptr ? require_unchanged(*file) : require_unchanged(source, path));
   }
   return {};
 }
@@ -127,3 +128,19 @@ Result<SkeletonLayout> lay_out_skeleton(std::span<const Placement> placements,
 }
 
 }  // namespace onnxmap::write
+
+namespace onnxmap {
+
+Result<Skeleton> make_skeleton(const Model& model) {
+  const platform::CheckedRead reading;
+  ONNXMAP_TRY(write::require_sound(model));
+  write::Edits edits(model);
+  ONNXMAP_TRY_SET(const auto placements, write::survey_tensors(model, {}, {}));
+  ONNXMAP_TRY_SET(const auto layout,
+                  write::lay_out_skeleton(placements, model, edits, std::nullopt));
+  ONNXMAP_TRY_SET(std::vector<std::byte> bytes, write::serialize(edits));
+  ONNXMAP_TRY(layout.require_unchanged());
+  return Skeleton{std::move(bytes), layout.folder};
+}
+
+}  // namespace onnxmap

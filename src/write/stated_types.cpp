@@ -6,7 +6,6 @@
 #include "base/text.hpp"
 #include "open/input.hpp"
 #include "tensor/shape.hpp"
-#include "views/access.hpp"
 #include "views/walk.hpp"
 #include "write/changes.hpp"
 

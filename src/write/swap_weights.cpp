@@ -20,7 +20,6 @@
 #include "open/input.hpp"
 #include "open/left_out_weights.hpp"
 #include "tensor/shape.hpp"
-#include "views/access.hpp"
 #include "views/plain_values.hpp"
 #include "weights/pairs.hpp"
 #include "wire/encode.hpp"
@@ -213,16 +212,15 @@ Result<void> swap_weights(const Model& model, const Model* cut_from, Supplies& s
                           const RepackOptions& options) {
   if (!options.weights) return {};
   ONNXMAP_TRY(require_sound(*options.weights));
-  const detail::Source& source = detail::Access::source(*options.weights);
-  WeightPairs pairs =
-      detail::pair_weights({(cut_from != nullptr ? *cut_from : model).view()},
-                           {options.weights->view(), is_a_stand_in(detail::input_of(source))});
+  const detail::OpenInput& input = detail::input_of(*options.weights);
+  WeightPairs pairs = detail::pair_weights({(cut_from != nullptr ? *cut_from : model).view()},
+                                           {options.weights->view(), is_a_stand_in(input)});
   std::set<std::size_t> cut_away;
   if (cut_from != nullptr) cut_away = narrow_to(model, *cut_from, pairs);
   ONNXMAP_TRY_SET(Unmatched unmatched, swap_pairs(pairs, std::move(cut_away), supplies));
   if (options.layout == DataLayout::without_weights) unmatched.missing.clear();
 
-  const ErrorSite site{detail::input_of(source).origin().given_path};
+  const ErrorSite site{input.origin().given_path};
   if (unmatched.unused.size() == pairs.second.size()) {
     return Error(ErrorCode::unknown_name,
                  concat("the model has no weight with any of these names: ",

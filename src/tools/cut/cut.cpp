@@ -1,8 +1,10 @@
 #include "onnxmap/cut.hpp"
 
 #include <cstddef>
+#include <map>
 #include <optional>
 #include <set>
+#include <string>
 #include <string_view>
 
 #include "base/sizes.hpp"
@@ -10,12 +12,14 @@
 #include "base/try.hpp"
 #include "cut/part.hpp"
 #include "cut/type_text.hpp"
-#include "cut/validity.hpp"
+#include "onnxmap/check.hpp"
+#include "onnxmap/model.hpp"
+#include "onnxmap/result.hpp"
 #include "onnxmap/rewriter.hpp"
 #include "open/input.hpp"
 #include "platform/guarded_mapping.hpp"
 #include "schema/encoder.hpp"
-#include "views/access.hpp"
+#include "views/field_path.hpp"
 #include "write/draft.hpp"
 
 // The part is cut out of the model's draft, and then saved as any draft is.
@@ -136,6 +140,58 @@ class Cutter {
   std::set<std::string_view> ends_;  ///< Its inputs and outputs.
 };
 
+struct Objections {
+  /// The inputs and outputs whose types are not whole.
+  std::set<std::string_view> untyped;
+  /// The first of each other kind.
+  std::map<FindingCode, std::string> others;
+};
+
+Objections objections_to(const Model& model) {
+  Objections found;
+  const auto note = [&](const Finding& finding) {
+    if (finding.severity != Severity::error) return;
+    if (finding.code != FindingCode::incomplete_type) {
+      found.others.try_emplace(finding.code, finding.message);
+      return;
+    }
+    std::string_view text = finding.field_path;
+    const detail::FieldPath path = detail::follow_path(model.view(), text);
+    const View end = path.size() > 1 ? path[1].second : View();  // As in `graph.input[0]`.
+    found.untyped.insert(end.as<ValueInfoView>().value_or(ValueInfoView()).name());
+  };
+  for_each_finding(model, note, {.data_files = false});
+  return found;
+}
+
+/// Fails if `check` objects to the part in a way that it does not to the whole. Errors have a
+/// reason alone.
+Result<void> require_still_valid(const Model& part, const Model& whole, const CutOptions& wanted) {
+  Objections now = objections_to(part);
+  // A type that is given lacks a shape only where the caller wrote that it has any rank.
+  std::erase_if(now.untyped,
+                [&](std::string_view name) { return wanted.types.contains(std::string(name)); });
+  if (now.untyped.empty() && now.others.empty()) return {};
+
+  const Objections before = objections_to(whole);
+  std::erase_if(now.untyped, [&](std::string_view name) { return before.untyped.contains(name); });
+  if (!now.untyped.empty()) {
+    return Error(
+        ErrorCode::bad_graph,
+        detail::concat("the model does not state the type of ", detail::quote_some(now.untyped),
+                       " with its rank, which inputs and outputs need; give it "
+                       "(--value-type 'NAME=FLOAT[batch, ?, 384]'), or infer the model's "
+                       "shapes first"));
+  }
+  for (const auto& [code, message] : now.others) {
+    if (before.others.contains(code)) continue;
+    return Error(ErrorCode::bad_graph,
+                 detail::concat("the part would not be a valid model (", message,
+                                "); choose other inputs, outputs or types"));
+  }
+  return {};
+}
+
 Result<Model> open_structure(const std::vector<std::byte>& bytes, const Model& source) {
   return Model::open(Memory{bytes}, {.limits = detail::input_of(source).options().limits});
 }
@@ -146,7 +202,7 @@ Result<std::vector<std::byte>> cut_structure(const write::Draft& draft, const Mo
   ONNXMAP_TRY_SET(const Part part, cutting::find_part(whole, wanted));
   ONNXMAP_TRY_SET(std::vector<std::byte> bytes, Cutter(whole, part, wanted).serialize());
   ONNXMAP_TRY_SET(const Model result, open_structure(bytes, source));
-  ONNXMAP_TRY(cutting::require_still_valid(result, whole, wanted));
+  ONNXMAP_TRY(require_still_valid(result, whole, wanted));
   return bytes;
 }
 

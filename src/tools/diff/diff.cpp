@@ -10,11 +10,9 @@
 #include "diff/describe.hpp"
 #include "diff/structure.hpp"
 #include "diff/values.hpp"
-#include "diff/weights.hpp"
 #include "open/data_files.hpp"
 #include "open/input.hpp"
 #include "tensor/place.hpp"
-#include "views/access.hpp"
 #include "write/output.hpp"
 
 namespace onnxmap {

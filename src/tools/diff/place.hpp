@@ -3,6 +3,7 @@
 #include <memory>
 #include <string>
 #include <utility>
+#include <vector>
 
 namespace onnxmap::diffing {
 
@@ -17,9 +18,29 @@ class Place {
   Place named(std::string name) const { return {last_, std::move(name), true}; }
 
   /// Such as `graph.node['fc1'].attribute[0]`.
-  std::string path() const;
+  std::string path() const {
+    std::vector<const Step*> steps;
+    for (const Step* step = last_.get(); step != nullptr; step = step->outer.get()) {
+      steps.push_back(step);
+    }
+    std::string path;
+    for (; !steps.empty(); steps.pop_back()) {
+      const Step& step = *steps.back();
+      if (step.is_name) {
+        path.append("['").append(step.text).append("']");
+      } else {
+        path.append(path.empty() || step.text.starts_with('[') ? "" : ".").append(step.text);
+      }
+    }
+    return path;
+  }
+
   /// The last name in the path, or nothing.
-  std::string name() const;
+  std::string name() const {
+    const Step* step = last_.get();
+    while (step != nullptr && !step->is_name) step = step->outer.get();
+    return step != nullptr ? step->text : "";
+  }
 
  private:
   struct Step {

@@ -8,6 +8,8 @@
 
 #include "diff/place.hpp"
 #include "onnxmap/diff.hpp"
+#include "onnxmap/document.hpp"
+#include "onnxmap/result.hpp"
 #include "onnxmap/view.hpp"
 
 namespace onnxmap::diffing {
@@ -33,5 +35,10 @@ Result<Findings> compare_structure(const View& before, const View& after);
 
 /// Compares the fields that store the tensors' data, for when it makes no sense as elements.
 Result<std::vector<Difference>> compare_storage(const TensorPair& pair);
+
+/// Pairs tensors as `pair_weights` does, and ignores all else. A sparse or
+/// segmented tensor is put together in `assembled`, which must outlive the findings.
+Result<Findings> match_weights(const Document& before, const Document& after,
+                               const DiffOptions& options, std::vector<Document>& assembled);
 
 }  // namespace onnxmap::diffing

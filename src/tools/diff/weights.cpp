@@ -1,4 +1,4 @@
-#include "diff/weights.hpp"
+#include "diff/structure.hpp"
 
 #include <memory>
 #include <optional>
@@ -16,7 +16,6 @@
 #include "print/wording.hpp"
 #include "schema/encoder.hpp"
 #include "tensor/place.hpp"
-#include "views/access.hpp"
 #include "views/plain_values.hpp"
 #include "weights/pairs.hpp"
 #include "write/plan.hpp"

@@ -41,7 +41,7 @@ using Payloads = std::set<std::pair<std::uint64_t, std::uint64_t>>;
 std::map<std::string_view, Payloads> payloads_of(const View& part) {
   const Source& source = *Access::extent(part).source;
   std::map<std::string_view, Payloads> files;
-  const Origin& origin = input_of(source).origin();
+  const Origin& origin = input_of(part).origin();
   const bool has_own_file = (origin.is_file || origin.file) && part == View(source.root());
   if (has_own_file) files[""];
   for (const FoundTensor& found : AllTensors(part)) {
@@ -100,11 +100,11 @@ class KnownDigests {
 /// One of a document's files, open for a look.
 class MarkedFile {
  public:
-  static Result<MarkedFile> open(const Source& source, std::string_view location,
+  static Result<MarkedFile> open(const OpenInput& input, std::string_view location,
                                  const Payloads& payloads) {
-    MarkedFile file(source, location, payloads);
+    MarkedFile file(input, location, payloads);
     if (location.empty()) return file;
-    ONNXMAP_TRY_SET(file.data_, peek_at_data_file(input_of(source), location));
+    ONNXMAP_TRY_SET(file.data_, peek_at_data_file(input, location));
     return file;
   }
 
@@ -126,10 +126,10 @@ class MarkedFile {
       return mark;
     }
     const platform::FileStatus& status = known()->status();
-    const platform::FileId folder = platform::status_at(input_of(*source_).origin().data_folder(
-                                                            input_of(*source_).options().external))
-                                        .value_or(platform::FileStatus())
-                                        .id;
+    const platform::FileId folder =
+        platform::status_at(input_->origin().data_folder(input_->options().external))
+            .value_or(platform::FileStatus())
+            .id;
     const std::string place =
         concat(platform::machine_name(), " ", folder.device, " ", folder.inode);
     const std::string file = concat(status.id.inode, " ", status.id.born, " ", status.size);
@@ -152,7 +152,7 @@ class MarkedFile {
       std::this_thread::sleep_for(std::chrono::milliseconds(1));
     }
     if (!bytes().is_in_memory()) return true;
-    const auto path = data_ ? platform::path_from(data_->path) : input_of(*source_).origin().path();
+    const auto path = data_ ? platform::path_from(data_->path) : input_->origin().path();
     return known()->reopen(path, &bytes()).has_value();
   }
 
@@ -180,7 +180,7 @@ class MarkedFile {
   /// By the store's word, and by the structure.
   Result<std::string> vouched_content() const {
     return digest_of(concat(bytes().size(), " ", bytes().identity()), long_digest,
-                     data_ ? Bytes() : input_of(*source_).region().bytes());
+                     data_ ? Bytes() : input_->region().bytes());
   }
 
  private:
@@ -210,8 +210,8 @@ class MarkedFile {
     Result<void> outcome{};
   };
 
-  MarkedFile(const Source& source, std::string_view location, const Payloads& payloads) noexcept
-      : source_(&source), location_(location), payloads_(&payloads) {}
+  MarkedFile(const OpenInput& input, std::string_view location, const Payloads& payloads) noexcept
+      : input_(&input), location_(location), payloads_(&payloads) {}
 
   Result<std::string> content(bool whole) const {
     // Up to this total, stored digests count a byte once for each tensor that overlaps it.
@@ -233,29 +233,27 @@ class MarkedFile {
   }
 
   Error in_its_file(const Error& error) const {
-    return {error.code(), error.reason(), {input_of(*source_).origin().given_path}};
+    return {error.code(), error.reason(), {input_->origin().given_path}};
   }
 
-  const io::Content& bytes() const noexcept {
-    return data_ ? data_->content : input_of(*source_).content();
-  }
+  const io::Content& bytes() const noexcept { return data_ ? data_->content : input_->content(); }
   /// Null unless it is a local file.
   const io::KnownFile* known() const noexcept {
-    const auto& file = data_ ? data_->file : input_of(*source_).origin().file;
+    const auto& file = data_ ? data_->file : input_->origin().file;
     return file ? &*file : nullptr;
   }
 
-  const Source* source_;
+  const OpenInput* input_;
   std::string_view location_;
   const Payloads* payloads_;
   std::shared_ptr<const DataFile> data_;
 };
 
-bool is_at_most(const Source& source, const std::map<std::string_view, Payloads>& files,
+bool is_at_most(const OpenInput& input, const std::map<std::string_view, Payloads>& files,
                 std::uint64_t limit) {
   std::uint64_t total = 0;
   for (const auto& [location, payloads] : files) {
-    total += location.empty() ? input_of(source).content().size() : total_of(payloads);
+    total += location.empty() ? input.content().size() : total_of(payloads);
     if (total > limit) return false;
   }
   return true;
@@ -263,16 +261,15 @@ bool is_at_most(const Source& source, const std::map<std::string_view, Payloads>
 
 /// Reading a tensor from a file that is not there will say so. But after a failure that may pass,
 /// it would be read unchecked.
-Result<void> require_absent(const Error& refusal, const Source& source) {
+Result<void> require_absent(const Error& refusal, const OpenInput& input) {
   using enum ErrorCode;
   const ErrorCode code = refusal.code();
-  if (code == changed)
-    return changed_since_opening("the file", {input_of(source).origin().given_path});
+  if (code == changed) return changed_since_opening("the file", {input.origin().given_path});
   if (code != io_error && code != truncated && code != cancelled && code != out_of_memory &&
       code != limit_exceeded) {
     return {};
   }
-  return Error(code, refusal.reason(), {input_of(source).origin().given_path});
+  return Error(code, refusal.reason(), {input.origin().given_path});
 }
 
 Result<bool> fits(const MarkedFile& file, const FileMark& expected, bool whole) {
@@ -295,13 +292,13 @@ Result<bool> fits(const MarkedFile& file, const FileMark& expected, bool whole) 
 }  // namespace
 
 Result<Fingerprint> fingerprint_of(const View& part, std::optional<std::uint64_t> read_up_to) {
-  const Source& source = *Access::extent(part).source;
+  const OpenInput& input = input_of(part);
   const auto files = payloads_of(part);
-  const bool reads_all = !read_up_to || is_at_most(source, files, *read_up_to);
+  const bool reads_all = !read_up_to || is_at_most(input, files, *read_up_to);
   Fingerprint fingerprint;
   for (const auto& [location, payloads] : files) {
-    const Result<MarkedFile> file = MarkedFile::open(source, location, payloads);
-    if (!file) ONNXMAP_TRY(require_absent(file.error(), source));
+    const Result<MarkedFile> file = MarkedFile::open(input, location, payloads);
+    if (!file) ONNXMAP_TRY(require_absent(file.error(), input));
     if (!file || !file->is_complete()) continue;
     ONNXMAP_TRY_SET(FileMark mark, file->mark());
     if (!file->settle_the_stamp()) mark.stamp.clear();
@@ -315,19 +312,19 @@ Result<Fingerprint> fingerprint_of(const View& part, std::optional<std::uint64_t
 }
 
 Result<void> require_fingerprint(const View& part, const Fingerprint& expected) {
-  const Source& source = *Access::extent(part).source;
+  const OpenInput& input = input_of(part);
   auto files = payloads_of(part);
   for (const FileMark& mark : expected.files) {
-    const Result<MarkedFile> file = MarkedFile::open(source, mark.location, files[mark.location]);
+    const Result<MarkedFile> file = MarkedFile::open(input, mark.location, files[mark.location]);
     if (!file) {
-      ONNXMAP_TRY(require_absent(file.error(), source));
+      ONNXMAP_TRY(require_absent(file.error(), input));
       continue;
     }
     ONNXMAP_TRY_SET(const bool same, fits(*file, mark, expected.whole));
     if (same) continue;
     return changed_since_opening(
         mark.location.empty() ? "the file" : concat("the data file ", quote(mark.location)),
-        {input_of(source).origin().given_path});
+        {input.origin().given_path});
   }
   return {};
 }

@@ -1,10 +1,11 @@
 #include "digest/hasher.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <openssl/evp.h>
 
 #include <array>
 #include <span>
-#include <string_view>
 
 namespace onnxmap::detail {
 
@@ -28,13 +29,7 @@ Result<std::string> Hasher::finish() {
   const bool finished = sound_ && EVP_DigestFinal_ex(context_.get(), digest.data(), &size) == 1;
   restart();
   if (!finished) return Error(ErrorCode::unsupported, "libcrypto could not compute the digest");
-
-  constexpr std::string_view digits = "0123456789abcdef";
-  std::string hex;
-  for (const unsigned byte : std::span(digest).first(size)) {
-    hex += {digits[byte >> 4U], digits[byte & 0xFU]};
-  }
-  return hex;
+  return fmt::format("{:02x}", fmt::join(std::span(digest).first(size), ""));
 }
 
 }  // namespace onnxmap::detail

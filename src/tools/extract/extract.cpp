@@ -1,25 +1,38 @@
 #include "onnxmap/extract.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <optional>
 #include <set>
+#include <span>
+#include <sstream>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
 #include "base/text.hpp"
 #include "base/try.hpp"
-#include "extract/formats.hpp"
 #include "extract/tensor_filter.hpp"
 #include "extract/whole_tensor.hpp"
+#include "onnxmap/result.hpp"
 #include "open/input.hpp"
 #include "platform/guarded_mapping.hpp"
 #include "platform/path.hpp"
-#include "views/access.hpp"
+#include "print/json.hpp"
+#include "print/wording.hpp"
+#include "schema/foreign_names.hpp"
 #include "views/errors.hpp"
+#include "weights/pairs.hpp"
+#include "wire/encode.hpp"
 #include "write/locations.hpp"
 #include "write/output.hpp"
+#include "write/padding.hpp"
+#include "write/plan.hpp"
 #include "write/publication.hpp"
 
 namespace onnxmap {
@@ -28,6 +41,112 @@ namespace {
 
 using detail::Weight;
 using detail::Weights;
+using extraction::add_elements;
+
+constexpr std::size_t most_npy_dims = 64;
+constexpr std::size_t largest_safetensors_header = 100'000'000;
+
+bool fills_whole_bytes(const Weight& tensor) {
+  std::uint64_t bits = bit_width(tensor.type);
+  for (const std::int64_t dim : tensor.dims()) bits *= static_cast<std::uint64_t>(dim);
+  return bits % 8 == 0;
+}
+
+std::string npy_header(const Weight& tensor) {
+  constexpr std::string_view magic_and_version{"\x93NUMPY\x01\x00", 8};
+  constexpr std::size_t length_size = 2;
+  std::string text =
+      fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({}{})}}",
+                  schema::foreign_names_of(tensor.type).numpy, fmt::join(tensor.dims(), ", "),
+                  tensor.dims().size() == 1 ? "," : "");
+  text.append(write::gap_to(64, magic_and_version.size() + length_size + text.size() + 1), ' ');
+  text += '\n';
+  return std::string(magic_and_version) + wire::encode_little_endian(text.size(), length_size) +
+         text;
+}
+
+/// Which of several tensors keeps their name depends on the order in the model, so the file says
+/// where each belongs.
+void write_sites(std::span<const Weight> tensors, printing::Json<printing::CompactWriter>& json) {
+  const auto needs_site = [](const Weight& tensor) {
+    return tensor.has_namesake && is_utf8(tensor.site);
+  };
+  if (std::ranges::none_of(tensors, needs_site)) return;
+  json.key("__metadata__");
+  json.StartObject();
+  for (const Weight& tensor : tensors) {
+    if (needs_site(tensor))
+      json.member(detail::concat(detail::site_key_prefix, tensor.name()), tensor.site);
+  }
+  json.EndObject();
+}
+
+Result<std::string> safetensors_header(std::span<const Weight> tensors) {
+  std::ostringstream stream;
+  printing::Output out(stream);
+  printing::Json<printing::CompactWriter> json(out);
+  write::Plan data;
+  json.StartObject();
+  write_sites(tensors, json);
+  for (const Weight& tensor : tensors) {
+    const std::uint64_t start = data.size();
+    ONNXMAP_TRY(add_elements(data, tensor));
+    json.key(tensor.name());
+    json.StartObject();
+    json.member("dtype", schema::foreign_names_of(tensor.type).safetensors);
+    json.member("shape", tensor.dims());
+    json.member("data_offsets", std::vector{start, data.size()});
+    json.EndObject();
+  }
+  json.EndObject();
+  if (const Result<void> done = out.finish({}); !done) return done.error();
+
+  constexpr std::size_t length_size = 8;
+  std::string text = std::move(stream).str();
+  text.append(write::gap_to(length_size, text.size()), ' ');
+  if (text.size() > largest_safetensors_header) {
+    return Error(ErrorCode::unsupported,
+                 "the names and shapes pass safetensors' limit of 100 MB; choose fewer tensors");
+  }
+  return wire::encode_little_endian(text.size(), length_size) + text;
+}
+
+/// Why the format cannot hold the tensor, or nothing.
+std::string objection_to(const Weight& tensor, ExtractFormat format) {
+  const std::string type = printing::data_type_text(tensor.type);
+  if (bit_width(tensor.type) == 0) return fmt::format("{} elements have no fixed width", type);
+  if (format == ExtractFormat::bin) return {};
+
+  const bool is_npy = format == ExtractFormat::npy;
+  const schema::ForeignNames names = schema::foreign_names_of(tensor.type);
+  if ((is_npy ? names.numpy : names.safetensors).empty()) {
+    return fmt::format("{} has no {} type, but .bin takes any", is_npy ? ".npy" : "safetensors",
+                       type);
+  }
+  if (is_npy) return tensor.dims().size() > most_npy_dims ? "NumPy allows only 64 dimensions" : "";
+  if (!fills_whole_bytes(tensor)) {
+    return fmt::format("safetensors needs {} elements to fill whole bytes", type);
+  }
+  if (!is_utf8(tensor.name())) return "safetensors needs a name in UTF-8";
+  return tensor.name() == "__metadata__" ? "safetensors reserves this name" : "";
+}
+
+/// The whole file, for tensors that the format can hold. They may be reordered.
+Result<write::Plan> plan_file(std::span<Weight> tensors, ExtractFormat format) {
+  write::Plan plan;
+  if (format == ExtractFormat::npy) plan.add_text(npy_header(tensors.front()));
+  if (format == ExtractFormat::safetensors) {
+    // The format allows no gaps, so this order is what aligns every tensor.
+    std::ranges::stable_sort(tensors, std::greater(),
+                             [](const Weight& tensor) { return bit_width(tensor.type); });
+    ONNXMAP_TRY_SET(const std::string header, safetensors_header(tensors));
+    plan.add_text(header);
+  }
+  for (const Weight& tensor : tensors) {
+    ONNXMAP_TRY(add_elements(plan, tensor));
+  }
+  return plan;
+}
 
 Result<ExtractFormat> format_for(const std::filesystem::path& output) {
   if (output.extension() == ".safetensors") return ExtractFormat::safetensors;
@@ -43,7 +162,7 @@ Result<Weights> tensors_to_write(const Document& document, ExtractFormat format,
   std::set<std::string> names;
   for (Weight& tensor : detail::find_weights(document.view())) {
     if (takes && !takes(tensor.name(), tensor.parts.front())) continue;
-    std::string objection = extraction::objection_to(tensor, format);
+    std::string objection = objection_to(tensor, format);
     if (objection.empty() && !names.emplace(tensor.name()).second) {
       objection = "its name is the field path of another tensor";
     }
@@ -105,7 +224,7 @@ Result<void> extraction::extract_chosen(const Document& document,
 
   ONNXMAP_TRY_SET(Weights tensors, tensors_to_write(document, format, options, takes));
   ONNXMAP_TRY(extraction::require_dense_limit(tensors));
-  ONNXMAP_TRY_SET(const write::Plan plan, extraction::plan_file(tensors, format));
+  ONNXMAP_TRY_SET(const write::Plan plan, plan_file(tensors, format));
   return write::publish({.main = {output, &plan}, .progress = options.progress}, document);
 }
 

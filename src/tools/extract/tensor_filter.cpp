@@ -2,11 +2,23 @@
 
 #include <algorithm>
 
+#include "onnxmap/escape.hpp"
 #include "onnxmap/extract.hpp"
+#include "platform/glob.hpp"
 
-namespace onnxmap::extraction {
+namespace onnxmap {
 
-TensorFilter::TensorFilter(std::span<const std::string> patterns)
+bool matches_glob(std::string_view name, std::string_view glob) {
+  // A NUL would end a string early, so one that has any is taken as it is printed.
+  const auto terminated = [](std::string_view text) {
+    return text.find('\0') == std::string_view::npos ? std::string(text) : escape(text);
+  };
+  const std::string text = terminated(name);
+  const std::string pattern = terminated(glob);
+  return text == pattern || platform::fits_glob(text.c_str(), pattern.c_str());
+}
+
+extraction::TensorFilter::TensorFilter(std::span<const std::string> patterns)
     : exact_(patterns.begin(), patterns.end()) {
   for (const std::string& pattern : exact_) {
     if (pattern.find_first_of("*?[\\") != std::string::npos) globs_.push_back(pattern);
@@ -14,10 +26,10 @@ TensorFilter::TensorFilter(std::span<const std::string> patterns)
   }
 }
 
-bool TensorFilter::takes(std::string_view name, const View& tensor) const {
+bool extraction::TensorFilter::takes(std::string_view name, const View& tensor) const {
   const auto fits = [&](const std::string& glob) { return matches_glob(name, glob); };
   return exact_.empty() || exact_.contains(name) || std::ranges::any_of(globs_, fits) ||
          (may_hold_a_path_ && exact_.contains(tensor.field_path()));
 }
 
-}  // namespace onnxmap::extraction
+}  // namespace onnxmap

@@ -9,7 +9,6 @@
 #include "onnxmap/segments.hpp"
 #include "onnxmap/sparse_tensor.hpp"
 #include "open/input.hpp"
-#include "views/access.hpp"
 #include "views/errors.hpp"
 #include "views/plain_values.hpp"
 
@@ -30,7 +29,7 @@ Result<void> add_chunks(write::Plan& plan, const Segments& segments) {
   });
   for (const TensorView& chunk : segments.chunks()) {
     ONNXMAP_TRY_SET(const std::uint64_t size, chunk.byte_size());
-    if (!share_bytes) plan.add_tensor(chunk, size);
+    if (!share_bytes) plan.add_data({chunk, size});
     // Before memory is taken for them, a tiny file must not be believed about its huge chunks.
     ONNXMAP_TRY(share_bytes ? chunk.owner() : Owner());
   }

@@ -1,27 +1,154 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
 #include <embedded/page.css.hpp>
 #include <embedded/page.html.hpp>
 #include <embedded/page.js.hpp>
 #include <embedded/summary.css.hpp>
 #include <embedded/table.js.hpp>
 #include <embedded/treemap.js.hpp>
+#include <optional>
+#include <sstream>
 #include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
 
 #include "base/try.hpp"
-#include "html/page_data.hpp"
+#include "html/modules.hpp"
 #include "html/summary_html.hpp"
 #include "onnxmap/html.hpp"
+#include "onnxmap/model.hpp"
+#include "onnxmap/result.hpp"
+#include "onnxmap/statistics.hpp"
 #include "open/input.hpp"
 #include "platform/guarded_mapping.hpp"
 #include "platform/path.hpp"
+#include "print/json.hpp"
+#include "print/wording.hpp"
 #include "safetensors/either_format.hpp"
-#include "views/access.hpp"
+#include "statistics/measure.hpp"
 #include "write/locations.hpp"
 #include "write/output.hpp"
 #include "write/publication.hpp"
 
 namespace onnxmap {
+
+namespace {
+
+using html::Modules;
+
+using PageJson = printing::Json<printing::CompactWriter>;
+
+constexpr std::size_t longest_name = 400;
+
+/// A letter for each bin, from `a` for an empty one to `z` for the fullest.
+std::string bar_heights(const Histogram& histogram) {
+  if (histogram.counts.empty()) return {};
+  const auto fullest = static_cast<double>(std::ranges::max(histogram.counts));
+  std::string letters;
+  for (const std::uint64_t count : histogram.counts) {
+    const double height = std::ceil(static_cast<double>(count) / fullest * ('z' - 'a'));
+    letters += static_cast<char>('a' + static_cast<int>(height));
+  }
+  return letters;
+}
+
+/// An integer that a script's number would round goes as text.
+void write_extreme(PageJson& json, std::optional<double> nearest,
+                   const std::optional<Integer>& integer) {
+  if (!integer || std::abs(nearest.value_or(0)) < 0x1p53) return json.value(nearest);
+  json.value(std::visit([](auto number) { return std::to_string(number); }, *integer));
+}
+
+void write_statistics(PageJson& json, const Result<Statistics>& found) {
+  if (!found) return json.value(found.error().reason());
+  json.StartArray();
+  write_extreme(json, found->min, found->integer_min);
+  write_extreme(json, found->max, found->integer_max);
+  json.value(found->mean);
+  json.value(found->std);
+  for (const std::uint64_t count : {found->zeros, found->nan, found->inf}) json.value(count);
+  json.value(bar_heights(found->histogram));
+  json.EndArray();
+}
+
+void write_facts(PageJson& json, const TensorView& tensor, std::string_view name,
+                 Modules& modules) {
+  const List<std::int64_t> dims = tensor.dims();
+  json.value(printing::clipped(name.empty() ? tensor.field_path() : name, longest_name));
+  json.value(std::uint64_t{modules.module_of(name)});
+  json.value(printing::data_type_text(tensor.data_type()));
+  json.value(printing::clipped(printing::shape_text(std::vector(dims.begin(), dims.end()))));
+  for (const Result<std::uint64_t>& size : {tensor.element_count(), tensor.byte_size()}) {
+    json.value(size ? std::optional(*size) : std::nullopt);
+  }
+}
+
+void write_modules(PageJson& json, const Modules& modules) {
+  json.StartArray();
+  for (const Modules::Module& each : modules.all()) {
+    json.StartArray();
+    json.value(std::uint64_t{each.parent});
+    json.value(printing::clipped(each.name));
+    json.EndArray();
+  }
+  json.EndArray();
+}
+
+std::string without_tags(std::string_view json) {
+  std::string safe;
+  safe.reserve(json.size());
+  for (const char character : json) {
+    safe += character == '<' ? "\\u003c" : std::string_view(&character, 1);
+  }
+  return safe;
+}
+
+/// The modules and tensors as JSON, in the form that page.js describes. It holds no `<`, so it can
+/// stand inside a script element.
+Result<std::string> page_data(const Model& model, const HtmlOptions& options) {
+  std::vector<View> tensors;
+  std::vector<std::string_view> names;
+  for (const FoundTensor& found : model.all_tensors()) {
+    tensors.push_back(found.tensor);
+    names.push_back(found.name);
+  }
+  std::vector<Result<Statistics>> measured;
+  if (options.statistics) {
+    measured = statistics(tensors, {.histogram = true, .progress = options.progress});
+    ONNXMAP_TRY(measuring::require_reads_succeeded(tensors, measured));
+  }
+
+  std::ostringstream text;
+  printing::Output out(text);
+  PageJson json(out);
+  Modules modules(model.view());
+  json.StartObject();
+  json.member("hasStatistics", options.statistics);
+  json.key("tensors");
+  json.StartArray();
+  for (std::size_t i = 0; i < tensors.size(); ++i) {
+    const TensorView tensor = tensors[i].as<TensorView>().value_or(TensorView());
+    json.StartArray();
+    write_facts(json, tensor, names[i], modules);
+    if (options.statistics && has_statistics(tensor.data_type())) {
+      write_statistics(json, measured[i]);
+      if (!measured[i] && options.on_skip) options.on_skip(measured[i].error());
+    }
+    json.EndArray();
+  }
+  json.EndArray();
+  json.key("modules");
+  write_modules(json, modules);
+  json.EndObject();
+  ONNXMAP_TRY(out.finish());
+  return without_tags(text.str());
+}
+
+}  // namespace
 
 Result<void> save_html(const Model& model, const std::filesystem::path& output,
                        const HtmlOptions& options) {
@@ -37,7 +164,7 @@ Result<void> save_html(const Model& model, const std::filesystem::path& output,
                  {platform::path_text(output)});
   }
   ONNXMAP_TRY(write::require_sound(model));
-  ONNXMAP_TRY_SET(const std::string data, html::page_data(model, options));
+  ONNXMAP_TRY_SET(const std::string data, page_data(model, options));
   const overview::Summary summary = overview::summarize(model);
   write::Plan plan;
   plan.add_text(fmt::format(

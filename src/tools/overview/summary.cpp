@@ -1,19 +1,111 @@
 #include "overview/summary.hpp"
 
 #include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <limits>
 #include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
 
+#include "base/text.hpp"
+#include "io/location.hpp"
+#include "onnxmap/tensor.hpp"
+#include "open/data_files.hpp"
+#include "open/input.hpp"
 #include "platform/path.hpp"
 #include "print/wording.hpp"
 #include "schema/domains.hpp"
+#include "views/errors.hpp"
 #include "views/walk.hpp"
-#include "weights/outside_tensors.hpp"
+#include "weights/weights.hpp"
 
 namespace onnxmap::overview {
 
 using namespace printing;
 
 namespace {
+
+std::uint64_t saturated_sum(std::uint64_t a, std::uint64_t b) {
+  return a + std::min(b, std::numeric_limits<std::uint64_t>::max() - a);
+}
+
+/// Counts each file once, however its location is spelled.
+class FileTally {
+ public:
+  explicit FileTally(FileSizes sizes) noexcept : sizes_(sizes) {}
+
+  /// `user` is the message that names it. Gives the file's position.
+  std::size_t add_file(const View& user, std::string_view location) {
+    if (const auto known = by_spelling_.find(location); known != by_spelling_.end()) {
+      return known->second;
+    }
+    FileSummary file{std::string(location)};
+    std::string path = io::path_below_folder(location).value_or(file.location);
+    if (may_look_up(user)) {
+      const detail::OpenInput& input = detail::input_of(user);
+      if (const auto found = detail::find_data_file(input, location)) {
+        file.file_bytes = found->size;
+        if (!found->path.empty()) path = found->path;
+      } else if (detail::is_failed_read(input, found.error())) {
+        file.failure = detail::error_at(
+            user, found.error().code(),
+            detail::concat("data file ", detail::quote(location), ": ", found.error().reason()));
+      }
+    }
+    const auto [entry, is_new] = by_path_.try_emplace(std::move(path), files_.size());
+    if (is_new) {
+      files_.push_back(std::move(file));
+      ranges_.emplace_back();
+    }
+    by_spelling_.emplace(location, entry->second);
+    return entry->second;
+  }
+
+  void add_data(const TensorView& tensor, const ExternalData& data, std::uint64_t elements) {
+    const std::size_t file = add_file(tensor, data.location);
+    files_[file].totals += {1, elements, data.length};
+    ranges_[file].emplace_back(data.offset, data.offset + data.length);
+  }
+
+  /// The largest first.
+  std::vector<FileSummary> finish() && {
+    for (std::size_t file = 0; file < files_.size(); ++file) {
+      std::ranges::sort(ranges_[file]);
+      std::uint64_t reached = 0;
+      for (const auto& [begin, end] : ranges_[file]) {
+        files_[file].used_bytes += std::max(end, reached) - std::max(begin, reached);
+        reached = std::max(end, reached);
+      }
+    }
+    std::ranges::sort(files_, [](const FileSummary& a, const FileSummary& b) {
+      if (a.totals.bytes == b.totals.bytes) return a.location < b.location;
+      return a.totals.bytes > b.totals.bytes;
+    });
+    return std::move(files_);
+  }
+
+ private:
+  using Ranges = std::vector<std::pair<std::uint64_t, std::uint64_t>>;
+
+  /// A resolver gives whole files, and a server takes a round trip for each.
+  bool may_look_up(const View& user) const noexcept {
+    constexpr std::size_t most_distant_files = 64;
+    const detail::OpenInput& input = detail::input_of(user);
+    return sizes_ == FileSizes::look_up && !input.options().external.resolver &&
+           (!input.content().is_distant() || by_spelling_.size() < most_distant_files);
+  }
+
+  FileSizes sizes_;
+  std::map<std::string, std::size_t, std::less<>> by_spelling_;
+  std::map<std::string, std::size_t> by_path_;
+  std::vector<FileSummary> files_;
+  std::vector<Ranges> ranges_;  ///< In step with `files_`: where each starts and ends.
+};
 
 std::uint64_t weight_of(std::uint64_t count) { return count; }
 std::uint64_t weight_of(const TensorTotals& totals) { return totals.bytes; }
@@ -104,6 +196,13 @@ void add_nodes(Summary& summary, const Model& model, FileTally engine_files) {
 }
 
 }  // namespace
+
+TensorTotals& TensorTotals::operator+=(const TensorTotals& more) {
+  tensors += more.tensors;
+  elements = saturated_sum(elements, more.elements);
+  bytes = saturated_sum(bytes, more.bytes);
+  return *this;
+}
 
 Result<void> require_complete(const Summary& summary) {
   for (const auto* files : {&summary.data_files, &summary.engine_files}) {

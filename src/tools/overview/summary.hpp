@@ -1,15 +1,38 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "onnxmap/detail/api.hpp"
 #include "onnxmap/model.hpp"
-#include "overview/file_tally.hpp"
 
 namespace onnxmap::overview {
+
+/// Sums over some tensors. They stop at the largest number instead of wrapping.
+struct ONNXMAP_API TensorTotals {
+  std::uint64_t tensors = 0;
+  std::uint64_t elements = 0;
+  std::uint64_t bytes = 0;
+
+  TensorTotals& operator+=(const TensorTotals& more);
+};
+
+/// A file that a model refers to.
+struct FileSummary {
+  std::string location;  ///< As it is first spelled.
+  /// Bytes that tensors share count once for each of them here, and only once in `used_bytes`.
+  TensorTotals totals{};
+  std::uint64_t used_bytes = 0;
+  /// Nothing if it was not looked for, or not found.
+  std::optional<std::uint64_t> file_bytes{};
+  /// Set if looking for it failed, so that nothing is known.
+  std::optional<Error> failure{};
+};
+
+enum class FileSizes : std::uint8_t { leave_out, look_up };
 
 struct ValueSummary {
   std::string name;

@@ -25,11 +25,8 @@ struct Header {
   std::vector<std::pair<std::string, std::string>> metadata;
 };
 
-/// Holds the text to the format's grammar. Each entry then has a known type and two offsets.
-Result<Header> parse_header(std::string_view json);
-
 /// Sorts the tensors by place. Fails unless their names are unique, and their shapes fill their
 /// ranges, which must cover the `data_size` bytes after the header exactly.
-Result<void> check_layout(Header& header, std::uint64_t data_size);
+Result<Header> read_header(std::string_view json, std::uint64_t data_size);
 
 }  // namespace onnxmap::safetensors

@@ -14,7 +14,6 @@
 #include "platform/path.hpp"
 #include "safetensors/header.hpp"
 #include "schema/encoder.hpp"
-#include "views/access.hpp"
 
 namespace onnxmap {
 
@@ -103,9 +102,8 @@ Result<Model> describe_file(const Result<std::shared_ptr<const detail::DataFile>
   ONNXMAP_TRY(opened);
   const detail::DataFile& file = **opened;
   ONNXMAP_TRY_SET(const std::string text, read_header_text(file));
-  ONNXMAP_TRY_SET(Header header, parse_header(text));
   const std::uint64_t data_start = length_size + text.size();
-  ONNXMAP_TRY(check_layout(header, file.content.size() - data_start));
+  ONNXMAP_TRY_SET(const Header header, read_header(text, file.content.size() - data_start));
 
   std::string location = platform::path_text(platform::path_from(name).filename());
   if (location.empty()) location = "weights.safetensors";

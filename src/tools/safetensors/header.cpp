@@ -1,3 +1,5 @@
+#include "safetensors/header.hpp"
+
 #include "cpu/compiler.hpp"
 
 // RapidJSON 1.1 adds to a null pointer to find that its stack has no room yet.
@@ -14,8 +16,8 @@ ONNXMAP_END_NULL_ARITHMETIC
 #include <system_error>
 
 #include "base/text.hpp"
+#include "base/try.hpp"
 #include "onnxmap/escape.hpp"
-#include "safetensors/header.hpp"
 #include "schema/foreign_names.hpp"
 #include "tensor/shape.hpp"
 
@@ -158,8 +160,7 @@ class HeaderBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Hea
   std::optional<Error> refusal_;
 };
 
-}  // namespace
-
+/// Holds the text to the format's grammar. Each entry then has a known type and two offsets.
 Result<Header> parse_header(std::string_view json) {
   HeaderBuilder builder;
   rapidjson::MemoryStream stream(json.data(), json.size());
@@ -173,6 +174,64 @@ Result<Header> parse_header(std::string_view json) {
                concat("bad safetensors header: it is not JSON at its byte ",
                       is_nul ? stream.Tell() : parsed.Offset(), ". ",
                       is_nul ? "It holds a NUL." : rapidjson::GetParseError_En(parsed.Code())));
+}
+
+Error entry_error(const Entry& entry, ErrorCode code, std::string_view reason) {
+  return {code, concat("tensor ", quote(entry.name), ": ", reason)};
+}
+
+Result<std::uint64_t> size_of(const Entry& entry) {
+  const std::optional<std::uint64_t> count = detail::product_of(entry.shape);
+  const unsigned bits = bit_width(entry.type);
+  const std::optional<std::uint64_t> size =
+      count ? detail::packed_size(*count, bits) : std::nullopt;
+  if (!count || !size)
+    return entry_error(entry, ErrorCode::bad_shape, "its shape overflows 63 bits");
+  if (*count % 8 * bits % 8 == 0) return *size;
+  return entry_error(entry, ErrorCode::bad_shape, "its elements do not fill whole bytes");
+}
+
+Result<void> require_unique_names(const Header& header) {
+  std::vector<std::string_view> names;
+  names.reserve(header.tensors.size());
+  for (const Entry& entry : header.tensors) names.emplace_back(entry.name);
+  std::ranges::sort(names);
+  const auto repeated = std::ranges::adjacent_find(names);
+  if (repeated == names.end()) return {};
+  return Error(ErrorCode::malformed,
+               concat("bad safetensors header: the name ", quote(*repeated), " occurs twice"));
+}
+
+}  // namespace
+
+Result<Header> read_header(std::string_view json, std::uint64_t data_size) {
+  ONNXMAP_TRY_SET(Header header, parse_header(json));
+  ONNXMAP_TRY(require_unique_names(header));
+  std::ranges::sort(header.tensors, [](const Entry& a, const Entry& b) {
+    return a.offsets != b.offsets ? a.offsets < b.offsets : a.name < b.name;
+  });
+  std::uint64_t covered = 0;
+  for (const Entry& entry : header.tensors) {
+    const std::uint64_t begin = entry.offsets[0];
+    const std::uint64_t end = entry.offsets[1];
+    ONNXMAP_TRY_SET(const std::uint64_t size, size_of(entry));
+    if (end < begin || end - begin != size) {
+      return entry_error(entry, ErrorCode::size_mismatch,
+                         concat("its shape needs ", size, " bytes, but its data_offsets are [",
+                                begin, ", ", end, "]"));
+    }
+    if (begin != covered) {
+      return entry_error(entry, ErrorCode::malformed,
+                         concat(begin < covered ? "it overlaps another" : "a gap comes before it",
+                                ": its data starts at ", begin, ", not at ", covered));
+    }
+    covered = end;
+  }
+  if (covered == data_size) return header;
+  const bool is_cut = covered > data_size;
+  return Error(is_cut ? ErrorCode::truncated : ErrorCode::malformed,
+               concat("the header describes ", covered, " bytes of data, but ", data_size,
+                      " follow it", is_cut ? "; download or copy the file again" : ""));
 }
 
 }  // namespace onnxmap::safetensors

@@ -1,8 +1,0 @@
-#pragma once
-
-#include "onnxmap/document.hpp"
-#include "onnxmap/onnxmap.h"
-
-struct onnxmap_model {
-  onnxmap::Document document;
-};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "onnxmap/detail/api.hpp"
+#include "onnxmap/detail/cpp20.hpp"
 
 namespace onnxmap {
 

@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <optional>
 
+#include "onnxmap/detail/cpp20.hpp"
+
 namespace onnxmap {
 
 /// Bounds on what a small file can demand. Past one comes `ErrorCode::limit_exceeded`.

@@ -140,9 +140,12 @@ TEST_F(Guard, NeedsNeitherDiskNorADescriptorToSpare) {
     return in_a_child([&] {
       const Model model = Model::open(path).value();
       const std::string_view before = borrowed(model, 0);
-      const rlimit limit{most, most};
-      return ::setrlimit(resource, &limit) == 0 && ::truncate(path.c_str(), 0) == 0 &&
-             before == filled('o');
+      rlimit usual{};
+      ::getrlimit(resource, &usual);
+      const rlimit tight{most, usual.rlim_max};
+      const bool emptied = ::setrlimit(resource, &tight) == 0 && ::truncate(path.c_str(), 0) == 0;
+      ::setrlimit(resource, &usual);  // UBSan needs a pipe to check the model's destruction.
+      return emptied && before == filled('o');
     });
   };
   EXPECT_EQ(with_limit(RLIMIT_FSIZE, 10), 0);

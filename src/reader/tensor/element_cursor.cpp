@@ -5,6 +5,7 @@
 #include "base/sizes.hpp"
 #include "base/try.hpp"
 #include "onnxmap/elements.hpp"
+#include "schema/element_types.hpp"
 #include "views/grow_only_map.hpp"
 
 namespace onnxmap::detail {
@@ -41,6 +42,10 @@ void store_bits(std::byte* data, std::uint64_t index, unsigned width, unsigned b
     at[1] = static_cast<std::byte>((byte_at(at + 1) & kept >> 8U) | bits >> (8 - shift));
   }
 }
+
+static_assert(std::ranges::all_of(schema::element_types,
+                                  [](const schema::ElementSpec& row) { return row.bits % 2 == 0; }),
+              "this file copies packed elements four at a time, as whole bytes");
 
 void copy_elements(const std::byte* in, std::uint64_t from, std::byte* out, std::uint64_t to,
                    std::uint64_t count, unsigned width) noexcept {

@@ -86,8 +86,9 @@ class Hosts:
         )
         targets = output_of("ninja", "-C", folder, "-t", "targets", "all").splitlines()
         linked = {line.split("_LINKER__")[1].rstrip("_") for line in targets if "_LINKER__" in line}
-        assert linked == {"from_c", "from_cpp", "onnxmap", "onnxmap-proto"}
-        assert not list(folder.rglob("libonnxmap-proto*")), "it is built only for a host that asks"
+        only_if_linked = {"onnxmap-proto", "onnxmap-reader"}
+        assert linked == {"from_c", "from_cpp", "onnxmap"} | only_if_linked
+        assert not [path for name in only_if_linked for path in folder.rglob(f"lib{name}*")]
         assert "CMAKE_BUILD_TYPE:STRING=\n" in (folder / "CMakeCache.txt").read_text()
 
         for library in folder.rglob("libonnxmap.*"):

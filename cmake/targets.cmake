@@ -46,6 +46,10 @@ function(onnxmap_configure target)
   else()
     target_compile_options(${target} PRIVATE -ffunction-sections -fdata-sections)
   endif()
+  if(UNIX AND NOT APPLE)
+    # Otherwise GCC inlines no exported function, in case another library replaces it.
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
+  endif()
   if(MINGW)
     target_compile_options(${target} PRIVATE -Wa,-mbig-obj
       $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-keep-inline-dllexport>)
@@ -97,6 +101,16 @@ function(onnxmap_link_only_what_is_used target)
   elseif(kind STREQUAL "STATIC_LIBRARY" AND UNIX AND NOT EMSCRIPTEN)
     target_link_options(${target} INTERFACE LINKER:--gc-sections)
   endif()
+endfunction()
+
+# Defines onnxmap::<name> from some folders, as a static library that is not installed.
+function(onnxmap_add_private_library name)
+  add_library(onnxmap-${name} STATIC EXCLUDE_FROM_ALL)
+  add_library(onnxmap::${name} ALIAS onnxmap-${name})
+  onnxmap_configure(onnxmap-${name})
+  onnxmap_add_folders(onnxmap-${name} ${ARGN})
+  target_include_directories(onnxmap-${name} PRIVATE ${ONNXMAP_PRIVATE_INCLUDES})
+  set_target_properties(onnxmap-${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
 endfunction()
 
 # Defines onnxmap::<name>, whose file is libonnxmap or libonnxmap-<name>.

@@ -11,13 +11,10 @@ onnxmap_add_library(onnxmap)
 target_sources(onnxmap PRIVATE ${reading} ${opening} ${clients})
 
 # What <onnxmap/onnxmap.hpp> declares, for a project that builds onnxmap inside its own.
-add_library(onnxmap-reader STATIC EXCLUDE_FROM_ALL ${reading} ${opening})
-add_library(onnxmap::reader ALIAS onnxmap-reader)
-onnxmap_configure(onnxmap-reader)
-target_include_directories(onnxmap-reader
-  PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE ${ONNXMAP_PRIVATE_INCLUDES})
-set_target_properties(onnxmap-reader PROPERTIES
-  POSITION_INDEPENDENT_CODE ON EXPORT_COMPILE_COMMANDS OFF)
+onnxmap_add_private_library(reader)
+target_sources(onnxmap-reader PRIVATE ${reading} ${opening})
+target_include_directories(onnxmap-reader PUBLIC ${PROJECT_SOURCE_DIR}/include)
+set_target_properties(onnxmap-reader PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
 foreach(core IN ITEMS onnxmap onnxmap-reader)
   target_include_directories(${core} SYSTEM PRIVATE
@@ -75,21 +72,14 @@ if(ONNXMAP_REMOTE)
   target_link_libraries(onnxmap-remote PUBLIC onnxmap::onnxmap PRIVATE CURL::libcurl)
 else()
   # It refuses URLs, for the command and Python, and is not installed.
-  add_library(onnxmap-remote STATIC)
-  add_library(onnxmap::remote ALIAS onnxmap-remote)
-  onnxmap_configure(onnxmap-remote)
-  onnxmap_add_folders(onnxmap-remote remote/absent remote/versions)
-  target_include_directories(onnxmap-remote PRIVATE ${ONNXMAP_PRIVATE_INCLUDES})
-  set_target_properties(onnxmap-remote PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  onnxmap_add_private_library(remote remote/absent remote/versions)
   target_link_libraries(onnxmap-remote PUBLIC onnxmap::onnxmap)
 endif()
 
 # What the command prints. It is no API, and is not installed.
-add_library(onnxmap-report STATIC)
-onnxmap_configure(onnxmap-report)
-onnxmap_add_folders(onnxmap-report cli/report)
+onnxmap_add_private_library(report cli/report)
 onnxmap_optimize(onnxmap-report $<$<CONFIG:Release>:-O2>)
-target_include_directories(onnxmap-report PUBLIC ${ONNXMAP_PRIVATE_INCLUDES})
+target_include_directories(onnxmap-report INTERFACE ${ONNXMAP_PRIVATE_INCLUDES})
 target_include_directories(onnxmap-report SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIRS})
 target_link_libraries(onnxmap-report
   PUBLIC onnxmap::stream onnxmap::tools PRIVATE fmt::fmt-header-only)

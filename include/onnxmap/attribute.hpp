@@ -69,7 +69,7 @@ class AttributeView : public detail::TypedView<MessageType::attribute> {
   std::string_view s() const noexcept { return text("s"); }
   bool has_s() const noexcept { return has("s"); }
 
-  TensorView t() const noexcept { return get<TensorView>("t"); }
+  ONNXMAP_HOT TensorView t() const noexcept { return get<TensorView>("t"); }
   bool has_t() const noexcept { return has("t"); }
 
   GraphView g() const noexcept;

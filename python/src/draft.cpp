@@ -12,7 +12,7 @@
 #include "base/try.hpp"
 #include "buffer.hpp"
 #include "onnxmap/escape.hpp"
-#include "open/left_out_weights.hpp"
+#include "open/data_files.hpp"
 #include "repack.hpp"
 #include "write/locations.hpp"
 

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "check/rules.hpp"
+#include "views/plain_values.hpp"
 #include "views/subgraphs.hpp"
 
 namespace onnxmap::checking {
@@ -11,26 +12,9 @@ namespace {
 
 /// Whether it has any.
 bool check_value_fields(Context& context, const AttributeView& attribute) {
-  using enum AttributeType;
-  const std::pair<bool, AttributeType> fields[] = {
-      {attribute.has_f(), float32},
-      {attribute.has_i(), int64},
-      {attribute.has_s(), string},
-      {attribute.has_t(), tensor},
-      {attribute.has_g(), graph},
-      {attribute.has_sparse_tensor(), sparse_tensor},
-      {attribute.has_tp(), type_proto},
-      {!attribute.floats().empty(), floats},
-      {!attribute.ints().empty(), ints},
-      {!attribute.strings().empty(), strings},
-      {!attribute.tensors().empty(), tensors},
-      {!attribute.graphs().empty(), graphs},
-      {!attribute.sparse_tensors().empty(), sparse_tensors},
-      {!attribute.type_protos().empty(), type_protos},
-  };
   const AttributeType declared = attribute.has_type() ? attribute.type() : attribute.value_type();
   bool any = false;
-  for (const auto& [present, type] : fields) {
+  for (const auto& [present, type] : detail::value_fields_of(attribute)) {
     any = any || present;
     if (!present || type == declared) continue;
     context.report.error(FindingCode::bad_attribute_value, {attribute},

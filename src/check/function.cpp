@@ -146,8 +146,7 @@ void declare_attributes(Context& context, FunctionBody& own, const FunctionView&
     const bool is_new = own.attribute_names.is_new(name);
     (is_new ? own.attributes : repeats).push_back(as);
     if (is_new) return;
-    context.report.error(FindingCode::duplicate_name, site,
-                         concat("another attribute is named ", quote(name)));
+    context.report.repeated(site, "attribute", name);
   };
   std::size_t index = 0;
   for (const std::string_view name : function.attribute()) {
@@ -165,8 +164,7 @@ void check_function_outputs(Context& context, const Body& body, const FunctionVi
   for (const std::string_view output : function.output()) {
     const Site site{function, "output", index++};
     if (!names.is_new(output)) {
-      context.report.error(FindingCode::duplicate_name, site,
-                           concat("another output is named ", quote(output)));
+      context.report.repeated(site, "output", output);
     } else if (body.scope.find(output) == Scope::Visible::no) {
       context.report.warning(FindingCode::undefined_output, site,
                              concat("output ", quote(output), " is not defined in the function"));
@@ -187,8 +185,7 @@ void check_function(Context& context, const FunctionView& function, FunctionBody
   std::size_t index = 0;
   for (const std::string_view input : function.input()) {
     if (body.scope.define(input) == Scope::Visible::here) {
-      context.report.error(FindingCode::duplicate_name, {function, "input", index},
-                           concat("another input is named ", quote(input)));
+      context.report.repeated({function, "input", index}, "input", input);
     }
     ++index;
   }
@@ -241,9 +238,8 @@ void check_functions(Context& context, const ModelView& model) {
   CallGraph calls;
   for (const FunctionView function : model.functions()) {
     if (calls.add_function(function)) continue;
-    context.report.error(
-        FindingCode::duplicate_name, {function, "name"},
-        concat("another function of this domain and overload is named ", quote(function.name())));
+    context.report.repeated({function, "name"}, "function of this domain and overload",
+                            function.name());
   }
   std::size_t number = 0;
   for (const FunctionView function : model.functions()) {

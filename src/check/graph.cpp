@@ -37,8 +37,7 @@ void check_inputs(Context& context, Body& body, const GraphView& graph, GraphRol
   for (const ValueInfoView input : graph.input()) {
     if (check_named(context, input, input.name(), "input") &&
         define_given(context, body, input, input.name()) == Visible::here) {
-      context.report.error(FindingCode::duplicate_name, {input, "name"},
-                           concat("another input is named ", quote(input.name())));
+      context.report.repeated({input, "name"}, "input", input.name());
     }
     check_value_type(context, input, role);
   }
@@ -49,8 +48,7 @@ void check_initializers(Context& context, Body& body, const GraphView& graph) {
   const auto define = [&](const TensorView& tensor, bool must_be_input) {
     if (!check_named(context, tensor, tensor.name(), "initializer")) return;
     if (!names.is_new(tensor.name())) {
-      context.report.error(FindingCode::duplicate_name, {tensor, "name"},
-                           concat("another initializer is named ", quote(tensor.name())));
+      context.report.repeated({tensor, "name"}, "initializer", tensor.name());
     }
     if (define_given(context, body, tensor, tensor.name()) != Visible::here && must_be_input) {
       context.report.error(
@@ -74,8 +72,7 @@ void check_outputs(Context& context, const Body& body, const GraphView& graph, G
     check_value_type(context, output, role);
     if (!check_named(context, output, output.name(), "output")) continue;
     if (!names.is_new(output.name())) {
-      context.report.warning(FindingCode::duplicate_name, {output, "name"},
-                             concat("another output is named ", quote(output.name())));
+      context.report.repeated({output, "name"}, "output", output.name(), Severity::warning);
     }
     // A training step runs joined to the main graph.
     const Visible found = body.scope.find(output.name());
@@ -141,8 +138,7 @@ void check_node(Context& context, Body& body, const NodeView& node) {
   const bool several = node.attribute_size() > 1;
   for (const AttributeView attribute : node.attribute()) {
     if (several && !names.is_new(attribute.name())) {
-      context.report.error(FindingCode::duplicate_name, {attribute, "name"},
-                           concat("another attribute is named ", quote(attribute.name())));
+      context.report.repeated({attribute, "name"}, "attribute", attribute.name());
     }
     check_attribute(context, body, attribute);
   }
@@ -164,8 +160,7 @@ void check_nodes(Context& context, Body& body, const List<NodeView>& nodes) {
   body.open_nodes.push_back({nodes});
   for (const NodeView node : nodes) {
     if (!node.name().empty() && !names.is_new(node.name())) {
-      context.report.warning(FindingCode::duplicate_name, {node, "name"},
-                             concat("another node is named ", quote(node.name())));
+      context.report.repeated({node, "name"}, "node", node.name(), Severity::warning);
     }
     check_node(context, body, node);
   }

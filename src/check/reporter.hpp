@@ -38,6 +38,11 @@ class Reporter {
   void warning(FindingCode code, const Site& site, std::string message) {
     add(Severity::warning, code, site, std::move(message));
   }
+  void repeated(const Site& site, std::string_view what, std::string_view name,
+                Severity severity = Severity::error) {
+    add(severity, FindingCode::duplicate_name, site,
+        concat("another ", what, " is named ", quote(name)));
+  }
 
   /// Reports the failure of one of a tensor's own calls, and gives false.
   bool fail(const Error& error);

@@ -1,12 +1,9 @@
 #include <algorithm>
 #include <cstdint>
-#include <vector>
 
-#include "base/sizes.hpp"
 #include "check/rules.hpp"
 #include "onnxmap/sparse_tensor.hpp"
 #include "open/input.hpp"
-#include "tensor/element_cursor.hpp"
 #include "tensor/place.hpp"
 
 namespace onnxmap::checking {
@@ -20,8 +17,7 @@ bool may_read_again(Context& context, const detail::Place& place) {
          most_passes * detail::content_of(place).size();
 }
 
-/// Compares rows of coordinates instead of positions, so the dense shape may be of any size.
-void check_indices(Context& context, const SparseTensorView& sparse, IndexLayout layout) {
+void check_indices(Context& context, const SparseTensorView& sparse) {
   const TensorView indices = sparse.indices();
   const Result<detail::Place> place = detail::place_of(indices);
   if (!context.report.passes(place)) return;
@@ -30,34 +26,7 @@ void check_indices(Context& context, const SparseTensorView& sparse, IndexLayout
         FindingCode::bad_sparse_index, {indices},
         "these were not read, as too many sparse tensors share their data");
   }
-
-  std::vector<std::uint64_t> bounds{
-      detail::product_of(sparse.dims()).value_or(detail::largest_size + 1)};
-  if (layout == IndexLayout::coordinates) bounds.assign(sparse.dims().begin(), sparse.dims().end());
-  std::vector<std::uint64_t> row(bounds.size());
-  std::vector<std::uint64_t> previous;
-  detail::ElementCursor cursor(indices, *place);
-  for (std::uint64_t entry = 0; entry < place->layout.count; ++entry) {
-    const Result<detail::ElementCursor::Block> block = cursor.block_at(entry);
-    if (!context.report.passes(block)) return;
-    const auto index =
-        detail::load_element<std::int64_t>(block->data, detail::held_size(entry - block->first));
-    const std::uint64_t value = entry / row.size();
-    const std::size_t axis = entry % row.size();
-    row[axis] = static_cast<std::uint64_t>(index);
-    if (row[axis] >= bounds[axis]) {
-      return context.report.error(
-          FindingCode::bad_sparse_index, {indices},
-          concat("value ", value, " has index ", index, ", outside [0, ", bounds[axis], ")"));
-    }
-    if (axis + 1 != row.size()) continue;
-    // Not `<`, which libstdc++ 12 gets wrong for vectors of integers on big-endian machines.
-    if (!std::ranges::lexicographical_compare(previous, row)) {
-      return context.report.error(FindingCode::bad_sparse_index, {indices},
-                                  concat("the indices stop ascending at value ", value));
-    }
-    previous = row;
-  }
+  context.report.passes(detail::for_each_position(sparse, [](auto...) { return Result<void>(); }));
 }
 
 }  // namespace
@@ -78,8 +47,8 @@ void check_sparse_tensor(Context& context, const SparseTensorView& sparse) {
   }
   const bool readable = sparse.has_indices() && check_tensor(context, sparse.indices());
   if (!sparse.has_values()) return;
-  const Result<IndexLayout> layout = sparse.index_layout();
-  if (context.report.passes(layout) && shaped && readable) check_indices(context, sparse, *layout);
+  if (context.report.passes(sparse.index_layout()) && shaped && readable)
+    check_indices(context, sparse);
 }
 
 }  // namespace onnxmap::checking

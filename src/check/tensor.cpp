@@ -3,17 +3,14 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
-#include <limits>
 #include <optional>
 #include <string_view>
 
 #include "check/rules.hpp"
 #include "tensor/place.hpp"
 #include "tensor/typed_reader.hpp"
-#include "views/errors.hpp"
 #include "views/fetching.hpp"
 #include "views/left_out.hpp"
-#include "wire/packed.hpp"
 
 namespace onnxmap::checking {
 
@@ -25,27 +22,11 @@ struct DataField {
 };
 using DataFields = std::array<DataField, 7>;
 
-/// Counts the list that holds `type`, whose damage `open` does not look for.
-Result<std::uint64_t> count_varints(const TensorView& tensor, DataType type) {
-  const detail::Source& source = *detail::Access::extent(tensor).source;
-  detail::TypedRuns runs(tensor, *schema::find_element_spec(type));
-  std::uint64_t count = 0;
-  for (Bytes run = runs.next(); !run.empty(); run = runs.next()) {
-    if (const wire::Fault fault = wire::check_packed_varints(run); fault != wire::Fault::none) {
-      source.note({fault, runs.record()});
-      return detail::error_for(source, {fault, runs.record()});
-    }
-    count += wire::count_packed(run, wire::WireType::varint);
-  }
-  if (const std::optional<Error>& failure = runs.failure())
-    return detail::read_error(tensor, *failure);
-  return count;
-}
-
 std::optional<DataFields> measure_data_fields(Context& context, const TensorView& tensor) {
-  const Result<std::uint64_t> int32s = count_varints(tensor, DataType::int32);
-  const Result<std::uint64_t> int64s = count_varints(tensor, DataType::int64);
-  const Result<std::uint64_t> uint64s = count_varints(tensor, DataType::uint64);
+  // Opening does not look for damage in these lists.
+  const auto int32s = detail::count_entries(tensor, *schema::find_element_spec(DataType::int32));
+  const auto int64s = detail::count_entries(tensor, *schema::find_element_spec(DataType::int64));
+  const auto uint64s = detail::count_entries(tensor, *schema::find_element_spec(DataType::uint64));
   for (const auto* count : {&int32s, &int64s, &uint64s}) {
     if (!context.report.passes(*count)) return std::nullopt;
   }
@@ -98,16 +79,11 @@ bool check_inline_size(Context& context, const TensorView& tensor, const DataFie
 
 /// ONNX multiplies from the left, and so refuses this even where a later zero leaves no element.
 void check_running_product(Context& context, const TensorView& tensor) {
-  std::int64_t product = 1;
-  for (const std::int64_t dim : tensor.dims()) {
-    if (dim == 0) return;
-    if (product > std::numeric_limits<std::int64_t>::max() / dim) {
-      return context.report.error(
-          FindingCode::bad_shape, {tensor, "dims"},
-          concat("the dimensions of tensor ", quote(tensor.name()), " overflow before their zero"));
-    }
-    product *= dim;
-  }
+  const List<std::int64_t> dims = tensor.dims();
+  if (detail::product_of(std::ranges::subrange(dims.begin(), std::ranges::find(dims, 0)))) return;
+  context.report.error(
+      FindingCode::bad_shape, {tensor, "dims"},
+      concat("the dimensions of tensor ", quote(tensor.name()), " overflow before their zero"));
 }
 
 }  // namespace

@@ -51,19 +51,16 @@ void check_interface_type(Context& context, const ValueInfoView& value) {
                          concat(quote(value.name()), " has no ", what,
                                 ", which the main graph's inputs and outputs need"));
   };
+  const auto require_shaped = [&](const auto& shaped, std::string_view field) {
+    require(shaped.elem_type() != DataType::undefined, concat(field, ".elem_type"), "element type");
+    require(shaped.has_shape(), concat(field, ".shape"), "shape");
+  };
   const TypeView type = value.type();
   switch (type.value_case()) {
     using enum TypeView::ValueCase;
-    case tensor_type:
-      require(type.tensor_type().elem_type() != DataType::undefined, "type.tensor_type.elem_type",
-              "element type");
-      require(type.tensor_type().has_shape(), "type.tensor_type.shape", "shape");
-      break;
+    case tensor_type: return require_shaped(type.tensor_type(), "type.tensor_type");
     case sparse_tensor_type:
-      require(type.sparse_tensor_type().elem_type() != DataType::undefined,
-              "type.sparse_tensor_type.elem_type", "element type");
-      require(type.sparse_tensor_type().has_shape(), "type.sparse_tensor_type.shape", "shape");
-      break;
+      return require_shaped(type.sparse_tensor_type(), "type.sparse_tensor_type");
     case map_type:
       require(type.map_type().key_type() != DataType::undefined, "type.map_type.key_type",
               "key type");

@@ -1,7 +1,6 @@
 #include "cli/writing.hpp"
 
 #include <cstdint>
-#include <limits>
 #include <utility>
 
 #include "base/decimal.hpp"

@@ -13,7 +13,6 @@
 #include "load/load_plan.hpp"
 #include "open/input.hpp"
 #include "platform/guarded_mapping.hpp"
-#include "views/access.hpp"
 #include "views/records.hpp"
 
 namespace onnxmap {

@@ -5,7 +5,7 @@
 #include <thread>
 #include <vector>
 
-#include "base/out_of_memory.hpp"
+#include "base/error_kinds.hpp"
 #include "base/try.hpp"
 #include "load/job_reader.hpp"
 #include "load/load_plan.hpp"

@@ -43,11 +43,6 @@ detail::Range range_of_run(unsigned bits, const detail::RunPattern& pattern,
   return {begin, ((start + pattern.length) * bits + 7) / 8 - begin};
 }
 
-Bytes part_of(Bytes whole, detail::Range range) noexcept {
-  return whole.subspan(static_cast<std::size_t>(range.offset),
-                       static_cast<std::size_t>(range.length));
-}
-
 template <class Advise>
 void advise_runs(unsigned bits, const detail::RunPattern& pattern, Advise advise) {
   constexpr std::uint64_t smallest_page = 4096;  // A shorter gap holds no page to spare.
@@ -76,7 +71,7 @@ std::uint64_t detail::RunPattern::start(std::uint64_t run) const noexcept {
 
 ByteRun ByteRuns::operator[](std::size_t index) const noexcept {
   const detail::Range range = range_of_run(bits_, pattern_, index);
-  return {range.offset, part_of(whole_, range)};
+  return {range.offset, range.of(whole_)};
 }
 
 Result<Slice> Slice::of(const TensorView& tensor, std::span<const AxisRange> ranges) {
@@ -145,7 +140,7 @@ Result<void> Slice::prefetch() const {
   ONNXMAP_TRY_SET(const detail::Place place, detail::place_of(tensor_));
   if (place.needs_decoding) return tensor_.prefetch();
   advise_runs(place.layout.spec->bits, pattern_, [&](detail::Range run) {
-    if (place.in_place) return detail::region_of(place).prefetch(part_of(place.bytes, run));
+    if (place.in_place) return detail::region_of(place).prefetch(run.of(place.bytes));
     detail::content_of(place).prefetch(place.offset + run.offset, run.length);
   });
   return {};
@@ -154,9 +149,8 @@ Result<void> Slice::prefetch() const {
 Result<void> Slice::release() const {
   ONNXMAP_TRY_SET(const detail::Place place, detail::place_of(tensor_));
   if (!place.in_place) return tensor_.release();
-  advise_runs(place.layout.spec->bits, pattern_, [&](detail::Range run) {
-    detail::region_of(place).release(part_of(place.bytes, run));
-  });
+  advise_runs(place.layout.spec->bits, pattern_,
+              [&](detail::Range run) { detail::region_of(place).release(run.of(place.bytes)); });
   return {};
 }
 

@@ -5,7 +5,6 @@
 
 #include "open/data_files.hpp"
 #include "open/input.hpp"
-#include "tensor/place.hpp"
 #include "views/access.hpp"
 #include "views/left_out.hpp"
 #include "views/records.hpp"

@@ -1,7 +1,6 @@
 #include "onnxmap/weight_stream.hpp"
 
 #include <algorithm>
-#include <new>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -196,10 +195,7 @@ WeightStream::WeightStream(const View& root, const WeightOptions& options)
 }
 
 WeightStream::WeightStream(std::span<const TensorView> tensors, const WeightOptions& options)
-    : reader_(std::make_unique<Reader>(options)) {
-  const platform::CheckedRead reading;
-  for (const TensorView& tensor : tensors) reader_->add(tensor);
-}
+    : WeightStream(std::vector<View>(tensors.begin(), tensors.end()), options) {}
 
 WeightStream::WeightStream(std::span<const View> tensors, const WeightOptions& options)
     : reader_(std::make_unique<Reader>(options)) {

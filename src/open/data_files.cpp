@@ -1,17 +1,17 @@
 #include "open/data_files.hpp"
 
+#include <atomic>
 #include <mutex>
 #include <utility>
 #include <vector>
 
 #include "base/error_kinds.hpp"
-#include "base/out_of_memory.hpp"
+#include "base/text.hpp"
 #include "base/try.hpp"
 #include "io/confined.hpp"
 #include "io/file_content.hpp"
 #include "io/fork_safe.hpp"
-#include "io/mapping_quota.hpp"
-#include "open/left_out_weights.hpp"
+#include "platform/mapping.hpp"
 #include "platform/path.hpp"
 #include "views/grow_only_map.hpp"
 #include "views/name_hash.hpp"
@@ -34,6 +34,20 @@ Result<void> screen_location(std::string_view location) {
     return Error(ErrorCode::not_found, "this model was written without its weights");
   }
   return {};
+}
+
+/// Counts as one of the process's mapped data files while it lives. The kernel limits mappings, and
+/// the host's allocator draws on the same limit, so the default is half of it.
+Result<Owner> take_mapping_ticket(std::optional<std::size_t> cap) {
+  static constinit std::atomic<std::size_t> tickets_held{0};
+  const std::size_t most = cap ? *cap : platform::mapping_limit() / 2;
+  const std::size_t held = ++tickets_held;
+  Owner ticket(&tickets_held, [](const void* /*count*/) { --tickets_held; });
+  if (held <= most) return ticket;
+  return Error(ErrorCode::limit_exceeded,
+               concat("this process may map at most ", most,
+                      " data files; raise the mapping limit (--max-mappings), or read the files "
+                      "into memory (--no-map)"));
 }
 
 using SharedFile = std::shared_ptr<const DataFile>;
@@ -186,7 +200,7 @@ class DataFileStore {
 
     const OpenOptions& options = input.options();
     ONNXMAP_TRY_SET(Owner ticket, options.loading == Loading::map && opened.status.size != 0
-                                      ? io::take_mapping_ticket(options.limits.max_mappings)
+                                      ? take_mapping_ticket(options.limits.max_mappings)
                                       : Owner());
     Result<SharedFile> file = bring_in(opened, now, options.loading, std::move(ticket));
     if (file && !keep(by_real_path_, opened.path, *file)) return no_memory_left();

@@ -16,6 +16,10 @@ namespace onnxmap::detail {
 /// No Git LFS pointer is larger. A file that may be one is always brought into memory.
 inline constexpr std::size_t largest_pointer = 1024;
 
+/// Starts the location of a tensor whose data is in no file. `onnx`'s checker passes over a
+/// location that starts with '#'.
+inline constexpr std::string_view left_out_mark = "#left-out-";
+
 struct DataFile : std::enable_shared_from_this<DataFile> {
   Owner mapping_ticket;
   io::Content content;

@@ -4,13 +4,14 @@
 #include <utility>
 #include <variant>
 
+#include "base/error_kinds.hpp"
 #include "base/text.hpp"
 #include "base/try.hpp"
 #include "io/file_content.hpp"
 #include "io/stray_url.hpp"
 #include "onnxmap/model_view.hpp"
 #include "onnxmap/reflection.hpp"
-#include "open/opening.hpp"
+#include "open/input.hpp"
 #include "open/ranged_input.hpp"
 #include "platform/file.hpp"
 #include "platform/path.hpp"
@@ -28,10 +29,6 @@ namespace {
 
 using detail::concat;
 
-Error in_file(const Error& error, const detail::Origin& origin) {
-  return {error.code(), error.reason(), {origin.given_path}};
-}
-
 // Each fills in the origin as it goes.
 
 Result<io::Content> load_input(const std::shared_ptr<ByteSource>& source,
@@ -40,7 +37,7 @@ Result<io::Content> load_input(const std::shared_ptr<ByteSource>& source,
   origin.is_file = true;
   Result<io::Content> content = io::Content::of(source);
   if (content) return content;
-  return in_file(content.error(), origin);
+  return detail::in_file(content.error(), origin.given_path);
 }
 
 Result<io::Content> load_input(const Memory& memory, const OpenOptions& /*options*/,
@@ -122,7 +119,7 @@ Result<Document> open_content(io::Content content, MessageType type, detail::Ori
   }
   detail::ReadWindow window(content);
   Result<detail::Structure> structure = detail::read_structure(window, type, options.limits);
-  if (!structure) return in_file(structure.error(), origin);
+  if (!structure) return detail::in_file(structure.error(), origin.given_path);
   return detail::open_input(
       std::make_unique<detail::RangedInput>(std::move(content), *std::move(structure),
                                             std::move(origin), std::move(anchored)),

@@ -93,6 +93,12 @@ inline bool is_known_to_have_changed(const View& view) noexcept {
   return view.exists() && input_of(view).region().is_known_to_have_changed();
 }
 
+// The steps of `Document::open` that opening a stream shares.
+ONNXMAP_API Result<void> require_sensible(MessageType type, const OpenOptions& options);
+ONNXMAP_API OpenOptions with_anchored_folders(OpenOptions options);
+/// Verifies the input if its options say so, and fails unless it holds such a message.
+ONNXMAP_API Result<Document> open_input(std::unique_ptr<const OpenInput> input, MessageType type);
+
 struct OriginalHead {
   std::string bytes;
   std::uint64_t length;

@@ -3,7 +3,7 @@
 #include <new>
 #include <string_view>
 
-#include "base/out_of_memory.hpp"
+#include "base/error_kinds.hpp"
 #include "onnxmap/error.hpp"
 #include "onnxmap/result.hpp"
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <string_view>
 
 #include "base/text.hpp"
@@ -18,11 +17,6 @@ constexpr bool is_alphanumeric(char each) noexcept {
 }
 
 using detail::lower_case;
-
-constexpr std::string_view trimmed(std::string_view text) noexcept {
-  constexpr std::string_view space = " \t\r\n";
-  text.remove_prefix(std::min(text.find_first_not_of(space), text.size()));
-  return text.substr(0, text.find_last_not_of(space) + 1);
-}
+using detail::trimmed;
 
 }  // namespace onnxmap::remote

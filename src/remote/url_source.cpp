@@ -5,6 +5,7 @@
 #include <mutex>
 #include <utility>
 
+#include "base/error_kinds.hpp"
 #include "base/try.hpp"
 #include "io/content.hpp"
 #include "io/fork_safe.hpp"
@@ -149,8 +150,7 @@ namespace onnxmap {
 
 Result<std::shared_ptr<ByteSource>> url_source(std::string_view url, const UrlOptions& options) {
   Result<std::shared_ptr<ByteSource>> source = remote::open_url(url, options);
-  if (source) return source;
-  return Error(source.error().code(), source.error().reason(), {detail::name_of_url(url)});
+  return source ? source : detail::in_file(source.error(), detail::name_of_url(url));
 }
 
 Result<void> download(std::string_view url, const std::function<Result<void>(Bytes)>& take,
@@ -159,7 +159,7 @@ Result<void> download(std::string_view url, const std::function<Result<void>(Byt
   remote::WholeReceiver receiver(sink);
   Result<void> done = remote::fetch_whole(url, options, receiver);
   if (done || receiver.sink_failed) return done;
-  return Error(done.error().code(), done.error().reason(), {detail::name_of_url(url)});
+  return detail::in_file(done.error(), detail::name_of_url(url));
 }
 
 }  // namespace onnxmap

@@ -5,7 +5,7 @@
 
 #include "base/text.hpp"
 #include "base/try.hpp"
-#include "open/left_out_weights.hpp"
+#include "open/data_files.hpp"
 #include "platform/guarded_mapping.hpp"
 #include "tensor/shape.hpp"
 #include "write/layouts.hpp"

@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "open/data_files.hpp"
 #include "open/input.hpp"
-#include "open/left_out_weights.hpp"
 #include "views/left_out.hpp"
 #include "write/padding.hpp"
 #include "write/storage.hpp"

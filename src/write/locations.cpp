@@ -18,7 +18,6 @@
 #include "onnxmap/all_tensors.hpp"
 #include "open/data_files.hpp"
 #include "open/input.hpp"
-#include "open/left_out_weights.hpp"
 #include "platform/path.hpp"
 #include "platform/system_error.hpp"
 #include "tensor/place.hpp"
@@ -140,7 +139,7 @@ Result<fs::path> real_folder_of(const fs::path& file) {
   fs::path folder = platform::real_path(file.parent_path() / ".", failure);
   if (!failure) return folder;
   const Error cause = platform::system_error(failure, "cannot open its folder");
-  return Error(cause.code(), cause.reason(), {platform::path_text(file)});
+  return detail::in_file(cause, platform::path_text(file));
 }
 
 Result<void> require_local(const fs::path& output) {

@@ -17,107 +17,50 @@ std::string padding_head(std::uint64_t alignment, std::uint64_t zeros) {
 
 }  // namespace
 
-void Outline::add_bytes(Bytes bytes, const detail::Source* source) {
-  most_size_ += source != nullptr ? range_of(*source, bytes).length : bytes.size();
-  Copy* const last = steps_.empty() ? nullptr : std::get_if<Copy>(&steps_.back());
-  if (last != nullptr && source != nullptr && last->source == source &&
-      last->bytes.data() + last->bytes.size() == bytes.data()) {
-    last->bytes = {last->bytes.data(), last->bytes.size() + bytes.size()};
-  } else {
-    steps_.emplace_back(Copy{bytes, source});
-  }
-}
-
-void Outline::add_text(std::string text) {
-  most_size_ += text.size();
-  steps_.emplace_back(std::move(text));
-}
-
-void Outline::add_tensor(const TensorData& data) {
-  most_size_ += data.size;
-  steps_.emplace_back(data);
-}
-
 void Outline::add_padding(std::uint64_t alignment, std::size_t head_size) {
-  most_size_ += padding_head(alignment, 0).size() + alignment - 1;
-  ++paddings_;
-  steps_.emplace_back(Padding{alignment, head_size});
+  paddings_.push_back({pieces_.size(), alignment, head_size});
+  add_text(padding_head(alignment, 0));
+  add_zeros(alignment - 1);
 }
 
 void Outline::open(std::uint32_t number) {
-  levels_.push_back({steps_.size(), most_size_, paddings_});
-  steps_.emplace_back(Open{number});
+  open_.push_back({pieces_.size(), number, size_, paddings_.size()});
+  add_text({});
 }
 
-void Outline::close(std::optional<detail::OriginalHead> original) {
-  const Level level = levels_.back();
-  levels_.pop_back();
-  Open& head = std::get<Open>(steps_[level.step]);
-  const std::uint64_t length = most_size_ - level.most_size;
-  if (original && original->length == length && paddings_ == level.paddings) {
-    head.kept_head = std::move(original->bytes);
-    most_size_ += head.kept_head.size();
-  } else {
-    head.width = wire::varint_size(length);
-    most_size_ += wire::encode_head(head.number, length).size();
-  }
-  steps_.emplace_back(Close{});
+void Outline::close(const std::optional<detail::OriginalHead>& original) {
+  Record record = open_.back();
+  open_.pop_back();
+  record.length = size_ - record.length;
+  record.paddings_end = paddings_.size();
+  const bool is_padded = record.first_padding != record.paddings_end;
+  const bool is_same = original && original->length == record.length && !is_padded;
+  set_text(pieces_[record.head],
+           is_same ? original->bytes : wire::encode_head(record.number, record.length));
+  if (is_padded) padded_.push_back(record);
 }
 
-/// Takes the steps in order, so that it knows the offset of each.
-class Outline::Placer {
- public:
-  void operator()(const Copy& copy) { plan_.add_bytes(copy.bytes, copy.source); }
-  void operator()(const std::string& text) { plan_.add_text(text); }
-  void operator()(const TensorData& data) { plan_.add_data(data); }
-
-  void operator()(const Padding& padding) {
-    const std::uint64_t heads = padding_head(padding.alignment, 0).size() + padding.head_size;
-    const std::uint64_t zeros = gap_to(padding.alignment, plan_.size() + heads);
-    plan_.add_text(padding_head(padding.alignment, zeros));
-    plan_.add_zeros(zeros);
+Result<Plan> Outline::place() && {
+  std::vector<std::uint64_t> saved{0};  // By all the paddings before each.
+  std::uint64_t offset = 0;
+  std::size_t next = 0;
+  for (const auto [head, alignment, head_size] : paddings_) {
+    while (next <= head) offset += pieces_[next++].size;
+    const std::uint64_t zeros = gap_to(alignment, offset + head_size);
+    set_text(pieces_[head], padding_head(alignment, zeros));
+    saved.push_back(saved.back() + std::exchange(pieces_[next].size, zeros) - zeros);
   }
-
-  void operator()(const Open& open) {
-    const std::string& kept = open.kept_head;
-    const std::size_t handle = kept.empty()
-                                   ? plan_.add_text(wire::encode_head(open.number, 0, open.width))
-                                   : plan_.add_text(kept);
-    records_.push_back({&open, handle, plan_.size()});
+  size_ -= saved.back();
+  for (const Record& record : padded_) {
+    const std::size_t width = wire::varint_size(record.length);
+    const auto length = record.length - (saved[record.paddings_end] - saved[record.first_padding]);
+    if (width > wire::widest_padded_length && width > wire::varint_size(length)) {
+      return Error(ErrorCode::unsupported,
+                   "a message is too near 32 GiB for this alignment; choose a smaller one");
+    }
+    set_text(pieces_[record.head], wire::encode_head(record.number, length, width));
   }
-
-  void operator()(Close /*close*/) {
-    const auto [open, handle, start] = records_.back();
-    records_.pop_back();
-    if (!open->kept_head.empty()) return;
-    const std::uint64_t length = plan_.size() - start;
-    overpadded_ |=
-        open->width > wire::widest_padded_length && open->width > wire::varint_size(length);
-    plan_.amend_text(handle, wire::encode_head(open->number, length, open->width));
-  }
-
-  Result<Plan> finish() && {
-    if (!overpadded_) return std::move(plan_);
-    return Error(ErrorCode::unsupported,
-                 "a message is too near 32 GiB for this alignment; choose a smaller one");
-  }
-
- private:
-  struct OpenRecord {
-    const Open* open;
-    std::size_t handle;
-    std::uint64_t start;
-  };
-
-  Plan plan_;
-  std::vector<OpenRecord> records_;
-  bool overpadded_ = false;
-};
-
-Result<Plan> Outline::place() const {
-  Placer placer;
-  for (const auto& step : steps_) std::visit(placer, step);
-  return std::move(placer).finish();
+  return static_cast<Plan&&>(*this);
 }
 
 }  // namespace onnxmap::write

@@ -4,6 +4,7 @@
 #include <span>
 #include <utility>
 
+#include "base/error_kinds.hpp"
 #include "base/sizes.hpp"
 #include "base/text.hpp"
 #include "base/try.hpp"
@@ -46,9 +47,7 @@ class Emitter {
           sink_failed = !taken;
           return taken;
         });
-    if (done || sink_failed) return done;
-    return Error(done.error().code(), done.error().reason(),
-                 {detail::input_of(source).origin().given_path});
+    return done || sink_failed ? done : detail::in_file(done.error(), source.name());
   }
 
   Result<void> zeros(std::uint64_t count) {
@@ -113,19 +112,23 @@ class Emitter {
 
 }  // namespace
 
-std::size_t Plan::add_text(std::string_view text) {
-  add({Kind::text, text.size()});
-  texts_ += text;
-  return texts_.size() - text.size();
-}
+void Plan::add_text(std::string_view text) { set_text(pieces_.emplace_back(), text); }
 
-void Plan::amend_text(std::size_t handle, std::string_view text) {
-  text.copy(&texts_[handle], text.size());
+void Plan::set_text(Piece& piece, std::string_view text) {
+  size_ = size_ - piece.size + text.size();
+  piece = {.kind = Kind::text, .size = text.size(), .text = texts_.size()};
+  texts_ += text;
 }
 
 void Plan::add_bytes(Bytes bytes, const detail::Source* source) {
+  if (source != nullptr && bytes.data() == copied_up_to_ && pieces_.back().source == source) {
+    bytes = {pieces_.back().data, bytes.data() + bytes.size()};
+    size_ -= pieces_.back().size;
+    pieces_.pop_back();
+  }
   const std::uint64_t size = source != nullptr ? range_of(*source, bytes).length : bytes.size();
   add({size == bytes.size() ? Kind::bytes : Kind::range, size, bytes.data(), source});
+  copied_up_to_ = bytes.data() + bytes.size();
 }
 
 void Plan::add_zeros(std::uint64_t count) { add({Kind::zeros, count}); }
@@ -167,15 +170,14 @@ std::map<std::uint64_t, std::uint64_t> Plan::ranges_copied_from(
 Result<void> Plan::write(const Sink& sink) const {
   WeightStream weights(std::span<const View>(tensors_), {.order = WeightOrder::listed});
   WeightStream::iterator chunks = weights.begin();
-  Bytes texts = std::as_bytes(std::span(texts_));
+  const Bytes texts = std::as_bytes(std::span(texts_));
   auto producer = producers_.begin();
   Emitter emitter(sink);
   for (const Piece& piece : pieces_) {
     Result<void> done;
     switch (piece.kind) {
       case Kind::text:
-        done = emitter.copy(texts.first(detail::held_size(piece.size)), nullptr);
-        texts = texts.subspan(detail::held_size(piece.size));
+        done = emitter.copy(texts.subspan(piece.text, detail::held_size(piece.size)), nullptr);
         break;
       case Kind::bytes:
         done = emitter.copy(

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <deque>
 #include <functional>
 #include <map>
 #include <span>
@@ -32,12 +33,10 @@ struct TensorData {
 /// borrows must outlive it.
 class ONNXMAP_API Plan {
  public:
-  /// Copies the text, and gives a handle for `amend_text`.
-  std::size_t add_text(std::string_view text);
-  /// Replaces a text with one of the same length.
-  void amend_text(std::size_t handle, std::string_view text);
+  /// Copies the text.
+  void add_text(std::string_view text);
   /// With a source, they are whole records of it, and are written as its file has them.
-  void add_bytes(Bytes bytes, const detail::Source* source);
+  void add_bytes(Bytes bytes, const detail::Source* source = nullptr);
   void add_zeros(std::uint64_t count);
   void add_data(const TensorData& data);
   /// Bytes that can only be made whole. They are held in memory while they are written.
@@ -51,19 +50,25 @@ class ONNXMAP_API Plan {
   Result<void> write(const Sink& sink) const;
 
  private:
+  friend class Outline;
+
   enum class Kind : std::uint8_t { text, bytes, range, zeros, tensor, produced };
 
-  /// Texts, tensors and producers are taken in turn from their own lists.
+  /// Tensors and producers are taken in turn from their own lists.
   struct Piece {
     Kind kind;
     std::uint64_t size;
     const std::byte* data = nullptr;
     const detail::Source* source = nullptr;
+    std::size_t text = 0;  ///< Where it starts in `texts_`.
   };
 
   void add(const Piece& piece);
+  void set_text(Piece& piece, std::string_view text);
 
-  std::vector<Piece> pieces_;
+  /// No vector, which would need three times the memory while it grows.
+  std::deque<Piece> pieces_;
+  const std::byte* copied_up_to_ = nullptr;
   std::string texts_;
   std::vector<View> tensors_;
   std::vector<Producer> producers_;

@@ -9,6 +9,7 @@
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 #include <variant>
 
 #include "onnxmap/reflection.hpp"
@@ -239,7 +240,7 @@ class MessageSplicer {
 
   void add_value(std::uint32_t number, const TensorData& data) {
     open_payload(number, data.size);
-    outline_.add_tensor(data);
+    outline_.add_data(data);
     outline_.close();
   }
 
@@ -290,7 +291,7 @@ Result<Plan> splice(const Edits& edits, const View& message) {
       outline.add_bytes(piece, root.source);
     }
   }
-  return outline.place();
+  return std::move(outline).place();
 }
 
 }  // namespace onnxmap::write

@@ -1,6 +1,5 @@
 #include "write/storage.hpp"
 
-#include <cstdint>
 #include <string>
 
 #include "schema/element_types.hpp"

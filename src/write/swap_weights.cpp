@@ -18,7 +18,6 @@
 #include "onnxmap/sparse_tensor.hpp"
 #include "open/data_files.hpp"
 #include "open/input.hpp"
-#include "open/left_out_weights.hpp"
 #include "tensor/shape.hpp"
 #include "views/plain_values.hpp"
 #include "weights/pairs.hpp"

@@ -13,7 +13,7 @@ import onnx
 import pytest
 from onnx import numpy_helper
 
-STEPS = "openat,write,sync_file_range,fsync,linkat,renameat,renameat2,fchmod,?unlink,unlinkat"
+STEPS = "openat,pwrite64,sync_file_range,fsync,linkat,renameat,renameat2,fchmod,?unlink,unlinkat"
 JOBS = {
     "external": "repack source.onnx out/model.onnx --external new.data",
     "in place": "repack out/model.onnx out/model.onnx --inline --set-metadata k=v",
@@ -117,7 +117,7 @@ def test_a_failure_or_kill_at_each_step(stage, nameless):
     steps = stage.steps(*setting)
     assert stage.files() == stage.new
     calls = {call.rstrip("2") for call, _ in steps}
-    assert {"write", "fsync", "linkat" if nameless else "renameat"} <= calls
+    assert {"pwrite64", "fsync", "linkat" if nameless else "renameat"} <= calls
 
     for index, (call, _) in enumerate(steps):
         done = stage.failing_at(index, "error=ENOSPC", *setting)
@@ -205,7 +205,7 @@ def test_a_folder_that_cannot_be_flushed(stage):
 @every_job
 @pytest.mark.usefixtures("tracing")
 def test_a_source_that_is_cut_short_is_blamed(stage):
-    first = next(number for call, number in stage.steps() if call == "write")
-    done, _ = stage.traced(f"write:error=EFAULT:when={first}")
+    first = next(number for call, number in stage.steps() if call == "pwrite64")
+    done, _ = stage.traced(f"pwrite64:error=EFAULT:when={first}")
     assert (done.returncode, stage.files()) == (1, stage.old)
     assert done.stderr.startswith(b"onnxmap: the source, or one of its data files, was cut short")

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <utility>
 
 #include "onnxmap/detail/api.hpp"
@@ -35,6 +36,11 @@ class InOrderReader {
   const std::byte* position() const noexcept { return end_ + next_; }
   bool finished() const noexcept { return next_ == 0; }
 
+  /// False if the next record is surely of no field from `first` to `last`.
+  ONNXMAP_INLINE bool may_be_among(std::uint32_t first, std::uint32_t last) const noexcept {
+    return lead_ - (first << 3U) < (last + 1 - first) << 3U;  // Up to 31, that is a tag's low byte.
+  }
+
   /// Consumes the next record if it has this tag and is ordinary.
   template <std::uint32_t Tag, bool Rare = false>
   ONNXMAP_INLINE bool take(Slot& value) noexcept {
@@ -64,6 +70,16 @@ class InOrderReader {
     return after != nullptr && move_to(after - end_);
   }
 
+  /// The same for a delimited record with a tag of one byte, and a length of up to five.
+  template <std::uint32_t Tag>
+  ONNXMAP_INLINE bool take_long(Slot& value) noexcept {
+    if (lead_ != Tag || next_ > -long_record) return false;
+    const auto [body, size] = read_long_varint(end_ + next_ + 1, end_ + next_ + 6);
+    if (body == nullptr || size > static_cast<std::uint64_t>(end_ - body)) return false;
+    value = {body, size};
+    return move_to(body + size - end_);
+  }
+
   /// Goes back to a record that proved unusual, and takes nothing more.
   void stop_at(const std::byte* record) noexcept {
     next_ = record - end_;
@@ -89,49 +105,83 @@ class InOrderReader {
   unsigned lead_ = 0;
 };
 
-/// Sets the slot, which starts empty, if the field comes next.
-template <MessageType Type, std::size_t Index>
-ONNXMAP_INLINE inline void locate_field(InOrderReader& reader, Slot& slot, bool& chosen) noexcept {
-  constexpr FieldSpec field = spec_of(Type).fields[Index];
-  const std::byte* const first = reader.position();
-  Slot value{};
-  if constexpr (field.is_list()) {
-    if (reader.take<field.tag(), field.rare>(value)) {
-      std::uint64_t count = 1;
-      while (count < long_list && reader.take<field.tag()>(value)) ++count;
-      slot = {first, count};
-    } else if constexpr (field.wire_type() == WireType::varint) {
-      if (reader.take<make_tag(field.number, WireType::delimited), true>(value)) {
-        slot = {first, 1 | irregular};
-      }
+constexpr std::size_t end_of_rare_run(std::span<const FieldSpec> fields, std::size_t at) noexcept {
+  while (at < fields.size() && fields[at].rare) ++at;
+  return at;
+}
+
+/// Has `fields.take<Index>(reader)` try each field from `Index` up to `End`, for as long as it
+/// gives true. One test passes a whole run of rare fields.
+template <MessageType Type, std::size_t Index = 0, std::size_t End = spec_of(Type).fields.size(),
+          bool InRareRun = false, class Fields>
+ONNXMAP_INLINE inline bool take_fields(InOrderReader& reader, Fields& fields) noexcept {
+  constexpr std::span<const FieldSpec> all = spec_of(Type).fields;
+  constexpr std::size_t run_end = end_of_rare_run(all, Index);
+  if constexpr (Index == End) {
+    return true;
+  } else if constexpr (InRareRun || run_end < Index + 2) {
+    return fields.template take<Index>(reader) &&
+           take_fields<Type, Index + 1, End, InRareRun>(reader, fields);
+  } else {
+    if (reader.may_be_among(all[Index].number, all[run_end - 1].number)) [[unlikely]] {
+      if (!take_fields<Type, Index, run_end, true>(reader, fields)) return false;
     }
-  } else if (reader.take<field.tag(), field.rare>(value)) {
-    slot = value;
-    if constexpr (field.label == Label::oneof) {
-      if (std::exchange(chosen, true)) [[unlikely]] {
-        reader.stop_at(first);
-      }
-    } else if constexpr (field.value.type == FieldType::enumeration) {
-      constexpr std::size_t known_values = field.value.enum_names.size();
-      if (value.size >= known_values) [[unlikely]] {
-        reader.stop_at(first);
-      }
-    }
+    return take_fields<Type, run_end>(reader, fields);
   }
 }
 
-/// Fills the slots, which start empty, of an ordinary message with no long list and no long record.
-/// On false they are of no use.
-template <MessageType Type, std::size_t... Index>
-ONNXMAP_INLINE inline bool locate_in_order(const Extent& message, Slot* slots,
-                                           std::index_sequence<Index...>) noexcept {
-  if (message.end - message.begin >= long_record || message.merged || message.depth_left < 0)
-      [[unlikely]] {
+/// Sets each slot, which starts empty, if its field comes next.
+template <MessageType Type>
+struct SlotFiller {
+  template <std::size_t Index>
+  ONNXMAP_INLINE bool take(InOrderReader& reader) noexcept {
+    Slot& slot = slots[Index];
+    constexpr FieldSpec field = spec_of(Type).fields[Index];
+    const std::byte* const first = reader.position();
+    Slot value{};
+    if constexpr (field.is_list()) {
+      if (reader.take<field.tag(), field.rare>(value)) {
+        std::uint64_t count = 1;
+        while (count < long_list && reader.take<field.tag()>(value)) ++count;
+        slot = {first, count};
+      } else if constexpr (field.wire_type() == WireType::varint) {
+        if (reader.take<make_tag(field.number, WireType::delimited), true>(value)) {
+          slot = {first, 1 | irregular};
+        }
+      }
+    } else if constexpr (field.name == "raw_data") {
+      if (reader.take<field.tag()>(value) || reader.take_long<field.tag()>(value)) slot = value;
+    } else if (reader.take<field.tag(), field.rare>(value)) {
+      slot = value;
+      if constexpr (field.label == Label::oneof) {
+        if (std::exchange(chosen, true)) [[unlikely]] {
+          reader.stop_at(first);
+        }
+      } else if constexpr (field.value.type == FieldType::enumeration) {
+        constexpr std::size_t known_values = field.value.enum_names.size();
+        if (value.size >= known_values) [[unlikely]] {
+          reader.stop_at(first);
+        }
+      }
+    }
+    return true;
+  }
+
+  Slot* slots;
+  bool chosen = false;  ///< Whether a member of the oneof has come.
+};
+
+/// Fills the slots, which start empty, of an ordinary message with no long list, and no long record
+/// but `raw_data`. On false they are of no use.
+template <MessageType Type>
+ONNXMAP_INLINE inline bool locate_in_order(const Extent& message, Slot* slots) noexcept {
+  const bool is_long = Type != MessageType::tensor && message.end - message.begin >= long_record;
+  if (is_long || message.merged || message.depth_left < 0) [[unlikely]] {
     return false;
   }
   InOrderReader reader(message.begin, message.end);
-  bool chosen = false;
-  (locate_field<Type, Index>(reader, slots[Index], chosen), ...);
+  SlotFiller<Type> filler{slots};
+  take_fields<Type>(reader, filler);
   return reader.finished();
 }
 

@@ -69,7 +69,7 @@ inline constexpr FieldSpec attribute[] = {
     {2, "f", float32, single, rare},
     {3, "i", int64},
     {4, "s", bytes, single, rare},
-    {5, "t", M::tensor, single, rare},
+    {5, "t", M::tensor},
     {6, "g", M::graph, single, rare},
     {7, "floats", float32, repeated, rare},
     {8, "ints", int64, repeated},

@@ -103,8 +103,7 @@ class TypedView : public View {
   ONNXMAP_HOT void open(const Extent& message) noexcept {
     point_at(message);
     if constexpr (Type != MessageType::model) {  // There is only one.
-      if (locate_in_order<Type>(message, slots_.data(), std::make_index_sequence<field_count>{}))
-          [[likely]] {
+      if (locate_in_order<Type>(message, slots_.data())) [[likely]] {
         return;
       }
     }

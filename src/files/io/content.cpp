@@ -9,12 +9,12 @@
 #include <vector>
 
 #include "base/error_kinds.hpp"
-#include "base/out_of_memory.hpp"
 #include "base/text.hpp"
 #include "base/try.hpp"
 #include "io/fork_safe.hpp"
 #include "io/read_ahead.hpp"
 #include "io/resident_set.hpp"
+#include "views/payloads.hpp"
 
 namespace onnxmap::io {
 
@@ -132,8 +132,7 @@ Result<void> Content::visit(std::uint64_t offset, std::uint64_t length,
     if (!all_at_once && offset + size < end) {
       prefetch(offset + size, std::min(step, end - offset - size));
     }
-    const Bytes part =
-        in_memory_ ? region_.bytes().subspan(static_cast<std::size_t>(offset), size) : Bytes();
+    const Bytes part = in_memory_ ? detail::Range{offset, size}.of(region_.bytes()) : Bytes();
     resident.touch(region_, part);
     if (can_lend()) {
       ONNXMAP_TRY(see(part));
@@ -147,10 +146,7 @@ Result<void> Content::visit(std::uint64_t offset, std::uint64_t length,
 }
 
 void Content::prefetch(std::uint64_t offset, std::uint64_t length) const noexcept {
-  if (in_memory_) {
-    return region_.prefetch(region_.bytes().subspan(static_cast<std::size_t>(offset),
-                                                    static_cast<std::size_t>(length)));
-  }
+  if (in_memory_) return region_.prefetch(detail::Range{offset, length}.of(region_.bytes()));
   if (length == 0) return;
   (void)guarded_->call([&](ByteSource& source) {
     if (is_distant()) guarded_->read_ahead->announce(offset, length);

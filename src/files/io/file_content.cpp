@@ -81,8 +81,7 @@ Result<std::shared_ptr<ByteSource>> file_source(const std::filesystem::path& pat
   const Result<platform::File> file = platform::File::open_for_reading(path);
   const Result<platform::FileStatus> status =
       file ? platform::regular_file_status(file->descriptor()) : file.error();
-  if (!status)
-    return Error(status.error().code(), status.error().reason(), {platform::path_text(path)});
+  if (!status) return detail::in_file(status.error(), platform::path_text(path));
   return std::shared_ptr<ByteSource>(std::make_shared<io::FileSource>(
       io::FilePart{{file->descriptor(), *status, platform::absolute_path(path)}, 0, status->size}));
 }

@@ -11,26 +11,10 @@ namespace {
 constexpr std::uint64_t most_bytes_ahead = std::uint64_t{32} << 20U;
 constexpr std::size_t most_stretches_ahead = 256;
 
-/// Has the flag, unless another thread does.
-class Turn {
- public:
-  explicit Turn(std::atomic<bool>& busy) noexcept : busy_(busy), mine_(!busy.exchange(true)) {}
-  Turn(const Turn&) = delete;
-  Turn& operator=(const Turn&) = delete;
-  ~Turn() {
-    if (mine_) busy_ = false;
-  }
-  explicit operator bool() const noexcept { return mine_; }
-
- private:
-  std::atomic<bool>& busy_;
-  bool mine_;
-};
-
 }  // namespace
 
 void ReadAhead::announce(std::uint64_t offset, std::uint64_t length) {
-  const Turn turn(busy_);
+  const std::unique_lock turn(busy_, std::try_to_lock);
   if (!turn) return;
   if (!announced_.empty() && announced_.back().end == offset) {
     announced_.back().end += length;
@@ -41,7 +25,7 @@ void ReadAhead::announce(std::uint64_t offset, std::uint64_t length) {
 }
 
 Result<void> ReadAhead::read(ReadRequest request, const Fetch& fetch) {
-  const Turn turn(busy_);
+  const std::unique_lock turn(busy_, std::try_to_lock);
   if (!turn) return fetch({&request, 1});
   request = take_held(request);
   if (!request.into.empty()) ONNXMAP_TRY(read_with_the_next(request, fetch));

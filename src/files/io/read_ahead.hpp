@@ -1,10 +1,10 @@
 #pragma once
 
-#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <deque>
 #include <functional>
+#include <mutex>
 #include <span>
 #include <vector>
 
@@ -33,7 +33,7 @@ class ReadAhead {
   ReadRequest take_held(ReadRequest request);
   Result<void> read_with_the_next(const ReadRequest& request, const Fetch& fetch);
 
-  std::atomic<bool> busy_ = false;
+  std::mutex busy_;
   std::deque<Stretch> announced_;
   /// In the order of announcement. They point into the buffer.
   std::deque<ReadRequest> held_;

@@ -32,7 +32,7 @@ class ONNXMAP_API Region {
 
   Bytes bytes() const noexcept { return memory_.bytes; }
   const Owner& owner() const noexcept { return memory_.owner; }
-  bool is_mapping() const noexcept { return mapping_ != nullptr; }
+  bool is_mapping() const noexcept { return file_ != nullptr; }
 
   /// Whether nothing that is done to a file can change the bytes.
   bool is_steady() const noexcept { return file_ == nullptr || file_->is_guarded(); }
@@ -67,11 +67,8 @@ class ONNXMAP_API Region {
   void release(Bytes part) const noexcept;
 
  private:
-  struct Mapping;
-
   Memory memory_;
-  Mapping* mapping_ = nullptr;                ///< It is also the owner.
-  platform::GuardedMapping* file_ = nullptr;  ///< Which that holds.
+  platform::GuardedMapping* file_ = nullptr;  ///< It is also the owner.
 };
 
 }  // namespace onnxmap::io

@@ -6,6 +6,7 @@
 
 #include "base/text.hpp"
 #include "base/try.hpp"
+#include "platform/scratch_file.hpp"
 #include "platform/system_error.hpp"
 
 namespace onnxmap::platform {
@@ -19,6 +20,16 @@ Result<Memory> read_into_memory(int descriptor, std::uint64_t offset, std::size_
   ONNXMAP_TRY_SET(const std::size_t got, read_at(descriptor, offset, {data, length}));
   if (got != length) return Error(ErrorCode::changed, "the file shrank while it was being read");
   return Memory{{data, length}, std::move(owner)};
+}
+
+Error scratch_failure() {
+  return {ErrorCode::io_error,
+          system_error(last_failure(), "cannot write a temporary file").reason() +
+              "; TMPDIR, or on Windows TMP, can name another folder"};
+}
+
+Result<void> write_to_scratch_file(const File& file, std::uint64_t offset, Bytes bytes) {
+  return write_at(file.descriptor(), offset, bytes) ? Result<void>() : scratch_failure();
 }
 
 Moment exact_time_now() noexcept {

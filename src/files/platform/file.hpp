@@ -55,6 +55,9 @@ inline constexpr std::size_t largest_transfer = std::size_t{1} << 30U;
 ONNXMAP_API Result<std::size_t> read_at(int descriptor, std::uint64_t offset,
                                         std::span<std::byte> into);
 
+/// If false, `last_failure` tells why.
+bool write_at(int descriptor, std::uint64_t offset, Bytes bytes) noexcept;
+
 /// A copy of a range that lies inside the file. It is aligned for any element and any vector load.
 Result<Memory> read_into_memory(int descriptor, std::uint64_t offset, std::size_t length);
 

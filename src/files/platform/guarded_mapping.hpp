@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
@@ -34,10 +35,20 @@ class GuardedMapping {
   virtual Result<Memory> map_privately(Bytes part) = 0;
 
   /// What `is_guarded` would say, without making sure. It takes a nanosecond.
-  bool seems_guarded() const noexcept { return seems_guarded_.load(std::memory_order_relaxed); }
+  bool seems_guarded() const noexcept { return state_ >= State::held; }
+
+  /// How many readers want each of the two kinds of advice that cover a whole mapping.
+  std::array<std::atomic<unsigned>, 2> readers{};
 
  protected:
-  std::atomic<bool> seems_guarded_{false};
+  enum class State : std::uint8_t {
+    watched,  ///< Only the file's stamps tell whether it has changed.
+    lost,     ///< A writer came, and no copy could be made in time.
+    held,     ///< No one can write to the file before we hear of it.
+    moved,    ///< The bytes lie in a copy.
+  };
+
+  std::atomic<State> state_{State::watched};
 };
 
 /// Whether a guarded file can still be opened for writing. Windows refuses that.

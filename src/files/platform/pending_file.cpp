@@ -2,6 +2,7 @@
 
 #include <random>
 
+#include "base/error_kinds.hpp"
 #include "base/text.hpp"
 #include "base/try.hpp"
 #include "platform/path.hpp"
@@ -46,7 +47,7 @@ PendingFile::PendingFile(PendingFile&& other) noexcept
 
 Error PendingFile::failure(std::string_view attempt) const {
   const Error cause = system_error(last_failure(), attempt);
-  return {cause.code(), cause.reason(), {path_text(path_)}};
+  return detail::in_file(cause, path_text(path_));
 }
 
 Error PendingFile::not_replaceable() const {

@@ -9,6 +9,9 @@
 
 namespace onnxmap::platform {
 
+/// Never `not_found` or `permission_denied`, which would pass for the state of the file to be kept.
+Error scratch_failure();
+
 /// An empty file in the folder for temporary files, which no one else can open. It goes with its
 /// last descriptor, even when the process is killed.
 ONNXMAP_API Result<File> create_scratch_file();

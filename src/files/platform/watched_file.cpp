@@ -25,7 +25,7 @@ bool was_written_between(const FileStatus& before, const FileStatus& after) noex
 }  // namespace
 
 bool WatchedFile::may_keep_a_descriptor() noexcept {
-  return kept_descriptors < descriptor_limit() / 4;
+  return kept_descriptors == 0 || kept_descriptors < descriptor_limit() / 4;
 }
 
 std::optional<File> WatchedFile::spare_descriptor(const OpenFile& file) {
@@ -61,11 +61,14 @@ int WatchedFile::descriptor() const noexcept {
   return kept_ && is_same_file(status_of(kept_->descriptor())) ? kept_->descriptor() : -1;
 }
 
+std::optional<File> WatchedFile::give_up_descriptor() noexcept {
+  if (kept_) --kept_descriptors;
+  if (kept_ && descriptor() < 0) kept_->abandon();
+  return std::exchange(kept_, std::nullopt);
+}
+
 void WatchedFile::keep(std::optional<File> file) noexcept {
-  if (kept_) {
-    --kept_descriptors;
-    if (descriptor() < 0) kept_->abandon();
-  }
+  give_up_descriptor();
   kept_ = std::move(file);
   if (kept_) ++kept_descriptors;
 }

@@ -13,7 +13,7 @@ namespace onnxmap::platform {
 struct OpenFile {
   int descriptor;
   FileStatus status;
-  /// Absolute. Empty if it has none.
+  /// Absolute. Empty if the descriptor is a caller's.
   std::filesystem::path path;
 };
 
@@ -52,6 +52,7 @@ class WatchedFile {
 
   // These may be called from a signal handler, while no other thread uses the descriptor.
 
+  std::optional<File> give_up_descriptor() noexcept;
   /// Closes its descriptor, and keeps this one of the same file, if any.
   void keep(std::optional<File> file) noexcept;
   /// Turns to a copy that has no path. Without one, it has no file from then on.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <concepts>
 #include <string>
 #include <string_view>
@@ -25,6 +26,12 @@ inline std::string lower_case(std::string_view text) {
     if ('A' <= each && each <= 'Z') each = static_cast<char>(each - 'A' + 'a');
   }
   return lower;
+}
+
+constexpr std::string_view trimmed(std::string_view text) noexcept {
+  constexpr std::string_view space = " \t\r\n";
+  text.remove_prefix(std::min(text.find_first_not_of(space), text.size()));
+  return text.substr(0, text.find_last_not_of(space) + 1);
 }
 
 inline void append(std::string& out, std::string_view part) { out += part; }

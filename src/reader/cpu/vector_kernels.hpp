@@ -19,6 +19,8 @@ struct Decoded {
   std::size_t count = 0;     ///< Numbers among them.
 };
 
+#ifdef ONNXMAP_X86_64_KERNELS
+
 /// Writes the low `width` bytes of each varint, little-endian. May scribble on the rest of `out`.
 Decoded decode_varint_blocks(Bytes in, std::span<std::byte> out, std::size_t width) noexcept;
 
@@ -31,5 +33,16 @@ std::size_t widen_float16_blocks(const std::byte* in, std::span<float> out) noex
 /// Copies without bringing `out` into the processor's cache, which spares reading it first. Gives
 /// how many bytes it did.
 std::size_t stream_blocks(Bytes in, std::byte* out) noexcept;
+
+#else
+
+inline Decoded decode_varint_blocks(Bytes, std::span<std::byte>, std::size_t) noexcept {
+  return {};
+}
+inline Decoded count_tagged_varints(Bytes, unsigned) noexcept { return {}; }
+inline std::size_t widen_float16_blocks(const std::byte*, std::span<float>) noexcept { return 0; }
+inline std::size_t stream_blocks(Bytes, std::byte*) noexcept { return 0; }
+
+#endif
 
 }  // namespace onnxmap::platform

@@ -6,7 +6,7 @@
 
 #include "onnxmap/detail/schema.hpp"
 
-// Which messages can lie inside which.
+// Which messages can lie inside which, and where a tensor's elements do.
 namespace onnxmap::schema {
 
 /// A set, with a bit for each.
@@ -45,6 +45,12 @@ constexpr bool leads_to(const detail::FieldSpec& field, MessageTypes wanted) noe
 
 constexpr bool leads_to_tensors(const auto& type_or_field) noexcept {
   return leads_to(type_or_field, set_of(MessageType::tensor));
+}
+
+/// Whether the field holds a tensor's elements.
+constexpr bool is_payload(MessageType owner, const detail::FieldSpec& field) noexcept {
+  return owner == MessageType::tensor &&
+         (field.label == detail::Label::packed || field.value.type == FieldType::bytes);
 }
 
 }  // namespace onnxmap::schema

@@ -89,10 +89,7 @@ Result<detail::Place> detail::external_place(const TensorView& tensor, const Lay
   Place place{layout, source, file->file, data.offset};
   place.is_steady = file->is_steady;
   place.in_place = file->bytes || data.length == 0;
-  if (const std::optional<Bytes>& all = file->bytes) {
-    place.bytes =
-        all->subspan(static_cast<std::size_t>(data.offset), static_cast<std::size_t>(data.length));
-  }
+  if (const auto all = file->bytes) place.bytes = Range{data.offset, data.length}.of(*all);
   return place;
 }
 

@@ -5,6 +5,7 @@
 
 #include "onnxmap/bytes.hpp"
 #include "onnxmap/result.hpp"
+#include "onnxmap/sparse_tensor.hpp"
 #include "onnxmap/tensor.hpp"
 #include "tensor/shape.hpp"
 #include "views/source.hpp"
@@ -46,6 +47,10 @@ Result<void> read_elements(const TensorView& tensor, const Place& place, std::ui
                            std::span<std::byte> out);
 /// Adds the tensor, and the file that its data is in, to the cause of a failed read.
 ONNXMAP_API Error read_error(const TensorView& tensor, const Error& cause);
+
+/// Gives each value's number, and its place in the dense form once its indices are checked.
+using PutValue = std::function<Result<void>(std::uint64_t value, std::uint64_t position)>;
+Result<void> for_each_position(const SparseTensorView& sparse, const PutValue& put);
 
 /// Whether the view came from the stream reader, which keeps no payloads.
 bool is_from_a_stream(const TensorView& tensor) noexcept;

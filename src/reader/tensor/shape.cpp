@@ -12,14 +12,12 @@ namespace onnxmap {
 namespace detail {
 
 Error tensor_error(const TensorView& tensor, ErrorCode code, std::string_view reason) {
-  return unless_changed(tensor,
-                        [&]() -> Result<void> {
-                          const std::string subject = tensor.name().empty()
-                                                          ? "unnamed tensor"
-                                                          : concat("tensor ", quote(tensor.name()));
-                          return error_at(tensor, code, concat(subject, ": ", reason));
-                        })
-      .error();
+  const auto describe = [&]() -> Result<void> {
+    const std::string_view name = tensor.name();
+    const std::string subject = name.empty() ? "unnamed tensor" : concat("tensor ", quote(name));
+    return error_at(tensor, code, concat(subject, ": ", reason));
+  };
+  return unless_changed(tensor, describe).error();
 }
 
 std::string shape_text(const List<std::int64_t>& dims) {

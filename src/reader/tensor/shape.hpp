@@ -25,26 +25,26 @@ inline constexpr std::size_t whole_elements = 48;
 /// Nothing if a dimension is negative or the product overflows.
 template <class Dims>
 std::optional<std::uint64_t> product_of(const Dims& dims) noexcept {
-  std::int64_t product = 1;
+  std::uint64_t product = 1;
   bool overflowed = false;
   bool empty = false;
   for (const std::int64_t dim : dims) {
     if (dim < 0) return std::nullopt;
     empty |= dim == 0;
-    overflowed |= platform::multiply_overflows(product, dim, product);
+    const auto [high, low] = platform::multiply(product, static_cast<std::uint64_t>(dim));
+    overflowed |= high != 0 || low > largest_size;
+    product = low;
   }
   if (overflowed && !empty) return std::nullopt;
-  return static_cast<std::uint64_t>(product);
+  return product;
 }
 
 /// The bytes that `count` elements take. Nothing if that overflows.
 inline std::optional<std::uint64_t> packed_size(std::uint64_t count, unsigned bits) noexcept {
-  std::int64_t size = 0;
-  if (platform::multiply_overflows(count / 8, bits, size) ||
-      platform::add_overflows(size, (count % 8 * bits + 7) / 8, size)) {
-    return std::nullopt;
-  }
-  return static_cast<std::uint64_t>(size);
+  const auto [high, low] = platform::multiply(count / 8, bits);
+  const std::uint64_t rest = (count % 8 * bits + 7) / 8;
+  if (high != 0 || low > largest_size - rest) return std::nullopt;
+  return low + rest;
 }
 
 /// What a tensor of a fixed-width type should hold.

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <compare>
 #include <optional>
 #include <vector>
 
@@ -21,45 +22,43 @@ Error sparse_error(const SparseTensorView& sparse, ErrorCode code, std::string_v
       detail::concat("sparse tensor ", detail::quote(sparse.values().name()), ": ", reason));
 }
 
-/// Calls `put(value, position)` for each value, with its checked place in the dense form.
-template <class Put>
-Result<void> for_each_position(const SparseTensorView& sparse, std::uint64_t dense_count, Put put) {
+}  // namespace
+
+// It compares rows of coordinates and not positions, so the dense shape may be of any size.
+Result<void> detail::for_each_position(const SparseTensorView& sparse, const PutValue& put) {
   ONNXMAP_TRY_SET(const IndexLayout layout, sparse.index_layout());
   const auto count = static_cast<std::uint64_t>(sparse.values().dims(0));
   if (count == 0) return {};
-  ONNXMAP_TRY_SET(const detail::Place place, detail::place_of(sparse.indices()));
+  ONNXMAP_TRY_SET(const Place place, place_of(sparse.indices()));
 
-  std::vector<std::uint64_t> bounds{dense_count};
-  if (layout == IndexLayout::coordinates) {
-    bounds.assign(sparse.dims().begin(), sparse.dims().end());
-  }
-  detail::ElementCursor indices(sparse.indices(), place);
-  std::uint64_t entry = 0;
-  std::uint64_t least = 0;
-  for (std::uint64_t value = 0; value < count; ++value) {
+  const auto fault = [&](std::string_view reason) {
+    return error_at(sparse.indices(), ErrorCode::bad_sparse_index,
+                    concat("sparse tensor ", quote(sparse.values().name()), ": ", reason));
+  };
+  std::vector<std::uint64_t> bounds{product_of(sparse.dims()).value_or(largest_size + 1)};
+  if (layout == IndexLayout::coordinates) bounds.assign(sparse.dims().begin(), sparse.dims().end());
+  std::vector<std::uint64_t> row(bounds.size());
+  ElementCursor indices(sparse.indices(), place);
+  for (std::uint64_t value = 0, entry = 0; value < count; ++value) {
     std::uint64_t position = 0;
-    for (const std::uint64_t bound : bounds) {
-      ONNXMAP_TRY_SET(const detail::ElementCursor::Block block, indices.block_at(entry));
-      const auto index =
-          detail::load_element<std::int64_t>(block.data, detail::held_size(entry++ - block.first));
-      if (static_cast<std::uint64_t>(index) >= bound) {
-        return sparse_error(
-            sparse, ErrorCode::bad_sparse_index,
-            detail::concat("value ", value, " has index ", index, ", outside [0, ", bound, ")"));
+    std::strong_ordering order =
+        value == 0 ? std::strong_ordering::greater : std::strong_ordering::equal;
+    for (std::size_t axis = 0; axis < row.size(); ++axis) {
+      ONNXMAP_TRY_SET(const ElementCursor::Block block, indices.block_at(entry));
+      const auto index = load_element<std::uint64_t>(block.data, held_size(entry++ - block.first));
+      if (index >= bounds[axis]) {
+        return fault(concat("value ", value, " has index ", static_cast<std::int64_t>(index),
+                            ", outside [0, ", bounds[axis], ")"));
       }
-      position = position * bound + static_cast<std::uint64_t>(index);
+      if (std::is_eq(order)) order = index <=> row[axis];
+      row[axis] = index;
+      position = position * bounds[axis] + index;
     }
-    if (position < least || position >= dense_count) {
-      return sparse_error(sparse, ErrorCode::bad_sparse_index,
-                          detail::concat("the indices stop ascending at value ", value));
-    }
-    least = position + 1;
+    if (!std::is_gt(order)) return fault(concat("the indices stop ascending at value ", value));
     ONNXMAP_TRY(put(value, position));
   }
   return {};
 }
-
-}  // namespace
 
 Result<IndexLayout> SparseTensorView::index_layout() const {
   const TensorView stored = values();
@@ -117,8 +116,9 @@ Result<void> SparseTensorView::densify(std::span<std::byte> out) const {
 
     std::ranges::fill(out, std::byte{0});
     detail::ElementCursor cursor(values(), place);
-    return for_each_position(*this, count, [&](std::uint64_t value, std::uint64_t position) {
-      return cursor.copy(value, 1, out, position);
+    return detail::for_each_position(*this, [&](std::uint64_t value, std::uint64_t position) {
+      return position < count ? cursor.copy(value, 1, out, position)
+                              : detail::changed_since_opening();
     });
   });
 }
@@ -130,8 +130,8 @@ Result<void> SparseTensorView::densify(std::span<std::string_view> out) const {
     ONNXMAP_TRY(detail::require_buffer(values(), out.size(), count, "strings"));
     std::ranges::fill(out, std::string_view(""));
     auto next = strings.begin();
-    return for_each_position(*this, count, [&](std::uint64_t /*value*/, std::uint64_t position) {
-      out[detail::held_size(position)] = *next++;
+    return detail::for_each_position(*this, [&](std::uint64_t /*value*/, std::uint64_t position) {
+      if (position < count) out[detail::held_size(position)] = *next++;
       return Result<void>();
     });
   });

@@ -2,26 +2,15 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "base/try.hpp"
 #include "tensor/place.hpp"
 #include "views/errors.hpp"
 
 namespace onnxmap::detail {
 
-namespace {
-
-ListSite typed_list(const TensorView& tensor, const schema::ElementSpec& spec) noexcept {
-  if (spec.typed_field == "float_data") return Access::site(tensor.float_data());
-  if (spec.typed_field == "int32_data") return Access::site(tensor.int32_data());
-  if (spec.typed_field == "int64_data") return Access::site(tensor.int64_data());
-  if (spec.typed_field == "double_data") return Access::site(tensor.double_data());
-  return Access::site(tensor.uint64_data());
-}
-
-}  // namespace
-
 TypedRuns::TypedRuns(const TensorView& tensor, const schema::ElementSpec& spec) noexcept
-    : TypedRuns(typed_list(tensor, spec)) {}
+    : TypedRuns(Access::site(tensor, index_of(MessageType::tensor, spec.typed_field))) {}
 
 TypedRuns::TypedRuns(const ListSite& list) noexcept
     : source_(list.parent.source),
@@ -92,7 +81,9 @@ Result<std::uint64_t> count_entries(const TensorView& tensor, const schema::Elem
     if (const wire::Fault fault = wire::check_packed_varints(run); fault != wire::Fault::none) {
       const Source& source = *Access::extent(tensor).source;
       source.note({fault, runs.record()});
-      return tensor_error(tensor, ErrorCode::malformed, explain(fault, source.limits()));
+      const Error damage = error_for(source, {fault, runs.record()});
+      return Error(damage.code(), concat("tensor ", quote(tensor.name()), ": ", damage.reason()),
+                   {damage.file(), damage.field_path(), damage.offset()});
     }
     found += wire::count_packed(run, type);
   }

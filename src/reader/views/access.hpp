@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <utility>
 
 #include "onnxmap/list.hpp"
@@ -26,6 +27,14 @@ struct ListSite {
   Slot slot{};
 };
 
+struct ListElement {
+  std::size_t index = 0;
+  Slot payload{};
+};
+
+/// The last element of a list of messages that starts at or before `at`, in logarithmic time.
+std::optional<ListElement> last_element_from(const ListSite& list, const std::byte* at) noexcept;
+
 /// The library's own way into the public classes.
 struct Access {
   static const Extent& extent(const View& view) noexcept { return view.extent_; }
@@ -44,6 +53,10 @@ struct Access {
   template <class T>
   static ListSite site(const List<T>& list) noexcept {
     return {list.parent_, list.field_.index, list.slot_};
+  }
+
+  static ListSite site(const TensorView& tensor, std::size_t list) noexcept {
+    return {tensor.extent_, list, tensor.slots_[list]};
   }
 
   // Templates, since the reader does not know its clients' classes.

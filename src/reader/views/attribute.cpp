@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "views/errors.hpp"
+#include "views/plain_values.hpp"
 
 namespace onnxmap {
 
@@ -13,20 +14,9 @@ std::string_view name_of(AttributeType type) noexcept {
 
 AttributeType AttributeView::value_type() const noexcept {
   if (type() != AttributeType::undefined) return type();
-  if (has_f()) return AttributeType::float32;
-  if (has_i()) return AttributeType::int64;
-  if (has_s()) return AttributeType::string;
-  if (has_t()) return AttributeType::tensor;
-  if (has_g()) return AttributeType::graph;
-  if (has_sparse_tensor()) return AttributeType::sparse_tensor;
-  if (has_tp()) return AttributeType::type_proto;
-  if (!floats().empty()) return AttributeType::floats;
-  if (!ints().empty()) return AttributeType::ints;
-  if (!strings().empty()) return AttributeType::strings;
-  if (!tensors().empty()) return AttributeType::tensors;
-  if (!graphs().empty()) return AttributeType::graphs;
-  if (!sparse_tensors().empty()) return AttributeType::sparse_tensors;
-  if (!type_protos().empty()) return AttributeType::type_protos;
+  for (const auto& [present, held] : detail::value_fields_of(*this)) {
+    if (present) return held;
+  }
   return AttributeType::undefined;
 }
 

@@ -39,12 +39,9 @@ std::string_view encoding_fault(Fault fault) noexcept {
 void name_damaged_field(Enclosure& enclosure, std::uint32_t number) {
   const FieldSpec* field = schema::field_numbered(enclosure.message.type, number);
   if (field == nullptr) return;
-  std::optional<std::size_t> index;
-  if (field->is_list() && field->wire_type() == WireType::delimited) {
-    const std::size_t position = schema::position_of(enclosure.message.type, *field);
-    index = Access::slot(MessageView(enclosure.message), position).size;
-  }
-  extend_path(enclosure.path, field->name, index);
+  const std::size_t position = schema::position_of(enclosure.message.type, *field);
+  const Slot list = Access::slot(MessageView(enclosure.message), position);
+  extend_path(enclosure.path, {field, static_cast<std::size_t>(list.size)});
 }
 
 /// The record that holds damage to which no view leads: a packed run, or a replaced member of a
@@ -71,9 +68,7 @@ std::string explain_truncation(const Source& source, Fault fault, const wire::He
 /// from a wrong length that led into weights of zero.
 bool is_zero_padding(Bytes rest) noexcept {
   const std::size_t sample = std::min<std::size_t>(rest.size(), 4096);
-  const auto is_zero = [](std::byte each) { return each == std::byte{0}; };
-  return std::ranges::all_of(rest.first(sample), is_zero) &&
-         std::ranges::all_of(rest.last(sample), is_zero);
+  return is_all_zeros(rest.first(sample)) && is_all_zeros(rest.last(sample));
 }
 
 }  // namespace

@@ -6,7 +6,6 @@
 #include "base/text.hpp"
 #include "onnxmap/reflection.hpp"
 #include "views/access.hpp"
-#include "views/list_access.hpp"
 #include "views/records.hpp"
 
 namespace onnxmap::detail {

@@ -18,7 +18,7 @@ namespace onnxmap::detail {
 /// From a message to one inside it.
 struct PathStep {
   const FieldSpec* field = nullptr;
-  std::size_t index = 0;  ///< If the field is a list.
+  std::size_t index = 0;  ///< If the field is a list of strings or messages.
 };
 
 /// The steps from a root, each with the message that it reaches.
@@ -29,8 +29,8 @@ ONNXMAP_API void extend_path(std::string& path, std::string_view name,
                              std::optional<std::size_t> index = {});
 inline void extend_path(std::string& path, PathStep step) {
   if (step.field == nullptr) return;
-  extend_path(path, step.field->name,
-              step.field->is_list() ? std::optional(step.index) : std::nullopt);
+  const bool is_indexed = step.field->is_list() && step.field->wire_type() == WireType::delimited;
+  extend_path(path, step.field->name, is_indexed ? std::optional(step.index) : std::nullopt);
 }
 
 /// From its document's root.

@@ -105,16 +105,12 @@ bool is_text(std::string_view start) noexcept {
   });
 }
 
-std::string_view without_space(std::string_view text) noexcept {
-  return text.substr(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
-}
-
 /// Without a byte order mark, white space and comment lines.
 std::string_view first_words(std::string_view text) noexcept {
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
-  text = without_space(text);
+  text = trimmed(text);
   while (text.starts_with('#')) {
-    text = without_space(text.substr(std::min(text.find('\n'), text.size())));
+    text = trimmed(text.substr(std::min(text.find('\n'), text.size())));
   }
   return text;
 }
@@ -131,7 +127,7 @@ std::string_view text_format(std::string_view start) {
                : "JSON, perhaps a server's error message; check the address and download it again";
   }
   if (!text.starts_with('<')) return {};
-  if (without_space(std::string_view(text).substr(1)).starts_with("ir_version")) {
+  if (trimmed(std::string_view(text).substr(1)).starts_with("ir_version")) {
     return "a model in ONNX's text syntax; convert it with onnx.load and onnx.save";
   }
   if (holds("<html") || text.starts_with("<!doctype")) {
@@ -321,7 +317,7 @@ std::optional<Error> identify(Bytes start, MessageType wanted, const std::string
     // A few bytes of anything can pass for text.
     const bool plain = text.size() >= 8 && is_utf8(text);
     if (verdict.empty() && plain && !starts_with_a_field_of(wanted, start)) {
-      const std::string_view words = without_space(text);
+      const std::string_view words = trimmed(text);
       verdict =
           concat("text that starts ",
                  quote(words.substr(0, std::min<std::size_t>(words.find_first_of("\r\n"), 60))),

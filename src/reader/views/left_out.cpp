@@ -14,10 +14,6 @@ namespace {
 
 using Fetched = std::unique_ptr<std::byte[]>;
 
-Bytes fetch(const Source& source, Bytes stand_in, Range range) noexcept {
-  return try_to_fetch(source, stand_in, range).value();
-}
-
 }  // namespace
 
 // The bytes are followed by a zero, which no inline reader takes for a tag, and by the way back.
@@ -62,12 +58,12 @@ Range raw_data_range(const TensorView& tensor) noexcept {
 Bytes fetch_records(const Source& source, Bytes records) noexcept {
   if (!source.holds_only_structure() || records.empty()) return records;
   const Range range = range_of(source, records);
-  return range.length == records.size() ? records : fetch(source, records, range);
+  return range.length == records.size() ? records : try_to_fetch(source, records, range).value();
 }
 
 Bytes fetch_content(const Source& source, Bytes content) noexcept {
   const std::optional<Range> range = left_out(source, content);
-  return range ? fetch(source, content, *range) : content;
+  return range ? try_to_fetch(source, content, *range).value() : content;
 }
 
 Slot fetch_payload(const Source* source, Slot empty) noexcept {

@@ -1,4 +1,4 @@
-#include "views/list_access.hpp"
+#include "views/access.hpp"
 
 #include <algorithm>
 #include <cstdint>

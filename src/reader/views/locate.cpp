@@ -10,7 +10,6 @@ namespace {
 
 struct LookNoDeeper {
   static constexpr bool descends = false;
-  static Damage child(const Extent& /*message*/) noexcept { return {}; }
   static Damage varint_run(const wire::Record& /*run*/) noexcept { return {}; }
 };
 

@@ -9,8 +9,8 @@
 #include "onnxmap/model_view.hpp"
 #include "onnxmap/node.hpp"
 #include "schema/domains.hpp"
+#include "schema/tensor_type.hpp"
 #include "views/access.hpp"
-#include "views/initializer_type.hpp"
 #include "views/name_table.hpp"
 #include "views/subgraphs.hpp"
 
@@ -115,6 +115,20 @@ bool states_a_type(const TypeView& type) noexcept {
          type.has_sparse_tensor_type() || type.has_opaque_type();
 }
 
+/// It is made once, and kept with the tensor's document. Nothing if memory ran out.
+std::optional<TypeView> type_of(const TensorView& elements,
+                                const List<std::int64_t>& dims) noexcept {
+  if (!elements.exists()) return std::nullopt;
+  using Encoded = std::shared_ptr<const detail::Source>;
+  const detail::Extent& tensor = detail::Access::extent(elements);
+  const Encoded* type = tensor.source->memo().find_or_build<Encoded>({tensor, Topic::type}, [&] {
+    const std::vector<schema::Dimension> shape(dims.begin(), dims.end());
+    return tensor.source->source_for(schema::encode_tensor_type(elements.data_type(), shape),
+                                     MessageType::type);
+  });
+  return type != nullptr ? std::optional(TypeView((*type)->root())) : std::nullopt;
+}
+
 constexpr auto names_read = [](const NodeView& node, auto report) {
   detail::for_each_name_read(node, report);
 };
@@ -164,9 +178,9 @@ std::optional<TypeView> GraphView::find_type(std::string_view value) const noexc
     const std::optional<ValueInfoView> info = find_last(list, Topic::names, value, own_name);
     if (info && states_a_type(info->type())) return info->type();
   }
-  if (const auto dense = find_initializer(value)) return detail::type_of(*dense, dense->dims());
+  if (const auto dense = find_initializer(value)) return type_of(*dense, dense->dims());
   const std::optional<SparseTensorView> sparse = find_sparse_initializer(value);
-  return sparse ? detail::type_of(sparse->values(), sparse->dims()) : std::nullopt;
+  return sparse ? type_of(sparse->values(), sparse->dims()) : std::nullopt;
 }
 
 std::vector<ValueInfoView> GraphView::required_inputs() const {

@@ -15,40 +15,37 @@ namespace onnxmap::detail {
 
 namespace {
 
-using Secret = std::array<std::uint64_t, 3>;
-
-Secret draw_secret() noexcept {
-  std::uint64_t seed = std::chrono::steady_clock::now().time_since_epoch().count();
+std::uint64_t draw_word() noexcept {
+  const std::uint64_t now = std::chrono::steady_clock::now().time_since_epoch().count();
   try {
     std::random_device device;
-    seed ^= std::uint64_t{device()} << 32U | device();
+    return now ^ (std::uint64_t{device()} << 32U | device());
   } catch (const std::exception&) {
-    seed ^= reinterpret_cast<std::uintptr_t>(&seed);  // A sandbox may deny entropy.
+    // A sandbox may deny entropy.
+    return (now ^ reinterpret_cast<std::uintptr_t>(&now)) * 0x9E3779B97F4A7C15U;
   }
-  std::mt19937_64 generator(seed);
-  return {generator(), generator(), generator()};
 }
-
-constinit std::array<std::atomic<std::uint64_t>, 3> drawn_words{};
 
 /// Racing threads agree word by word. A local static's guard would stay locked in a child that is
 /// forked during the draw.
-Secret process_secret() noexcept {
-  if (drawn_words.back() == 0) [[unlikely]] {
-    const Secret offered = draw_secret();
-    for (std::size_t i = 0; i < offered.size(); ++i) {
-      std::uint64_t none = 0;
-      drawn_words[i].compare_exchange_strong(none, offered[i] | 1U);
-    }
+std::array<std::uint64_t, 3> process_secret() noexcept {
+  static constinit std::array<std::atomic<std::uint64_t>, 3> words{};
+  for (std::size_t i = 0; words.back() == 0; ++i) {
+    std::uint64_t none = 0;
+    words[i].compare_exchange_strong(none, draw_word() | 1U);
   }
-  return {drawn_words[0], drawn_words[1], drawn_words[2]};
+  return {words[0], words[1], words[2]};
+}
+
+std::uint64_t fold_product(std::uint64_t a, std::uint64_t b) noexcept {
+  const auto [high, low] = platform::multiply(a, b);
+  return high ^ low;
 }
 
 }  // namespace
 
 std::uint64_t NameHash::operator()(std::string_view name) const noexcept {
-  using platform::fold_product;
-  const Secret secret = process_secret();
+  const std::array secret = process_secret();
   std::uint64_t state = fold_product(secret[0] ^ name.size(), secret[2]);
   const auto absorb = [&](std::uint64_t first, std::uint64_t second) {
     state = fold_product(first ^ secret[1], second ^ state);

@@ -34,7 +34,7 @@ class Pager {
     }
     if (!skipping_) source_->payloads().note_skipping(true);
     skipping_ = true;
-    horizon_ = at + std::min(dense_stretch, source_->root().end - at);
+    horizon_ = at + std::min(long_skip, source_->root().end - at);
   }
 
   void reached(const std::byte* at) noexcept {
@@ -49,8 +49,6 @@ class Pager {
   const std::byte* horizon(const std::byte* end) const noexcept { return std::min(end, horizon_); }
 
  private:
-  static constexpr std::ptrdiff_t dense_stretch = std::ptrdiff_t{64} << 10U;
-
   void restore() noexcept {
     if (skipping_) source_->payloads().note_skipping(false);
     skipping_ = false;

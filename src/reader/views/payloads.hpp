@@ -9,6 +9,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/sizes.hpp"
 #include "onnxmap/bytes.hpp"
 #include "onnxmap/detail/api.hpp"
 #include "onnxmap/result.hpp"
@@ -17,6 +18,10 @@ namespace onnxmap::detail {
 
 /// A stretch of the input, or of a data file.
 struct Range {
+  Bytes of(Bytes whole) const noexcept {
+    return whole.subspan(held_size(offset), held_size(length));
+  }
+
   std::uint64_t offset = 0;
   std::uint64_t length = 0;
 };

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "onnxmap/attribute.hpp"
@@ -12,6 +14,27 @@
 // An attribute's plain value is a number, a string, or a list of either. Here it becomes a tensor,
 // so that whatever reads weights needs no second way.
 namespace onnxmap::detail {
+
+/// For each field that can hold a value: whether it does, and its type.
+inline auto value_fields_of(const AttributeView& attribute) noexcept {
+  using enum AttributeType;
+  return std::to_array<std::pair<bool, AttributeType>>({
+      {attribute.has_f(), float32},
+      {attribute.has_i(), int64},
+      {attribute.has_s(), string},
+      {attribute.has_t(), tensor},
+      {attribute.has_g(), graph},
+      {attribute.has_sparse_tensor(), sparse_tensor},
+      {attribute.has_tp(), type_proto},
+      {!attribute.floats().empty(), floats},
+      {!attribute.ints().empty(), ints},
+      {!attribute.strings().empty(), strings},
+      {!attribute.tensors().empty(), tensors},
+      {!attribute.graphs().empty(), graphs},
+      {!attribute.sparse_tensors().empty(), sparse_tensors},
+      {!attribute.type_protos().empty(), type_protos},
+  });
+}
 
 /// FLOAT, INT64 or STRING. UNDEFINED if the attribute has no plain value of its own.
 ONNXMAP_API DataType plain_type_of(const AttributeView& attribute) noexcept;

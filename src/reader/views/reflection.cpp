@@ -16,22 +16,20 @@ namespace {
 using detail::message_count;
 using detail::spec_of;
 
-template <MessageType Type>
-constexpr auto field_indexes = std::make_index_sequence<spec_of(Type).fields.size()>{};
-
 template <MessageType Type, std::size_t... Index>
 constexpr auto make_fields(std::index_sequence<Index...> /*indexes*/) {
   return std::array{Field(Type, {Type, Index})...};
 }
 
 template <MessageType Type>
-constexpr auto fields_of_type = make_fields<Type>(field_indexes<Type>);
+constexpr auto fields_of_type =
+    make_fields<Type>(std::make_index_sequence<spec_of(Type).fields.size()>{});
 
 template <MessageType Type>
 bool locate_ordinary([[maybe_unused]] const detail::Extent& message,
                      [[maybe_unused]] detail::Slot* slots) noexcept {
   if constexpr (detail::is_numerous(Type)) {
-    return detail::locate_in_order<Type>(message, slots, field_indexes<Type>);
+    return detail::locate_in_order<Type>(message, slots);
   }
   return false;
 }

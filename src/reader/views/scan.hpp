@@ -23,7 +23,7 @@ using AllSlots = std::array<Slot, max_fields>;
 /// wins. Locating and verifying differ only in the inspector, which has:
 ///
 ///     static constexpr bool descends;
-///     Damage child(const Extent&);                   // each nested message, if it descends
+///     checker_for(MessageType), damage()             // for nested messages, if it descends
 ///     Damage varint_run(const wire::Record&);        // each packed run that is not payload
 template <class Inspector>
 class Scan {
@@ -76,9 +76,15 @@ class Scan {
  private:
   std::size_t field_count() const noexcept { return spec_of(message_.type).fields.size(); }
 
-  Damage inspect(const FieldSpec& field, const wire::Record& record, bool enters) noexcept {
-    if (enters) {
-      return inspector_->child(message_.child(field.value.message, {record.body, record.value}));
+  Damage inspect(const FieldSpec& field, const wire::Record& record,
+                 [[maybe_unused]] bool enters) noexcept {
+    if constexpr (Inspector::descends) {
+      if (enters) {
+        const auto check = Inspector::checker_for(field.value.message);
+        return check(*inspector_, record.body, record.end, message_.depth_left - 1)
+                   ? Damage{}
+                   : inspector_->damage();
+      }
     }
     if (!schema::is_packed_run(field, record)) return {};
     if (const std::size_t size = wire::fixed_size(field.wire_type()); size != 0) {
@@ -113,6 +119,8 @@ class Scan {
                         const std::byte* end) noexcept {
     const unsigned tag = field.short_tag();
     const bool holds_messages = field.value.type == FieldType::message;
+    [[maybe_unused]] const MessageType child = field.value.message;
+    [[maybe_unused]] const std::int32_t depth_left = message_.depth_left - 1;
     const std::byte* at = from;
     std::uint64_t count = 0;
     for (Slot value{};;) {
@@ -128,9 +136,9 @@ class Scan {
       } else if constexpr (Type == WireType::delimited) {
         if (!holds_messages) continue;
         prefetch_beyond(value);
-        if (!Inspector::descends) continue;
-        if (const Damage damage = inspector_->child(message_.child(field.value.message, value))) {
-          return damage;
+        if constexpr (Inspector::descends) {
+          if (!Inspector::checker_for(child)(*inspector_, value.data, at, depth_left))
+            return inspector_->damage();
         }
       }
     }

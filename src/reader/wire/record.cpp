@@ -5,7 +5,6 @@ namespace onnxmap::wire {
 
 namespace {
 
-constexpr std::ptrdiff_t max_varint_size = 10;
 constexpr std::ptrdiff_t max_varint32_size = 5;
 
 Fault read_tag(const std::byte*& at, const std::byte* end, Head& head) noexcept {
@@ -25,7 +24,7 @@ Fault read_number(const std::byte* at, const std::byte* end, Head& head) noexcep
   if (at == end) return Fault::cut;
   head.body = detail::read_varint(at, end, head.value);
   if (head.body != nullptr) return Fault::none;
-  return end - at >= max_varint_size ? Fault::overlong_varint : Fault::cut;
+  return end - at >= std::ptrdiff_t{max_varint_size} ? Fault::overlong_varint : Fault::cut;
 }
 
 /// Libprotobuf allows five bytes. More are taken only for a length that needs them.

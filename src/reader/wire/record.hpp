@@ -56,6 +56,7 @@ ONNXMAP_INLINE inline auto with_wire_type(WireType type, Work work) {
   }
 }
 
+inline constexpr std::size_t max_varint_size = 10;
 /// No head is longer: five bytes of tag and ten of number.
 inline constexpr std::size_t max_head_size = 15;
 

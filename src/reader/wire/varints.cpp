@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <cstring>
 
-#include "cpu/arithmetic.hpp"
 #include "onnxmap/detail/wire.hpp"
 
 namespace onnxmap::wire {
@@ -13,8 +12,11 @@ namespace {
 
 template <std::size_t Width>
 void store_low_bytes(std::byte* out, std::uint64_t value) noexcept {
-  if constexpr (std::endian::native == std::endian::big) value = platform::swap_bytes(value);
-  std::memcpy(out, &value, Width);
+  if constexpr (std::endian::native == std::endian::little) {
+    std::memcpy(out, &value, Width);
+  } else {
+    for (std::size_t i = 0; i < Width; ++i) out[i] = static_cast<std::byte>(value >> (8 * i));
+  }
 }
 
 /// Joins the low seven bits of each byte.

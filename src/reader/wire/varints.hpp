@@ -6,11 +6,10 @@
 #include "cpu/vector_kernels.hpp"
 #include "onnxmap/bytes.hpp"
 #include "onnxmap/detail/api.hpp"
+#include "wire/record.hpp"
 
 // Bulk decoding of varints.
 namespace onnxmap::wire {
-
-inline constexpr std::size_t max_varint_size = 10;
 
 using platform::Decoded;
 

@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "base/error_kinds.hpp"
-#include "base/out_of_memory.hpp"
 #include "base/try.hpp"
 #include "io/fork_safe.hpp"
 #include "onnxmap/all_tensors.hpp"

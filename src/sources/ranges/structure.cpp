@@ -7,7 +7,6 @@
 #include "base/text.hpp"
 #include "base/try.hpp"
 #include "schema/match.hpp"
-#include "schema/payload.hpp"
 #include "schema/tensor_holders.hpp"
 #include "views/identify.hpp"
 #include "wire/encode.hpp"

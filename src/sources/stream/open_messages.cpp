@@ -1,7 +1,6 @@
 #include "stream/open_messages.hpp"
 
 #include "schema/match.hpp"
-#include "views/field_path.hpp"
 
 namespace onnxmap::stream {
 
@@ -14,14 +13,6 @@ bool is_delivered_singly(MessageType parent, const FieldSpec& field) noexcept {
 }
 
 }  // namespace
-
-void extend_path(std::string& path, Step step) {
-  if (step.field == nullptr) return;
-  const bool indexed =
-      step.field->is_list() && step.field->wire_type() == wire::WireType::delimited;
-  detail::extend_path(path, step.field->name,
-                      indexed ? std::optional<std::size_t>(step.index) : std::nullopt);
-}
 
 /// Tells views where the message on show lies in the stream.
 class OpenMessages::StreamedInput final : public detail::OpenInput {

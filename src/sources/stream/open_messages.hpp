@@ -14,22 +14,18 @@
 #include "onnxmap/detail/schema.hpp"
 #include "open/input.hpp"
 #include "ranges/shortened_copy.hpp"
+#include "views/field_path.hpp"
 #include "wire/record.hpp"
 
 namespace onnxmap::stream {
 
 using detail::FieldSpec;
-
-/// One step of a field path. Without a field it leads nowhere.
-struct Step {
-  const FieldSpec* field = nullptr;
-  std::uint64_t index = 0;
-};
+using Step = detail::PathStep;
 
 /// What a later piece of a merged message goes on from.
 struct Identity {
   std::uint64_t offset = 0;  ///< Where the content of its first piece starts.
-  std::array<std::uint64_t, detail::max_fields> records{};
+  std::array<std::size_t, detail::max_fields> records{};
 };
 
 /// A message whose end has not come yet.
@@ -94,8 +90,5 @@ class OpenMessages {
   /// Where the message on show starts, unless it is the innermost.
   std::optional<std::uint64_t> shown_offset_;
 };
-
-/// Adds a step to a field path.
-void extend_path(std::string& path, Step step);
 
 }  // namespace onnxmap::stream

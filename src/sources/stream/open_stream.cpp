@@ -7,7 +7,7 @@
 #include "base/text.hpp"
 #include "base/try.hpp"
 #include "io/file_content.hpp"
-#include "open/opening.hpp"
+#include "open/input.hpp"
 #include "open/ranged_input.hpp"
 #include "platform/scratch_file.hpp"
 #include "ranges/structure.hpp"

@@ -5,7 +5,6 @@
 
 #include "base/try.hpp"
 #include "schema/match.hpp"
-#include "schema/payload.hpp"
 #include "schema/tensor_holders.hpp"
 #include "wire/packed.hpp"
 

@@ -8,7 +8,7 @@
 
 #include "base/try.hpp"
 #include "io/content.hpp"
-#include "open/opening.hpp"
+#include "open/input.hpp"
 #include "platform/path.hpp"
 #include "platform/sequential.hpp"
 #include "views/signatures.hpp"

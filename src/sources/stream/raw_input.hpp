@@ -6,6 +6,7 @@
 #include <memory>
 #include <span>
 
+#include "base/error_kinds.hpp"
 #include "onnxmap/stream.hpp"
 #include "open/origin.hpp"
 
@@ -19,9 +20,7 @@ struct ONNXMAP_API RawInput {
   static Result<RawInput> placeless(const StreamOptions& options);
 
   /// Adds the stream's name to an error that has a reason alone.
-  Error named(const Error& error) const {
-    return {error.code(), error.reason(), {origin.given_path}};
-  }
+  Error named(const Error& error) const { return detail::in_file(error, origin.given_path); }
 
   detail::Origin origin{};
   /// With absolute folders.

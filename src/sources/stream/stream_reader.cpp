@@ -1,10 +1,8 @@
 #include <memory>
 #include <new>
-#include <optional>
-#include <utility>
 #include <vector>
 
-#include "base/out_of_memory.hpp"
+#include "base/error_kinds.hpp"
 #include "base/try.hpp"
 #include "onnxmap/stream.hpp"
 #include "stream/expander.hpp"

@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/error_kinds.hpp"
 #include "base/sizes.hpp"
 #include "base/text.hpp"
 #include "base/try.hpp"
@@ -213,10 +214,7 @@ Result<void> cut(const Model& model, const std::filesystem::path& output, const 
   const platform::CheckedRead reading;
   ONNXMAP_TRY_SET(write::Draft draft, write::make_draft(model, ""));
   const Result<std::vector<std::byte>> bytes = cut_structure(draft, model, part);
-  if (!bytes) {
-    return Error(bytes.error().code(), bytes.error().reason(),
-                 {detail::input_of(model).origin().given_path});
-  }
+  if (!bytes) return detail::in_file(bytes.error(), detail::input_of(model).origin().given_path);
   draft.structure = std::vector<std::byte>();
   ONNXMAP_TRY_SET(const Model structure, open_structure(*bytes, model));
   return write::save_draft(structure, {draft.weights.begin(), draft.weights.end()}, model, output,

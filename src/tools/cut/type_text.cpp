@@ -1,12 +1,11 @@
 #include "cut/type_text.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cstdint>
 #include <optional>
-#include <system_error>
 #include <vector>
 
+#include "base/decimal.hpp"
 #include "base/text.hpp"
 #include "schema/tensor_type.hpp"
 
@@ -14,13 +13,8 @@ namespace onnxmap::cutting {
 
 namespace {
 
-std::string_view without_spaces(std::string_view text) noexcept {
-  text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
-  return text.substr(0, text.find_last_not_of(' ') + 1);
-}
-
 std::optional<DataType> parse_element_type(std::string_view text) {
-  const std::string name = detail::lower_case(without_spaces(text));
+  const std::string name = detail::lower_case(detail::trimmed(text));
   if (name == "float32") return DataType::float32;
   if (name == "float64") return DataType::float64;
   for (std::int32_t number = 1; !name_of(DataType{number}).empty(); ++number) {
@@ -35,18 +29,17 @@ std::optional<schema::Dimension> parse_dimension(std::string_view text) {
     return std::nullopt;
   }
   if (text.find_first_not_of("0123456789") != std::string_view::npos) return text;
-  std::int64_t size = 0;
-  if (std::from_chars(text.data(), text.data() + text.size(), size).ec == std::errc()) return size;
+  if (const auto size = detail::decimal(text)) return static_cast<std::int64_t>(*size);
   return std::nullopt;
 }
 
 std::optional<std::vector<schema::Dimension>> parse_shape(std::string_view text) {
   if (!text.ends_with(']')) return std::nullopt;
-  text = without_spaces(text.substr(1, text.size() - 2));
+  text = detail::trimmed(text.substr(1, text.size() - 2));
   std::vector<schema::Dimension> shape;
   for (std::size_t start = 0; !text.empty() && start <= text.size();) {
     const std::size_t end = std::min(text.find(',', start), text.size());
-    const auto dimension = parse_dimension(without_spaces(text.substr(start, end - start)));
+    const auto dimension = parse_dimension(detail::trimmed(text.substr(start, end - start)));
     if (!dimension) return std::nullopt;
     shape.push_back(*dimension);
     start = end + 1;
@@ -59,7 +52,7 @@ std::optional<std::vector<schema::Dimension>> parse_shape(std::string_view text)
 Result<std::string> parse_type(std::string_view text) {
   const std::size_t bracket = std::min(text.find('['), text.size());
   const std::optional<DataType> element = parse_element_type(text.substr(0, bracket));
-  const std::string_view dims = without_spaces(text.substr(bracket));
+  const std::string_view dims = detail::trimmed(text.substr(bracket));
   const bool has_any_rank = dims == "[...]";
   const auto shape = has_any_rank ? std::nullopt : parse_shape(dims);
   if (element && (shape || has_any_rank)) return schema::encode_tensor_type(*element, shape);

@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <concepts>
 #include <string_view>
-#include <type_traits>
 #include <vector>
 
 #include "onnxmap/model_view.hpp"

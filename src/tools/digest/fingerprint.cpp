@@ -72,29 +72,11 @@ Result<std::string> digest_of(std::string_view text, std::size_t digits, Bytes m
 
 /// Of the files that this process has read, so that a worker reads a copy for its first task
 /// alone. By stamp and payloads.
-class KnownDigests {
- public:
-  static KnownDigests& of_the_process() {
-    static auto& known = *new KnownDigests();
-    return known;
-  }
+struct KnownDigests {
+  static constexpr std::size_t most = 1U << 14U;
 
-  std::string find(const std::string& key) {
-    const std::scoped_lock lock(mutex_);
-    const auto found = digests_.get().find(key);
-    return found != digests_.get().end() ? found->second : std::string();
-  }
-
-  void add(const std::string& key, const std::string& digest) {
-    constexpr std::size_t most = 1U << 14U;
-    const std::scoped_lock lock(mutex_);
-    if (digests_.get().size() == most) digests_.get().clear();
-    digests_.get().emplace(key, digest);
-  }
-
- private:
-  io::ForkSafeMutex mutex_;
-  io::PerProcess<std::map<std::string, std::string>> digests_;
+  io::ForkSafeMutex mutex;
+  io::PerProcess<std::map<std::string, std::string>> by_key;
 };
 
 /// One of a document's files, open for a look.
@@ -162,10 +144,14 @@ class MarkedFile {
     std::string ranges = concat(stamp, data_ ? "" : " all");
     for (const auto& [offset, length] : *payloads_) ranges += concat(" ", offset, " ", length);
     ONNXMAP_TRY_SET(const std::string key, digest_of(ranges, long_digest));
-    KnownDigests& digests = KnownDigests::of_the_process();
-    if (std::string digest = digests.find(key); !digest.empty()) return digest;
+    static auto& known = *new KnownDigests();
+    std::unique_lock lock(known.mutex);
+    if (known.by_key.get().contains(key)) return known.by_key.get().at(key);
+    lock.unlock();
     ONNXMAP_TRY_SET(std::string digest, content(true));
-    digests.add(key, digest);
+    lock.lock();
+    if (known.by_key.get().size() == KnownDigests::most) known.by_key.get().clear();
+    known.by_key.get().emplace(key, digest);
     return digest;
   }
 
@@ -227,13 +213,9 @@ class MarkedFile {
                                            : reader.sample(offset, length);
     }
     if (!data_) reader.read(end, bytes().size() - end);
-    if (!reader.outcome) return in_its_file(reader.outcome.error());
+    if (!reader.outcome) return in_file(reader.outcome.error(), input_->origin().given_path);
     ONNXMAP_TRY_SET(const std::string digest, reader.hasher.finish());
     return digest.substr(0, long_digest);
-  }
-
-  Error in_its_file(const Error& error) const {
-    return {error.code(), error.reason(), {input_->origin().given_path}};
   }
 
   const io::Content& bytes() const noexcept { return data_ ? data_->content : input_->content(); }
@@ -269,7 +251,7 @@ Result<void> require_absent(const Error& refusal, const OpenInput& input) {
       code != limit_exceeded) {
     return {};
   }
-  return Error(code, refusal.reason(), {input.origin().given_path});
+  return in_file(refusal, input.origin().given_path);
 }
 
 Result<bool> fits(const MarkedFile& file, const FileMark& expected, bool whole) {

@@ -8,7 +8,7 @@
 #include "onnxmap/tensor.hpp"
 #include "open/input.hpp"
 #include "print/wording.hpp"
-#include "schema/payload.hpp"
+#include "schema/tensor_holders.hpp"
 #include "views/access.hpp"
 #include "views/fetching.hpp"
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "extract/glob.hpp"
 #include "onnxmap/escape.hpp"
 #include "onnxmap/extract.hpp"
-#include "platform/glob.hpp"
 
 namespace onnxmap {
 
@@ -15,7 +15,7 @@ bool matches_glob(std::string_view name, std::string_view glob) {
   };
   const std::string text = terminated(name);
   const std::string pattern = terminated(glob);
-  return text == pattern || platform::fits_glob(text.c_str(), pattern.c_str());
+  return text == pattern || detail::fits_glob(text, pattern);
 }
 
 extraction::TensorFilter::TensorFilter(std::span<const std::string> patterns)

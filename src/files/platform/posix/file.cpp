@@ -151,6 +151,17 @@ Result<std::size_t> read_at(int descriptor, std::uint64_t offset, std::span<std:
   return done;
 }
 
+bool write_at(int descriptor, std::uint64_t offset, Bytes bytes) noexcept {
+  for (std::size_t done = 0; done < bytes.size();) {
+    const ssize_t taken =
+        ::pwrite(descriptor, &bytes[done], std::min(bytes.size() - done, largest_transfer),
+                 static_cast<off_t>(offset + done));
+    if (taken < 0 && errno != EINTR) return false;
+    if (taken > 0) done += static_cast<std::size_t>(taken);
+  }
+  return true;
+}
+
 Result<File> File::duplicate(int descriptor) {
   const int copy = ::fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
   if (copy < 0) return system_error(errno, "cannot keep the descriptor");

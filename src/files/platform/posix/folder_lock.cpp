@@ -5,13 +5,14 @@
 #include <cerrno>
 #include <utility>
 
+#include "base/error_kinds.hpp"
 #include "platform/file.hpp"
 
 namespace onnxmap::platform {
 
 Result<Owner> lock_folder(const std::filesystem::path& folder) {
   Result<File> opened = File::open_for_reading(folder);
-  if (!opened) return Error(opened.error().code(), opened.error().reason(), {folder.native()});
+  if (!opened) return detail::in_file(opened.error(), folder.native());
   while (::flock(opened->descriptor(), LOCK_EX) != 0 && errno == EINTR) {
   }
   return Owner(new File(*std::move(opened)), [](const File* locked) {

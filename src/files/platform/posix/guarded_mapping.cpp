@@ -48,7 +48,6 @@ class MappingRegistry {
   /// Never freed, since other threads and static destructors may still use it.
   std::list<LeasedMapping*>* all = nullptr;
   std::size_t private_mappings = 0;
-  std::size_t most_private_mappings = 0;
 
  private:
   bool try_lock() noexcept {
@@ -103,7 +102,8 @@ class LeasedMapping final : public GuardedMapping,
   ~LeasedMapping() override {
     const std::scoped_lock lock(registry);
     if (entry_) registry.all->erase(*entry_);
-    if (state_ == State::leased && holder_ == ::getpid()) end_lease(file_.descriptor());
+    const std::optional<File> own = file_.give_up_descriptor();
+    if (own && state_ == State::held && holder_ == ::getpid()) end_lease(own->descriptor());
   }
 
   /// False if a writer came before the lease did.
@@ -113,7 +113,8 @@ class LeasedMapping final : public GuardedMapping,
       entry_ = registry.all->insert(registry.all->end(), this);
       const bool may_lease =
           is_guard_enabled() && WatchedFile::may_keep_a_descriptor() && would_hear_a_writer();
-      if (std::optional<File> lease = may_lease ? take_lease(file.descriptor) : std::nullopt) {
+      const Opened opened = file.path.empty() ? Opened::for_others_too : Opened::for_this_mapping;
+      if (auto lease = may_lease ? take_lease(file.descriptor, opened) : std::nullopt) {
         hold(*std::move(lease));
         return !file_.has_changed();
       }
@@ -128,12 +129,11 @@ class LeasedMapping final : public GuardedMapping,
 
   bool is_guarded() noexcept override {
     // The signal may never have come: a host can block it, and a stopped process hears nothing.
-    if (state_ == State::leased && !is_recent(confirmed_at_)) {
+    if (state_ == State::held && !is_recent(confirmed_at_)) {
       const std::scoped_lock lock(registry);
       answer_any_writer();
     }
-    const State state = state_;
-    return state == State::leased || state == State::moved;
+    return seems_guarded();
   }
 
   bool has_changed() noexcept override {
@@ -144,9 +144,9 @@ class LeasedMapping final : public GuardedMapping,
     const auto made = std::make_shared<PrivateMapping>(shared_from_this());
     const std::uint64_t offset =
         range_.offset + static_cast<std::uint64_t>(part.data() - range_.bytes.data());
+    const std::size_t most = mapping_limit() / 4;
     const std::scoped_lock lock(registry);
-    if (registry.most_private_mappings == 0) registry.most_private_mappings = mapping_limit() / 4;
-    if (registry.private_mappings >= registry.most_private_mappings) {
+    if (registry.private_mappings >= most) {
       return Error(ErrorCode::limit_exceeded, "the process has no mapping to spare");
     }
     ONNXMAP_TRY_SET(made->memory, file_.with_descriptor([&](int descriptor) {
@@ -160,7 +160,7 @@ class LeasedMapping final : public GuardedMapping,
   // The rest need the lock, and may run in a signal handler.
 
   void answer_any_writer() noexcept {
-    if (state_ != State::leased) return;
+    if (state_ != State::held) return;
     const Moment now = steady_tick();
     const int leased = file_.descriptor();
     if (leased < 0 || holder_ != ::getpid()) return only_watch();
@@ -182,15 +182,15 @@ class LeasedMapping final : public GuardedMapping,
 
   /// The child's lease is taken beforehand, so that no writer slips in before it runs.
   void prepare_to_fork() noexcept {
-    if (state_ != State::leased) return;
-    childs_lease_ = take_lease(file_.descriptor());
+    if (state_ != State::held) return;
+    childs_lease_ = take_lease(file_.descriptor(), Opened::for_others_too);
     if (!childs_lease_) answer_any_writer();
   }
 
   void resume_in_parent() noexcept { childs_lease_.reset(); }
 
   void resume_in_child() noexcept {
-    if (state_ != State::leased) return;
+    if (state_ != State::held) return;
     if (std::optional<File> lease = std::exchange(childs_lease_, std::nullopt)) {
       claim_lease(lease->descriptor());
       hold(*std::move(lease));
@@ -211,13 +211,6 @@ class LeasedMapping final : public GuardedMapping,
   }
 
  private:
-  enum class State : std::uint8_t {
-    watched,  ///< Only the file's stamps tell whether it has changed.
-    leased,   ///< No one can write to the file before we hear of it.
-    moved,    ///< The bytes lie in a copy.
-    lost,     ///< A writer came, and no copy could be made in time.
-  };
-
   struct PrivateMapping {
     explicit PrivateMapping(std::shared_ptr<LeasedMapping> of) noexcept : whole(std::move(of)) {}
     PrivateMapping(const PrivateMapping&) = delete;
@@ -241,14 +234,12 @@ class LeasedMapping final : public GuardedMapping,
     file_.keep(std::move(lease));
     holder_ = ::getpid();
     confirmed_at_ = steady_tick();
-    state_ = State::leased;
-    seems_guarded_ = true;
+    state_ = State::held;
   }
 
   void only_watch() noexcept {
     if (is_guard_enabled()) lost_pages.install();
     state_ = State::watched;
-    seems_guarded_ = false;
   }
 
   /// A writer whom the kernel has let in may have truncated the file.
@@ -259,7 +250,6 @@ class LeasedMapping final : public GuardedMapping,
   void revoke(int leased) noexcept {
     lost_pages.install();
     state_ = State::lost;
-    seems_guarded_ = false;
     revoke_mapping(range_.bytes, leased);
     for (const MappedRange& each : private_ranges_) revoke_mapping(each.bytes, leased);
   }
@@ -267,7 +257,6 @@ class LeasedMapping final : public GuardedMapping,
   Owner pages_;
   MappedRange range_;
   WatchedFile file_;
-  std::atomic<State> state_{State::watched};
   std::atomic<Moment> confirmed_at_{0};  ///< When the lease was last seen undisturbed.
   pid_t holder_ = 0;
   std::optional<File> childs_lease_;

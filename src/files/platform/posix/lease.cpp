@@ -41,9 +41,11 @@ bool is_on_a_local_file_system(int descriptor) noexcept {
 
 }  // namespace
 
-std::optional<File> take_lease(int descriptor) noexcept {
+std::optional<File> take_lease(int descriptor, Opened opened) noexcept {
   if (!is_on_a_local_file_system(descriptor)) return std::nullopt;
-  File file(::open(descriptor_path(descriptor).data(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+  File file(opened == Opened::for_this_mapping
+                ? ::fcntl(descriptor, F_DUPFD_CLOEXEC, 0)
+                : ::open(descriptor_path(descriptor).data(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
   // By default the signal goes to the calling thread, and to no one once that has ended.
   claim_lease(file.descriptor());
   if (::fcntl(file.descriptor(), F_SETSIG, lease_signal) != 0 ||
@@ -65,7 +67,9 @@ bool end_lease(int leased) noexcept { return ::fcntl(leased, F_SETLEASE, F_UNLCK
 
 namespace onnxmap::platform {
 
-std::optional<File> take_lease(int /*descriptor*/) noexcept { return std::nullopt; }
+std::optional<File> take_lease(int /*descriptor*/, Opened /*opened*/) noexcept {
+  return std::nullopt;
+}
 
 bool is_lease_undisturbed(int /*leased*/) noexcept { return false; }
 

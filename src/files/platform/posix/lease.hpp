@@ -1,7 +1,6 @@
 #pragma once
 
 #include <csignal>
-#include <cstddef>
 #include <cstdint>
 #include <optional>
 
@@ -14,9 +13,11 @@ namespace onnxmap::platform {
 /// A process ignores it by default, so one that comes when no handler is left does no harm.
 inline constexpr int lease_signal = SIGURG;
 
-/// Opens the same file anew, since a lease belongs to an open file, and leases that. Nothing unless
-/// the file is ours, on a local file system, and not open for writing.
-std::optional<File> take_lease(int descriptor) noexcept;
+/// A lease belongs to an open file, so one that others share is opened anew.
+enum class Opened : std::uint8_t { for_this_mapping, for_others_too };
+
+/// Nothing unless the file is ours, on a local file system, and not open for writing.
+std::optional<File> take_lease(int descriptor, Opened opened) noexcept;
 /// False once a writer has come.
 bool is_lease_undisturbed(int leased) noexcept;
 /// Makes the lease signal this process.

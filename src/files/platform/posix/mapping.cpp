@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cerrno>
 #include <charconv>
 #include <limits>
@@ -100,6 +101,9 @@ Result<Memory> map_file(int descriptor, std::uint64_t offset, std::size_t length
 #endif
 
 std::size_t mapping_limit() {
+  // A guarded local static would stay locked in a child that is forked meanwhile.
+  static constinit std::atomic<std::size_t> known{0};
+  if (known != 0) return known;
   std::size_t limit = 65530;  // Linux's default, for a sandbox that hides the setting.
   if (const Result<File> file = File::open_for_reading("/proc/sys/vm/max_map_count")) {
     std::array<char, 32> text{};
@@ -107,7 +111,7 @@ std::size_t mapping_limit() {
         read_at(file->descriptor(), 0, std::as_writable_bytes(std::span(text))).value_or(0);
     std::from_chars(text.data(), text.data() + got, limit);
   }
-  return limit;
+  return known = limit;
 }
 
 std::size_t fault_reach() noexcept {

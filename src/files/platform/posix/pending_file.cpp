@@ -123,21 +123,14 @@ PendingFile::~PendingFile() {
 }
 
 Result<void> PendingFile::write(Bytes bytes) {
-  const std::uint64_t before = written_;
-  while (!bytes.empty()) {
-    const ssize_t taken =
-        ::write(file_.descriptor(), bytes.data(), std::min(bytes.size(), largest_transfer));
-    if (taken < 0 && errno == EINTR) continue;
-    if (taken < 0 && errno == EFAULT) {
-      return Error(ErrorCode::changed,
-                   "the source, or one of its data files, was cut short while it was being copied; "
-                   "the output is as it was. Try again once nothing is writing to the source");
-    }
-    if (taken < 0) return failure("cannot write");
-    bytes = bytes.subspan(static_cast<std::size_t>(taken));
-    written_ += static_cast<std::uint64_t>(taken);
+  if (!write_at(file_.descriptor(), written_, bytes)) {
+    if (errno != EFAULT) return failure("cannot write");
+    return Error(ErrorCode::changed,
+                 "the source, or one of its data files, was cut short while it was being copied; "
+                 "the output is as it was. Try again once nothing is writing to the source");
   }
-  start_writeback(file_, before, written_);
+  start_writeback(file_, written_, written_ + bytes.size());
+  written_ += bytes.size();
   return {};
 }
 

@@ -1,7 +1,5 @@
 #include "platform/direct_read.hpp"
 
-#include <new>
-
 // Windows does not tell what is cached, and direct reads lose by far where a file is. So every read
 // goes through the cache.
 namespace onnxmap::platform {
@@ -18,9 +16,7 @@ bool is_cached(Bytes /*part*/, const File& /*file*/, std::uint64_t /*offset*/) n
 }
 
 std::shared_ptr<std::byte[]> allocate_for_direct_reads(std::size_t size) {
-  static constexpr std::align_val_t alignment{direct_alignment};
-  return {static_cast<std::byte*>(::operator new(size, alignment)),
-          [](std::byte* held) { ::operator delete(held, alignment); }};
+  return std::shared_ptr<std::byte[]>(new std::byte[size]);
 }
 
 }  // namespace onnxmap::platform

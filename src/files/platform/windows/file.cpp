@@ -6,7 +6,6 @@
 #include <cerrno>
 #include <new>
 
-#include "platform/path.hpp"
 #include "platform/system_error.hpp"
 #include "platform/windows/win32.hpp"
 
@@ -55,6 +54,13 @@ bool is_spelling_of(const std::wstring& real, const std::wstring& path, const st
   return real.starts_with(root) &&
          (real.size() == root.size() || root.ends_with(L'\\') || real[root.size()] == L'\\') &&
          ::CompareStringOrdinal(real.c_str(), -1, path.c_str(), -1, TRUE) == CSTR_EQUAL;
+}
+
+OVERLAPPED place_at(std::uint64_t offset) noexcept {
+  OVERLAPPED place{};
+  place.Offset = static_cast<DWORD>(offset);
+  place.OffsetHigh = static_cast<DWORD>(offset >> 32U);
+  return place;
 }
 
 /// Reading at an offset moves a file's position on Windows, and the descriptor may be a caller's.
@@ -133,9 +139,7 @@ Result<std::size_t> read_at(int descriptor, std::uint64_t offset, std::span<std:
   const KeptPosition kept(file);
   std::size_t done = 0;
   while (done < into.size()) {
-    OVERLAPPED place{};
-    place.Offset = static_cast<DWORD>(offset + done);
-    place.OffsetHigh = static_cast<DWORD>((offset + done) >> 32U);
+    OVERLAPPED place = place_at(offset + done);
     const auto wanted = static_cast<DWORD>(std::min(into.size() - done, largest_transfer));
     DWORD got = 0;
     if (::ReadFile(file, into.data() + done, wanted, &got, &place) == 0 &&
@@ -146,6 +150,16 @@ Result<std::size_t> read_at(int descriptor, std::uint64_t offset, std::span<std:
     done += got;
   }
   return done;
+}
+
+bool write_at(int descriptor, std::uint64_t offset, Bytes bytes) noexcept {
+  DWORD taken = 0;
+  for (std::size_t done = 0; done < bytes.size(); done += taken) {
+    OVERLAPPED place = place_at(offset + done);
+    const auto size = static_cast<DWORD>(std::min(bytes.size() - done, largest_transfer));
+    if (::WriteFile(handle_of(descriptor), &bytes[done], size, &taken, &place) == 0) return false;
+  }
+  return true;
 }
 
 Result<FileStatus> regular_file_status(int descriptor) {

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "base/error_kinds.hpp"
 #include "platform/path.hpp"
 #include "platform/system_error.hpp"
 #include "platform/windows/win32.hpp"
@@ -13,7 +14,7 @@ Result<Owner> lock_folder(const std::filesystem::path& folder) {
   const std::optional<FileStatus> status = status_at(folder);
   if (!status) {
     const Error cause = system_error(last_failure(), "cannot open");
-    return Error(cause.code(), cause.reason(), {path_text(folder)});
+    return detail::in_file(cause, path_text(folder));
   }
   const std::wstring name = L"Global\\onnxmap-" + std::to_wstring(status->id.device) + L'-' +
                             std::to_wstring(status->id.inode);

@@ -5,7 +5,6 @@
 
 #include "base/try.hpp"
 #include "platform/mapping.hpp"
-#include "platform/system_error.hpp"
 #include "platform/windows/win32.hpp"
 
 namespace onnxmap::platform {
@@ -26,7 +25,7 @@ class ExclusiveMapping final : public GuardedMapping {
         file_(file, std::move(kept)),
         mapped_(std::move(mapped)),
         offset_(offset) {
-    seems_guarded_ = bar_ != nullptr;
+    state_ = bar_ ? State::held : State::watched;
     if (!bar_) file_.settle();
   }
 

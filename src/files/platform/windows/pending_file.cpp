@@ -1,6 +1,5 @@
 #include "platform/pending_file.hpp"
 
-#include <algorithm>
 #include <cstddef>
 #include <cstring>
 #include <vector>
@@ -87,14 +86,8 @@ PendingFile::~PendingFile() {
 }
 
 Result<void> PendingFile::write(Bytes bytes) {
-  while (!bytes.empty()) {
-    const auto offered = static_cast<DWORD>(std::min(bytes.size(), largest_transfer));
-    DWORD taken = 0;
-    if (::WriteFile(handle_of(file_.descriptor()), bytes.data(), offered, &taken, nullptr) == 0) {
-      return failure("cannot write");
-    }
-    bytes = bytes.subspan(taken);
-  }
+  if (!write_at(file_.descriptor(), written_, bytes)) return failure("cannot write");
+  written_ += bytes.size();
   return {};
 }
 

@@ -7,8 +7,8 @@
 #include <string_view>
 #include <utility>
 
-// POSIX's `fnmatch` in the C locale, for a system that lacks it.
-namespace onnxmap::platform::portable {
+// POSIX's `fnmatch` in the C locale, which Windows lacks. A `*` also matches `/`.
+namespace onnxmap::detail {
 
 inline bool is_in_class(char byte, std::string_view name) {
   using Kind = std::ctype_base;
@@ -88,4 +88,4 @@ inline bool fits_glob(std::string_view text, std::string_view glob) {
   return glob.find_first_not_of('*') == std::string_view::npos;
 }
 
-}  // namespace onnxmap::platform::portable
+}  // namespace onnxmap::detail

@@ -1,4 +1,4 @@
-# The core links to nothing but the standard library. It is three large translation units, since
+# The core links to nothing but the standard library. It is four large translation units, since
 # each one that includes the views compiles much of them again.
 find_package(Boost 1.74 REQUIRED CONFIG)
 find_package(Threads REQUIRED)
@@ -6,9 +6,10 @@ onnxmap_make_unit(reading -O2 reader/cpu reader/wire reader/views reader/tensor)
 onnxmap_make_unit(opening -Os reader/base reader/schema files/platform
   files/platform/${ONNXMAP_SYSTEM} files/io sources/ranges open weights load)
 onnxmap_make_unit(clients -O2 check write c)
+onnxmap_make_unit(parameters -O2 parameters)
 
 onnxmap_add_library(onnxmap)
-target_sources(onnxmap PRIVATE ${reading} ${opening} ${clients})
+target_sources(onnxmap PRIVATE ${reading} ${opening} ${clients} ${parameters})
 
 # What <onnxmap/onnxmap.hpp> declares, for a project that builds onnxmap inside its own.
 onnxmap_add_private_library(reader)

@@ -22,6 +22,8 @@ from ._message import Repeated as Repeated
 from ._messages import *  # noqa: F403
 from ._opening import open as open
 from ._opening import open_as as open_as
+from ._parameters import Parameter as Parameter
+from ._parameters import Parameters as Parameters
 from ._repack import Skeleton as Skeleton
 from ._repack import cut as cut
 from ._repack import make_skeleton as make_skeleton

@@ -11,6 +11,7 @@ from ._arrays import Array
 from ._errors import Error
 from ._loading import DirectIo, load_arrays
 from ._message import Message
+from ._parameters import Parameters
 from ._weights import WeightChunk, Weights, chunks_of
 
 if TYPE_CHECKING:
@@ -20,8 +21,9 @@ if TYPE_CHECKING:
 
 
 class ModelMethods(Message):
-    __slots__ = ("__weakref__", "_weights")
+    __slots__ = ("__weakref__", "_parameters", "_weights")
 
+    _parameters: Parameters | None
     _weights: Weights | None
 
     if TYPE_CHECKING:
@@ -43,6 +45,14 @@ class ModelMethods(Message):
         if weights is None:
             weights = self._weights = Weights(self.graph)
         return weights
+
+    @property
+    def parameters(self) -> Parameters:
+        """A mapping of the weights by the names, shapes and values that their checkpoint has."""
+        parameters = getattr(self, "_parameters", None)
+        if parameters is None:
+            parameters = self._parameters = Parameters(self)
+        return parameters
 
     def load_weights(
         self,
@@ -104,7 +114,7 @@ class ModelMethods(Message):
         Messages and arrays taken from it stay valid, and the files are unmapped with the last.
         """
         _core.close(self)
-        self._weights = None
+        self._parameters = self._weights = None
 
     def __enter__(self) -> Self:
         _core.origin(self)  # Raises if closed.

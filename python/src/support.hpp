@@ -109,6 +109,7 @@ void bind_tensor(nb::module_& module);
 void bind_array(nb::module_& module);
 void bind_dlpack(nb::module_& module);
 void bind_weights(nb::module_& module);
+void bind_parameters(nb::module_& module);
 void bind_load(nb::module_& module);
 void bind_remote(nb::module_& module);
 void bind_check(nb::module_& module);

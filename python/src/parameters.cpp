@@ -1,0 +1,131 @@
+// A model's parameters. The package gives their elements a NumPy type and shape.
+#include "onnxmap/parameters.hpp"
+
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/string_view.h>
+#include <nanobind/stl/vector.h>
+
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "buffer.hpp"
+#include "document.hpp"
+#include "message.hpp"
+
+namespace onnxmap::python {
+
+namespace {
+
+nb::tuple text_tuple(const std::vector<std::string>& texts) {
+  nb::list all;
+  for (const std::string& text : texts) all.append(text_object(text));
+  return nb::tuple(all);
+}
+
+struct FoundParameter {
+  nb::tuple tensors() const {
+    require_unchanged(document);
+    nb::list all;
+    for (const View& tensor : parameter->tensors) all.append(message_object(document, tensor));
+    return nb::tuple(all);
+  }
+
+  std::vector<FoundParameter> copies() const {
+    std::vector<FoundParameter> all;
+    all.reserve(parameter->copies.size());
+    for (const Parameter& copy : parameter->copies) all.push_back({document, {parameter, &copy}});
+    return all;
+  }
+
+  std::uint64_t byte_size() const {
+    require_unchanged(document);
+    return take(without_gil([&] { return parameter->byte_size(); }));
+  }
+
+  void read(const std::vector<std::pair<std::int64_t, std::int64_t>>& bounds,
+            nb::handle out) const {
+    require_unchanged(document);
+    std::vector<AxisRange> ranges;
+    ranges.reserve(bounds.size());
+    for (const auto& [begin, end] : bounds) ranges.push_back({std::ssize(ranges), begin, end});
+    const Pinned target(out, Pinned::Access::write);
+    take(without_gil([&] { return parameter->read(ranges, target.bytes()); }));
+  }
+
+  int traverse(visitproc visit, void* arg) const noexcept {
+    Py_VISIT(document.ptr());
+    return 0;
+  }
+
+  nb::object document;
+  std::shared_ptr<const Parameter> parameter;
+};
+
+class FoundParameters {
+ public:
+  explicit FoundParameters(nb::handle message) {
+    auto held = hold_as<ModelView>(message);
+    all_ = std::make_shared<const std::vector<Parameter>>(
+        take(without_gil([&] { return parameters(held.view); })));
+    document_ = std::move(held.document);
+  }
+
+  nb::object model() const {
+    require_unchanged(document_);
+    return message_object(document_, opened(document_).document.view());
+  }
+
+  std::vector<FoundParameter> all() const {
+    std::vector<FoundParameter> each;
+    each.reserve(all_->size());
+    for (const Parameter& parameter : *all_) each.push_back({document_, {all_, &parameter}});
+    return each;
+  }
+
+  std::vector<std::optional<std::size_t>> match(const nb::list& names) const {
+    std::vector<std::string> texts;
+    for (const nb::handle name : names) texts.emplace_back(text_of(name));
+    return match_parameters(*all_, texts);
+  }
+
+  int traverse(visitproc visit, void* arg) const noexcept {
+    Py_VISIT(document_.ptr());
+    return 0;
+  }
+
+ private:
+  nb::object document_;
+  std::shared_ptr<const std::vector<Parameter>> all_;
+};
+
+}  // namespace
+
+void bind_parameters(nb::module_& module) {
+  using Self = const FoundParameter&;
+  nb::class_<FoundParameter>(module, "FoundParameter", followed_by_the_collector<FoundParameter>())
+      .def_prop_ro("name", [](Self self) { return text_object(self.parameter->name); })
+      .def_prop_ro("other_names", [](Self self) { return text_tuple(self.parameter->other_names); })
+      .def_prop_ro("shape", [](Self self) { return nb::tuple(nb::cast(self.parameter->dims)); })
+      .def_prop_ro("data_type",
+                   [](Self self) { return static_cast<int>(self.parameter->data_type); })
+      .def_prop_ro("kind", [](Self self) { return name_of(self.parameter->kind); })
+      .def_prop_ro("folded_from", [](Self self) { return text_tuple(self.parameter->folded_from); })
+      .def_prop_ro("permutation",
+                   [](Self self) { return nb::tuple(nb::cast(self.parameter->permutation)); })
+      .def_prop_ro("is_quantized", [](Self self) { return self.parameter->is_quantized(); })
+      .def("tensors", &FoundParameter::tensors)
+      .def("copies", &FoundParameter::copies)
+      .def("byte_size", &FoundParameter::byte_size)
+      .def("read", &FoundParameter::read);
+  nb::class_<FoundParameters>(module, "FoundParameters",
+                              followed_by_the_collector<FoundParameters>())
+      .def(nb::init<nb::handle>())
+      .def("model", &FoundParameters::model)
+      .def("all", &FoundParameters::all)
+      .def("match", &FoundParameters::match);
+}
+
+}  // namespace onnxmap::python

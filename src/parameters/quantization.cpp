@@ -362,6 +362,8 @@ class RuleFinder {
       }
     }
     const bool are_packed = zero_points != nullptr && !is_floating(zero_points->type);
+    const Dims stored = weight().dims();
+    if (stored.size() > 1 && stored[0] != grid[0]) return false;
     return holds(weight(), {grid[0], grid[1], block * bits / 8}) &&
            lay_scales(scales, are_packed ? nullptr : zero_points, grid) &&
            (!are_packed || lay_packed_zero_points(*zero_points, grid, bits));

@@ -3,12 +3,13 @@
 import ml_dtypes
 import numpy as np
 import onnx
-import onnxmap
 import onnxruntime
 import onnxruntime.quantization
 import pytest
 from onnx import TensorProto, helper, numpy_helper
 from support import exports
+
+import onnxmap
 
 K, N = 80, 6  # The last block of 32 is short.
 RANDOM = np.random.default_rng(0)
@@ -32,8 +33,6 @@ def run(model, **feeds):
     options = onnxruntime.SessionOptions()
     options.log_severity_level = 3
     options.intra_op_num_threads = 1
-    # With prepacking, MatMulNBits loses its zero points if it also has `g_idx`.
-    options.add_session_config_entry("session.disable_prepacking", "1")
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
     source = model.SerializeToString() if isinstance(model, onnx.ModelProto) else model
     return onnxruntime.InferenceSession(source, options).run(None, feeds)[0]
@@ -133,7 +132,8 @@ def test_matmul_n_bits(bits, zero_points):
         pytest.skip("ONNX Runtime has no such kernel")
     depth = 96 if zero_points == "groups" else K
     weights = {"w_Q4": codes(np.uint8, (N, 3, 4 * bits)), "s": scales(N * 3)}
-    if zero_points == "floats":
+    # With groups, ONNX Runtime's CPU kernel passes over packed zero points, against its own schema.
+    if zero_points in ("floats", "groups"):
         weights["z"] = scales((N, 3)) * 30
     elif zero_points != "none":
         weights["z"] = codes(np.uint8, (N, (3 * bits + 7) // 8))

@@ -133,11 +133,58 @@ def safetensors_files() -> Iterator[bytes]:
     arrays = {"w": np.ones((2, 3), np.float16), "é\n": np.zeros(0, bool), "s": np.array(7)}
     yield safetensors.numpy.save(arrays, {"format": "np"})
     yield safetensors.numpy.save({})
+    yield b'{"metadata": {"total_size": [1]}, "weight_map": {"w": "a", "s": "b/c"}}'
+
+
+def exports() -> Iterator[bytes]:
+    """What PyTorch's exporters and ONNX Runtime's quantizers leave behind."""
+    codes, scales = np.arange(32, dtype=np.uint8), np.float32([1, 2])
+    arrays = {
+        "onnx::MatMul_1": np.ones((2, 3), np.float32),
+        "val_1": np.ones((3, 2), np.float16),
+        "fc.bias": scales,
+        "a_quantized": codes.reshape(2, 4, 4),
+        "b_Q4": codes[:16].reshape(2, 1, 8),
+        "c_Bnb4": codes[:16],
+        "d": codes[:16].reshape(2, 8),
+        "s": scales,
+        "t": scales.reshape(2, 1),
+        "z": codes[:2],
+        "g": np.zeros(16, np.int32),
+    }
+    packed = {"domain": "com.microsoft", "block_size": 16}
+    nodes = [
+        helper.make_node("MatMul", ["x", "onnx::MatMul_1"], ["h"], "/l.0/l.0.1/fc/MatMul"),
+        helper.make_node("Add", ["fc.bias", "h"], ["i"], "/l.0/l.0.1/fc/Add"),
+        helper.make_node("MatMul", ["x", "val_1"], ["j"]),
+        helper.make_node("DequantizeLinear", ["a_quantized", "s", "z"], ["k"], axis=0),
+        helper.make_node("MatMulNBits", ["x", "b_Q4", "s", "z", "g"], ["l"], K=16, N=2, **packed),
+        helper.make_node("MatMulBnb4", ["x", "c_Bnb4", "s"], ["m"], K=16, N=2, **packed),
+        helper.make_node("GatherBlockQuantized", ["d", "x", "t", "z"], ["n"], **packed),
+    ]
+    tensors = [numpy_helper.from_array(array, name) for name, array in arrays.items()]
+    model = helper.make_model(helper.make_graph(nodes, "g", [], [], tensors))
+    yield model.SerializeToString()
+    signature = (
+        "p_w: PARAMETER target='fc.weight'\nb_v: BUFFER target='n.running_var' persistent=True"
+    )
+    call = "[target=torch.ops.aten.linear.default](args = (%x, %p_w, [1, 2]), kwargs = {})"
+    graph = model.graph
+    graph.metadata_props.add(
+        key="pkg.torch.export.ExportedProgram.graph_signature", value=signature
+    )
+    graph.node[2].metadata_props.add(key="pkg.torch.onnx.fx_node", value=call)
+    graph.node[2].metadata_props.add(key="pkg.torch.onnx.name_scopes", value="['', 'fc', 'linear']")
+    folded = graph.value_info.add(name="val_1").metadata_props
+    folded.add(key="pkg.onnxscript.optimizer.folded_from", value="['fc.weight']")
+    yield model.SerializeToString()
+    yield from graphs()
 
 
 OWN_SEEDS: dict[str, Callable[[], Iterator[bytes]]] = {
     "tensor": graphs,
     "locations": locations,
+    "parameters": exports,
     "ranges": large_payloads,
     "replies": replies,
     "safetensors": safetensors_files,

@@ -66,8 +66,9 @@ struct DiffOptions {
   /// For the elements of tensors, and of attributes' lists of floats. Neither number may be
   /// negative.
   std::optional<Tolerance> tolerance{};
-  /// Compares only the shapes and values of tensors, Constants and lists of floats, paired as
-  /// `RepackOptions::weights` pairs them. It is implied if a side came from `open_safetensors`.
+  /// Compares only the shapes and values of parameters, paired as `RepackOptions::weights` pairs
+  /// them, and gives the largest relative errors first. It is implied if a side came from
+  /// `open_safetensors`.
   bool weights_only = false;
   /// Told of each pair of tensors whose external data cannot be read, which is then left out.
   /// Without it, such a pair fails the call.

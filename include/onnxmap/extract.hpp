@@ -18,9 +18,9 @@
 namespace onnxmap {
 
 enum class ExtractFormat : std::uint8_t {
-  safetensors,
-  npy,  ///< One tensor, of a type that NumPy has.
-  bin,  ///< One tensor's elements in `raw_data` layout, and nothing else.
+  safetensors,  ///< Integers of 2 and 4 bits go packed, as a list of UINT8.
+  npy,          ///< One tensor, of a type that NumPy has.
+  bin,          ///< One tensor's elements in `raw_data` layout, and nothing else.
 };
 
 /// Whether a name is the glob itself, or matches it as in a shell, except that `*` also matches
@@ -36,7 +36,10 @@ struct ExtractOptions {
   Progress progress{};
   /// If there are any, a tensor must fit one of these: its exact field path, or a glob for the name
   /// that the graph knows it by. One that has none, or whose name means another, goes by its path.
+  /// A glob for a parameter's name takes what is stored for it; in `npy` and `bin`, its values.
   std::vector<std::string> match{};
+  /// Writes `parameters` in place of what is stored: each under all its names, and no constant.
+  bool parameters = false;
 };
 
 /// Replaces the file whole, or leaves it as it was. Choosing no tensor is an error. A sparse tensor

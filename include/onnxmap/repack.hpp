@@ -54,9 +54,10 @@ struct RepackOptions {
   /// With any other layout, the main graph's nodes read the first of equal initializers,
   /// except those of quantizing operators.
   bool deduplicate = false;
-  /// Its weights take the place of those with the same name, whose type and shape they must have.
-  /// `open_safetensors` gives such a model. The call fails with `unknown_name` if one of them finds
-  /// no place, or if a weight that was left out of the model is still missing.
+  /// Its parameters take the place of those with the same name, transposed and cast as the model
+  /// stores them. `open_safetensors` gives such a model. The call fails with `unknown_name` if one
+  /// finds no place, or if a weight that was left out of the model is still missing. It fails with
+  /// `unsupported` if a place is quantized or folded.
   std::optional<Model> weights{};
   /// Sizes for symbolic dimensions, wherever the model names them.
   std::map<std::string, std::int64_t> dims{};

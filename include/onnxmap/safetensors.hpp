@@ -17,8 +17,11 @@ namespace onnxmap {
 /// becomes `metadata_props`. The model's `size()`, `bytes()` and offsets are those of a small
 /// description in memory.
 ///
+/// It also takes the `.index.json` of a sharded checkpoint, or a folder that has
+/// `model.safetensors` or its index. Shards are confined as a model's data files are.
+///
 /// The whole header is checked, and may take 100,000,000 bytes, as the format says. It fails with
-/// `wrong_format` only for another kind of file. `options.external` is not used.
+/// `wrong_format` only for another kind of file.
 ///
 ///     Result<Model> weights = open_safetensors("model.safetensors");
 ///     std::optional<TensorView> bias = weights->graph().find_initializer("fc1.bias");

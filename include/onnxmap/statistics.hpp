@@ -10,6 +10,7 @@
 #include "onnxmap/data_type.hpp"
 #include "onnxmap/detail/api.hpp"
 #include "onnxmap/document.hpp"
+#include "onnxmap/parameters.hpp"
 #include "onnxmap/progress.hpp"
 #include "onnxmap/result.hpp"
 #include "onnxmap/tensor.hpp"
@@ -76,6 +77,9 @@ ONNXMAP_API std::vector<Result<Statistics>> statistics(std::span<const TensorVie
                                                        const StatisticsOptions& options = {});
 /// The same for tensors that are kept as bare views, which take less memory.
 ONNXMAP_API std::vector<Result<Statistics>> statistics(std::span<const View> tensors,
+                                                       const StatisticsOptions& options = {});
+/// The same for parameters. A quantized one's are of its dequantized values.
+ONNXMAP_API std::vector<Result<Statistics>> statistics(std::span<const Parameter> parameters,
                                                        const StatisticsOptions& options = {});
 
 /// What `check` leaves out because it must read all weights: an error for each tensor, Constant or

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import importlib
 import math
+import sys
 from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
@@ -17,6 +19,19 @@ Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
 def bytes_of(array: Array) -> Array:
     """The same memory, in a type that the buffer protocol knows."""
     return array.reshape(-1).view(np.uint8)
+
+
+def as_array(value: Any) -> Array:
+    """As `np.asarray`, which refuses a PyTorch tensor that has gradients or a type of its own."""
+    torch = sys.modules.get("torch")
+    if torch is None or not isinstance(value, torch.Tensor):
+        return np.asarray(value)
+    tensor = value.detach().cpu().resolve_conj().resolve_neg()
+    name = str(tensor.dtype).removeprefix("torch.")
+    if not name.startswith(("bfloat", "float8")):
+        return np.asarray(tensor.numpy())
+    bits = tensor.view(torch.int16 if tensor.element_size() == 2 else torch.int8)
+    return np.asarray(bits.numpy()).view(getattr(importlib.import_module("ml_dtypes"), name))
 
 
 def string_array(strings: Sequence[str | bytes], shape: Sequence[int]) -> Array:

@@ -184,7 +184,7 @@ class ChunkStream:
 
 # Inspecting.
 def statistics(
-    tensors: list[m.TensorProto],
+    tensors: list[m.TensorProto | FoundParameter],
     histogram: bool,
     threads: int,
     progress: Callable[[int, int], object] | None,
@@ -266,6 +266,7 @@ def extract(
     select: Callable[[str], object] | None,
     on_skip: Callable[[Error], object] | None,
     progress: Callable[[int, int], object] | None,
+    parameters: bool,
 ) -> None: ...
 def diff(
     before: Message,

@@ -58,8 +58,8 @@ def diff(
     Args:
         atol, rtol: With either, elements are equal as in `numpy.isclose(before, after)` with
             `equal_nan`. The other is then zero.
-        weights_only: Compares only the shapes and values of tensors, Constants and lists of
-            floats. It is implied if a side is a safetensors file.
+        weights_only: Compares only the shapes and values of parameters, and lists the largest
+            relative errors first. It is implied if a side is a safetensors file.
         on_skip: Told of each pair of tensors whose external data cannot be read, which is then left
             out. Without it, such a pair raises.
     """

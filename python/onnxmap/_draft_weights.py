@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, MutableMapping
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
-import numpy as np
-
 from . import _core
+from ._arrays import as_array
 from ._dtypes import numpy_dtype
-from ._errors import make_error
+from ._errors import Error, make_error
 from ._extras import import_onnx
 from ._lazy_weight import LazyWeight, StoredWeight
 from ._left_out import LeftOut, OnnxMessage, Steps, follow, view_of, weight_from_array
 from ._messages import AttributeProto, ModelProto, TensorProto
 from ._opening import open_as
+from ._parameters import Parameter
 from ._tensor import tensor_of
 
 if TYPE_CHECKING:
@@ -57,12 +57,27 @@ class _Site(NamedTuple):
         return _Site(graph_path, graph, graph.node, index, tensor, name, plain)
 
 
+class _Place(NamedTuple):
+    site: _Site
+    parameter: Parameter | None = None
+    """If the name is that of a parameter which is stored there."""
+
+    def turned(self, weight: LazyWeight, shape: tuple[int, ...]) -> LazyWeight:
+        """From the stored form to the parameter's, or back."""
+        axes = self.parameter.permutation if self.parameter else ()
+        if axes:
+            return weight.map(lambda array: array.transpose(axes), shape=shape)
+        if weight.shape == shape:
+            return weight
+        return weight.map(lambda array: array.reshape(shape), shape=shape)
+
+
 class DraftWeights(MutableMapping[str, LazyWeight]):
     """The initializers and Constants of a draft's proto as it is now, named as `model.weights` is.
 
-    A weight takes an array, a tensor of any model, a `LazyWeight`, or a function without arguments
-    that keeps its type and shape. An array is copied. A new name adds an initializer to the main
-    graph.
+    A weight takes an array, a tensor of PyTorch or of any model, a `LazyWeight`, or a function
+    without arguments that keeps its type and shape. An array is copied. A parameter's name leads to
+    what is stored for it, transposed if need be. A new name adds an initializer to the main graph.
     """
 
     def __init__(self, left_out: LeftOut) -> None:
@@ -100,22 +115,88 @@ class DraftWeights(MutableMapping[str, LazyWeight]):
             raise KeyError(name)
         return _whole(site)
 
+    def _places_in(self, view: ModelProto, name: str) -> list[_Place]:
+        """Where values go that are given under the name. Nowhere, if it is new."""
+        if (site := self._site_in(view, name)) is not None:
+            return [_Place(site)]
+        if (parameter := view.parameters.get(name)) is not None and not parameter.is_quantized:
+            copies = (parameter, *parameter.copies)
+            if not any(each.is_quantized for each in copies):
+                proto = self._left_out.proto
+                return [_Place(_Site.at(proto, each.tensors[0]), each) for each in copies]
+        if parameter is not None:
+            raise make_error("unsupported", f"the model has {name!r} quantized")
+        if any(name in each.folded_from for each in view.parameters.values()):
+            raise make_error("unsupported", f"the exporter has folded {name!r} into other values")
+        return []
+
+    def _recall_places(self, name: str) -> list[_Place]:
+        if (site := self._recall(name)) is not None:
+            return [_Place(site)]
+        view = self._last_view
+        if view is None or name in view.weights or name not in view.parameters:
+            return []
+        graphs = (self._left_out.proto.graph, view.graph)
+        parameter = view.parameters[name]
+        copies = (parameter, *parameter.copies)
+        if len({(len(each.initializer), len(each.node)) for each in graphs}) == 1 and all(
+            self._recall(each.tensors[0].name) for each in copies
+        ):
+            return self._places_in(view, name)
+        return []
+
+    def _places(self, name: str) -> list[_Place]:
+        return self._recall_places(name) or self._places_in(self._look_again(), name)
+
+    def _readable_place(self, name: object) -> _Place | None:
+        try:
+            return next(iter(self._places(name)), None) if isinstance(name, str) else None
+        except Error as error:
+            if error.code != "unsupported":
+                raise
+            return None
+
     def __getitem__(self, name: str) -> LazyWeight:
-        return self._left_out.weight_of(self._require(name).tensor)
+        if (place := self._readable_place(name)) is None:
+            raise KeyError(name)
+        weight = self._left_out.weight_of(_whole(place.site).tensor)
+        return place.turned(
+            weight, weight.shape if place.parameter is None else place.parameter.shape
+        )
 
     def __contains__(self, name: object) -> bool:
-        return isinstance(name, str) and self._find(name) is not None
+        return self._readable_place(name) is not None
 
     def __setitem__(self, name: str, value: NewWeight) -> None:
-        self._put_all([(name, self._find(_checked_name(name)), value)])
+        self._put_all(self._changes(name, self._places(_checked_name(name)), value))
 
     def update(self, weights: Any = (), /, **more: Any) -> None:
         """Looks through the proto once, where assigning does for each new name or type."""
         view = self._look_again()
-        given = dict(weights, **more).items()
-        self._put_all(
-            [(name, self._site_in(view, _checked_name(name)), new) for name, new in given]
-        )
+        changes = []
+        for name, value in dict(weights, **more).items():
+            changes += self._changes(name, self._places_in(view, _checked_name(name)), value)
+        self._put_all(changes)
+
+    def _changes(
+        self, name: str, places: list[_Place], value: NewWeight
+    ) -> list[tuple[str, _Site | None, NewWeight]]:
+        if not places or places[0].parameter is None:
+            return [(name, places[0].site if places else None, value)]
+        parameter = places[0].parameter
+        if isinstance(value, import_onnx().TensorProto):
+            value = self._left_out.weight_of(value)
+        weight = _as_weight(value, (places[0].site.tensor.data_type, parameter.shape))
+        if weight.shape != parameter.shape:
+            raise ValueError(f"{name!r} has the shape {parameter.shape}, not {weight.shape}")
+        changes: list[tuple[str, _Site | None, NewWeight]] = []
+        for place in places:
+            stored = place.turned(weight, tuple(place.site.tensor.dims))
+            # As an array, it is held to the type that the graph states.
+            is_array = stored is not weight and isinstance(weight, StoredWeight)
+            retyped = is_array and stored.dtype != numpy_dtype(place.site.tensor.data_type)
+            changes.append((name, place.site, stored.numpy() if retyped else stored))
+        return changes
 
     def _put_all(self, changes: list[tuple[str, _Site | None, NewWeight]]) -> None:
         restated: dict[Steps, dict[str, OnnxMessage]] = {}
@@ -128,7 +209,7 @@ class DraftWeights(MutableMapping[str, LazyWeight]):
                     continue
                 tensor = _whole(site).tensor
                 before = (tensor.data_type, tuple(tensor.dims))
-                weight = _as_weight(value, tensor)
+                weight = _as_weight(value, before)
                 self._left_out.give(tensor, weight)
                 site.put_tensor_in_place()
                 if before == (tensor.data_type, tuple(tensor.dims)):
@@ -202,15 +283,15 @@ def _type_of(tensor: OnnxMessage) -> OnnxMessage:
     return import_onnx().helper.make_tensor_type_proto(tensor.data_type, tensor.dims)
 
 
-def _as_weight(value: NewWeight, old: OnnxMessage | None) -> LazyWeight:
+def _as_weight(value: NewWeight, old: tuple[int, tuple[int, ...]] | None) -> LazyWeight:
     if isinstance(value, LazyWeight):
         return value
     if isinstance(value, TensorProto):
         return StoredWeight(value)
     if not callable(value):
-        return weight_from_array(np.asarray(value))
+        return weight_from_array(as_array(value))
     if old is None:
         raise TypeError(
             "a new weight needs a type and shape: give LazyWeight(function, dtype, shape)"
         )
-    return LazyWeight(value, numpy_dtype(old.data_type), old.dims)
+    return LazyWeight(value, numpy_dtype(old[0]), old[1])

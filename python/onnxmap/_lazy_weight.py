@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from . import _core
-from ._arrays import Array, bytes_of
+from ._arrays import Array, as_array, bytes_of
 from ._dtypes import PACKED, data_type_of
 from ._extras import import_onnx
 from ._weights import chunks_of
@@ -57,7 +57,7 @@ class LazyWeight:
 
     def numpy(self) -> Array:
         """It may be read-only."""
-        array = np.asarray(self._function())
+        array = as_array(self._function())
         if (array.dtype.newbyteorder("="), array.shape) != (self.dtype, self.shape):
             raise ValueError(
                 f"a weight's function gave {array.dtype}{list(array.shape)} in place of "

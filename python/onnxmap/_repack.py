@@ -31,7 +31,7 @@ def repack(model: ModelProto | StrPath, output: StrPath, **options: Unpack[Writi
         max_data_size: Spreads large tensors over numbered data files of this size, such as "2GB".
         align: A power of two: by default 4096 for `external`, and 64 for `inline`.
         deduplicate: Stores equal tensors once.
-        weights: A safetensors file or a model, whose tensors replace those of the same name.
+        weights: A safetensors checkpoint or a model, whose parameters replace those of their names.
             It raises if one finds no place, or if a weight that was left out is still missing.
         skip_unmatched: Swaps in those of `weights` that match, and only warns of the rest.
         dims: Sizes for symbolic dimensions.

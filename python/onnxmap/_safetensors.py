@@ -16,8 +16,8 @@ if TYPE_CHECKING:
 def open_safetensors(source: Openable, **options: Unpack[OpenOptions]) -> ModelProto:
     """A model without nodes, whose `weights` are the file's tensors. None of them is copied.
 
-    The file's `__metadata__` becomes `metadata_props`. It takes what `open` takes, but has no use
-    for the options about data files.
+    The file's `__metadata__` becomes `metadata_props`. It takes what `open` takes, and also the
+    `.index.json` of a sharded checkpoint, or its folder.
     """
     model: ModelProto = open_kind(Safetensors, source, options)
     return model

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from . import _core
 from ._errors import Error
+from ._parameters import Parameter
 
 if TYPE_CHECKING:
     from ._message_types import TensorProto
@@ -47,14 +48,14 @@ def _from_row(row: tuple[Any, ...]) -> Statistics:
 
 
 def statistics(
-    tensors: Mapping[str, TensorProto],
+    tensors: Mapping[str, TensorProto] | Mapping[str, Parameter],
     *,
     histogram: bool = False,
     threads: int | None = None,
     on_skip: Callable[[Error], object] | None = None,
     progress: Callable[[int, int], object] | None = None,
 ) -> dict[str, Statistics | None]:
-    """Reads tensors such as `model.weights` once, in bounded memory.
+    """Reads `model.weights`, `model.parameters` or the like once, in bounded memory.
 
     Strings, complex numbers and unknown types give None.
 
@@ -69,7 +70,8 @@ def statistics(
         raise TypeError("statistics takes a mapping from name to tensor, such as model.weights")
     if threads is not None and threads < 0:
         raise ValueError(f"there cannot be {threads} threads")
-    rows = _core.statistics(list(tensors.values()), histogram, threads or 0, progress)
+    given = [each._found if isinstance(each, Parameter) else each for each in tensors.values()]
+    rows = _core.statistics(given, histogram, threads or 0, progress)
     found: dict[str, Statistics | None] = {}
     for name, row in zip(tensors, rows, strict=True):
         if not isinstance(row, Error):

@@ -14,9 +14,10 @@ namespace onnxmap::python {
 namespace {
 
 void extract_tensors(nb::handle message, const std::filesystem::path& output, const nb::list& globs,
-                     nb::handle select, nb::handle on_skip, nb::handle progress) {
+                     nb::handle select, nb::handle on_skip, nb::handle progress, bool parameters) {
   const Held<Document> root = hold_root(message);
-  ExtractOptions options{.on_skip = skips_to(on_skip), .progress = progress_to(progress)};
+  ExtractOptions options{
+      .on_skip = skips_to(on_skip), .progress = progress_to(progress), .parameters = parameters};
   for (const nb::handle glob : globs) options.match.emplace_back(text_of(glob));
   const auto takes = [select](std::string_view name, const View& /*tensor*/) {
     const nb::gil_scoped_acquire acquired;
@@ -35,7 +36,7 @@ void extract_tensors(nb::handle message, const std::filesystem::path& output, co
 void bind_extract(nb::module_& module) {
   using namespace nb::literals;
   module.def("extract", extract_tensors, "root"_a, "output"_a, "globs"_a, "select"_a.none(),
-             "on_skip"_a.none(), "progress"_a.none());
+             "on_skip"_a.none(), "progress"_a.none(), "parameters"_a);
 }
 
 }  // namespace onnxmap::python

@@ -1,5 +1,5 @@
 // A model's parameters. The package gives their elements a NumPy type and shape.
-#include "onnxmap/parameters.hpp"
+#include "parameters.hpp"
 
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
@@ -25,44 +25,37 @@ nb::tuple text_tuple(const std::vector<std::string>& texts) {
   return nb::tuple(all);
 }
 
-struct FoundParameter {
-  nb::tuple tensors() const {
-    require_unchanged(document);
-    nb::list all;
-    for (const View& tensor : parameter->tensors) all.append(message_object(document, tensor));
-    return nb::tuple(all);
-  }
+nb::tuple stored_tensors(const FoundParameter& self) {
+  require_unchanged(self.document);
+  nb::list all;
+  for (const View& tensor : self.parameter->tensors)
+    all.append(message_object(self.document, tensor));
+  return nb::tuple(all);
+}
 
-  std::vector<FoundParameter> copies() const {
-    std::vector<FoundParameter> all;
-    all.reserve(parameter->copies.size());
-    for (const Parameter& copy : parameter->copies) all.push_back({document, {parameter, &copy}});
-    return all;
-  }
+std::vector<FoundParameter> copies_of(const FoundParameter& self) {
+  std::vector<FoundParameter> all;
+  all.reserve(self.parameter->copies.size());
+  for (const Parameter& copy : self.parameter->copies)
+    all.push_back({self.document, {self.parameter, &copy}});
+  return all;
+}
 
-  std::uint64_t byte_size() const {
-    require_unchanged(document);
-    return take(without_gil([&] { return parameter->byte_size(); }));
-  }
+std::uint64_t parameter_size(const FoundParameter& self) {
+  require_unchanged(self.document);
+  return take(without_gil([&] { return self.parameter->byte_size(); }));
+}
 
-  void read(const std::vector<std::pair<std::int64_t, std::int64_t>>& bounds,
-            nb::handle out) const {
-    require_unchanged(document);
-    std::vector<AxisRange> ranges;
-    ranges.reserve(bounds.size());
-    for (const auto& [begin, end] : bounds) ranges.push_back({std::ssize(ranges), begin, end});
-    const Pinned target(out, Pinned::Access::write);
-    take(without_gil([&] { return parameter->read(ranges, target.bytes()); }));
-  }
-
-  int traverse(visitproc visit, void* arg) const noexcept {
-    Py_VISIT(document.ptr());
-    return 0;
-  }
-
-  nb::object document;
-  std::shared_ptr<const Parameter> parameter;
-};
+void read_parameter(const FoundParameter& self,
+                    const std::vector<std::pair<std::int64_t, std::int64_t>>& bounds,
+                    nb::handle out) {
+  require_unchanged(self.document);
+  std::vector<AxisRange> ranges;
+  ranges.reserve(bounds.size());
+  for (const auto& [begin, end] : bounds) ranges.push_back({std::ssize(ranges), begin, end});
+  const Pinned target(out, Pinned::Access::write);
+  take(without_gil([&] { return self.parameter->read(ranges, target.bytes()); }));
+}
 
 class FoundParameters {
  public:
@@ -116,10 +109,10 @@ void bind_parameters(nb::module_& module) {
       .def_prop_ro("permutation",
                    [](Self self) { return nb::tuple(nb::cast(self.parameter->permutation)); })
       .def_prop_ro("is_quantized", [](Self self) { return self.parameter->is_quantized(); })
-      .def("tensors", &FoundParameter::tensors)
-      .def("copies", &FoundParameter::copies)
-      .def("byte_size", &FoundParameter::byte_size)
-      .def("read", &FoundParameter::read);
+      .def("tensors", stored_tensors)
+      .def("copies", copies_of)
+      .def("byte_size", parameter_size)
+      .def("read", read_parameter);
   nb::class_<FoundParameters>(module, "FoundParameters",
                               followed_by_the_collector<FoundParameters>())
       .def(nb::init<nb::handle>())

@@ -71,6 +71,8 @@ const Parameter type_option{"--type", "Read another message than a model, such a
 const Parameter match_option =
     repeatable({"--match", "Only tensors with such a name, or this field path (repeatable)",
                 ValueKind::text, "GLOB"});
+const Parameter parameters_option{"--parameters",
+                                  "Take weights as their checkpoint names and shapes them"};
 
 report::Format report_format(const Arguments& arguments) {
   return arguments.has(json_option) ? report::Format::json : report::Format::text;

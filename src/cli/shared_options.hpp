@@ -25,6 +25,7 @@ extern const Parameter type_option;
 MessageType message_type(const Arguments& arguments);
 
 extern const Parameter match_option;
+extern const Parameter parameters_option;
 
 /// A verb's own parameters, then those of every verb that opens a file.
 std::vector<Parameter> with_open_options(std::vector<Parameter> own);

@@ -33,7 +33,8 @@ const Parameter max_data_size_option{"--max-data-size",
                                      "Spread large tensors over numbered files of this size",
                                      ValueKind::size, "SIZE"};
 const Parameter deduplicate_option{"--deduplicate", "Store equal tensors once"};
-const Parameter weights_option{"--weights", "Swap in the tensors of a safetensors file or a model",
+const Parameter weights_option{"--weights",
+                               "Swap in a safetensors checkpoint, or another model's weights",
                                ValueKind::file, "FILE"};
 const Parameter skip_unmatched_option{"--skip-unmatched",
                                       "Swap in the tensors that match, and only name the rest"};

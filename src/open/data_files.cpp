@@ -266,6 +266,19 @@ Result<SharedFile> named_data_file(std::shared_ptr<ByteSource> source) {
   return shared_file(std::move(content), std::make_shared<DataFile>());
 }
 
+Result<SharedFile> data_file_beside(const std::filesystem::path& path, std::string_view location,
+                                    const OpenOptions& options) {
+  const platform::Moment now = platform::file_clock_now();
+  ONNXMAP_TRY(screen_location(location));
+  ExternalOptions rules{.allowed_roots = options.external.allowed_roots,
+                        .links = options.external.links};
+  for (std::filesystem::path& root : rules.allowed_roots) root = platform::absolute_path(root);
+  ONNXMAP_TRY_SET(const auto confinement,
+                  io::Confinement::around(platform::absolute_path(path), rules));
+  ONNXMAP_TRY_SET(const io::ConfinedFile opened, confinement.open(location));
+  return bring_in(opened, now, options.loading, {});
+}
+
 Result<void> stand_in_for(const OpenInput& input, std::string_view location,
                           const SharedFile& file) {
   const DataFileStore* store = store_of(input);

@@ -60,6 +60,10 @@ ONNXMAP_API Result<std::shared_ptr<const DataFile>> named_data_file(
 ONNXMAP_API Result<std::shared_ptr<const DataFile>> named_data_file(
     std::shared_ptr<ByteSource> source);
 
+/// One that a file of another format names. It is confined as that of a model there would be.
+ONNXMAP_API Result<std::shared_ptr<const DataFile>> data_file_beside(
+    const std::filesystem::path& path, std::string_view location, const OpenOptions& options);
+
 /// For a model that only describes a file of another format: makes the location mean that file.
 ONNXMAP_API Result<void> stand_in_for(const OpenInput& input, std::string_view location,
                                       const std::shared_ptr<const DataFile>& file);

@@ -31,10 +31,10 @@ std::string_view before_quantizing(std::string_view name) {
 }
 
 bool was_a_gemm(const Use& use) {
-  const NodeView node = use.node();
-  const std::string_view name = node.name();
+  if (!is_right_matrix(use)) return false;
+  const std::string_view name = use.node().name();
   const std::size_t start = name.starts_with("node_linear") ? 0 : name.find("Gemm");
-  return name.find("_MatMul", start) != std::string_view::npos && is_right_matrix(use);
+  return name.find("_MatMul", start) != std::string_view::npos;
 }
 
 bool is_looked_up(const Use& use) {

@@ -38,10 +38,12 @@ struct NameMatch {
   std::optional<std::size_t> parameter{};
   /// A parameter that the exporter computed from it.
   std::optional<std::size_t> folded_into{};
+  bool is_unread = false;
 };
 
 /// By the rule of `match_parameters`.
 ONNXMAP_API std::vector<NameMatch> match_checkpoint(std::span<const Parameter> parameters,
-                                                    std::span<const std::string_view> names);
+                                                    std::span<const std::string_view> names,
+                                                    std::span<const std::string> unread = {});
 
 }  // namespace onnxmap::detail

@@ -61,7 +61,8 @@ Prefix best_prefix(const NameSet& ours, const NameSet& theirs) {
 }  // namespace
 
 std::vector<NameMatch> match_checkpoint(std::span<const Parameter> parameters,
-                                        std::span<const std::string_view> names) {
+                                        std::span<const std::string_view> names,
+                                        std::span<const std::string> unread) {
   NameSet ours;
   std::map<std::string_view, std::size_t> as_spelled;
   for (std::size_t i = 0; i < parameters.size(); ++i) {
@@ -71,6 +72,7 @@ std::vector<NameMatch> match_checkpoint(std::span<const Parameter> parameters,
     for (const std::string& name : each.other_names) ours[in_pytorch_words(name)].parameter = i;
     for (const std::string& name : each.folded_from) ours[in_pytorch_words(name)].folded_into = i;
   }
+  for (const std::string& name : unread) ours[in_pytorch_words(name)].is_unread = true;
   NameSet theirs;
   for (const std::string_view name : names) theirs.try_emplace(in_pytorch_words(name));
 

@@ -14,6 +14,9 @@
 // What an exporter's traces say of each weight.
 namespace onnxmap::detail {
 
+/// Names are searched and copied for each use of a weight, so a longer one is no evidence.
+inline constexpr std::size_t longest_name = 1024;
+
 /// One stored weight, on its way to being a parameter.
 struct Candidate {
   bool is_a_matrix() const noexcept {

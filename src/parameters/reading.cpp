@@ -25,6 +25,7 @@ namespace onnxmap::detail {
 namespace {
 
 constexpr std::uint64_t mebibyte = std::uint64_t{1} << 20U;
+constexpr std::size_t resident_budget = 16 * mebibyte;
 
 Error parameter_error(const Parameter& parameter, ErrorCode code, std::string_view reason) {
   return error_at(parameter.tensors.front(), code,
@@ -106,6 +107,18 @@ class BoxReader {
                              "its shape does not fit what is stored");
     }
     return *size;
+  }
+
+  Result<void> open_and_read(std::span<const AxisRange> ranges, std::span<std::byte> out) {
+    const platform::CheckedRead reading;
+    ONNXMAP_TRY(open());
+    ONNXMAP_TRY_SET(const Box box, box_of(parameter_, ranges));
+    const std::uint64_t size =
+        packed_size(box.count(), bit_width(parameter_.data_type)).value_or(0);
+    if (size == out.size()) return read(box, out);
+    return parameter_error(
+        parameter_, ErrorCode::invalid_argument,
+        concat("the buffer has ", out.size(), " bytes, but ", size, " are needed"));
   }
 
   /// Whether reading a part of each row would fetch much of the rest too.
@@ -259,6 +272,12 @@ void transpose(Parameter& parameter) {
   std::swap(axes.back(), axes.end()[-2]);
 }
 
+Result<void> read_and_release(const Parameter& parameter, AxisRange range,
+                              std::span<std::byte> out) {
+  io::ResidentSet resident(resident_budget);
+  return BoxReader(parameter, &resident).open_and_read({&range, 1}, out);
+}
+
 struct PieceReader::State {
   explicit State(const Parameter& of) : parameter(of), reader(of, &resident) {}
 
@@ -296,7 +315,7 @@ struct PieceReader::State {
   }
 
   const Parameter& parameter;
-  io::ResidentSet resident{held_size(16 * mebibyte)};
+  io::ResidentSet resident{resident_budget};
   BoxReader reader;
   Box whole{};
   std::vector<std::uint64_t> index{};
@@ -353,15 +372,7 @@ Result<std::uint64_t> Parameter::byte_size() const {
 }
 
 Result<void> Parameter::read(std::span<const AxisRange> ranges, std::span<std::byte> out) const {
-  const platform::CheckedRead reading;
-  detail::BoxReader reader(*this, nullptr);
-  ONNXMAP_TRY(reader.open());
-  ONNXMAP_TRY_SET(const detail::Box box, detail::box_of(*this, ranges));
-  const std::uint64_t size = detail::packed_size(box.count(), bit_width(data_type)).value_or(0);
-  if (size == out.size()) return reader.read(box, out);
-  return detail::parameter_error(
-      *this, ErrorCode::invalid_argument,
-      detail::concat("the buffer has ", out.size(), " bytes, but ", size, " are needed"));
+  return detail::BoxReader(*this, nullptr).open_and_read(ranges, out);
 }
 
 }  // namespace onnxmap

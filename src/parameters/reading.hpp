@@ -18,6 +18,10 @@ inline bool is_as_stored(const Parameter& parameter) noexcept {
   return parameter.permutation.empty() && !parameter.is_quantized();
 }
 
+/// As `Parameter::read`, but it leaves few pages resident, even if it needs all of a matrix's.
+Result<void> read_and_release(const Parameter& parameter, AxisRange range,
+                              std::span<std::byte> out);
+
 /// Gives a parameter's elements in order, some megabytes at a time, and releases the pages behind.
 /// They must have 8 bits or more. The parameter must outlive it.
 class ONNXMAP_API PieceReader {

@@ -23,10 +23,19 @@ constexpr std::string_view rule_key = "pkg.onnxscript.rewriter.rule_name";
 constexpr std::size_t nowhere = std::string_view::npos;
 
 std::string_view metadata_of(const auto& message, std::string_view key) {
+  constexpr int most_entries = 32;
+  int seen = 0;
   for (const StringStringEntryView entry : message.metadata_props()) {
     if (entry.key() == key) return entry.value();
+    if (++seen == most_entries) break;
   }
   return {};
+}
+
+/// It is read again for each input of the node, so it must be short.
+std::string_view note_on(const NodeView& node, std::string_view key) {
+  const std::string_view text = metadata_of(node, key);
+  return text.size() <= 8 * longest_name ? text : "";
 }
 
 /// What follows the first `start`, up to the next `end`.
@@ -59,9 +68,7 @@ std::vector<std::string_view> strings_in(std::string_view list) {
 /// %p_fc_weight), kwargs = {})`.
 struct Call {
   explicit Call(const NodeView& node) {
-    // It is read again for each input of the node.
-    constexpr std::size_t longest = 4096;
-    const std::string_view text = metadata_of(node, call_key).substr(0, longest);
+    const std::string_view text = note_on(node, call_key);
     function = between(text, "[target=torch.ops.aten.", ".");
     const std::string_view list = between(text, "](args = (", "), kwargs");
     int depth = 0;
@@ -185,7 +192,9 @@ class TorchExport {
       const std::string_view kind = between(line, ": ", " target='");
       const std::string_view name = between(line, " target='", "'");
       const bool is_trained = kind == "PARAMETER";
-      if (name.empty() || !(is_trained || kind == "BUFFER" || kind == "CONSTANT_TENSOR")) continue;
+      if (name.empty() || name.size() > longest_name ||
+          !(is_trained || kind == "BUFFER" || kind == "CONSTANT_TENSOR"))
+        continue;
       by_name_.emplace(name, targets_.size());
       by_argument_.emplace(line.substr(0, line.find(':')), targets_.size());
       targets_.push_back({name, is_trained, is_trained || line.ends_with(" persistent=True")});
@@ -287,7 +296,7 @@ class TorchExport {
   /// The optimizer folds a batch normalization into the layer before it, under that layer's names.
   bool holds_a_normalization(const Candidate& candidate, const Value& value) {
     const auto says_so = [](const Use& use) {
-      return use.input != 0 && metadata_of(use.node(), rule_key).find("FuseBatchNorm") != nowhere;
+      return use.input != 0 && note_on(use.node(), rule_key).find("FuseBatchNorm") != nowhere;
     };
     if (value.is_untouched || !is_saved(candidate.exported_name)) return false;
     return has_lost_statistics_ || std::ranges::any_of(candidate.uses, says_so) ||
@@ -373,7 +382,7 @@ class TorchExport {
       const Call call(use.node());
       if (use.gather.exists() || (call.function != "embedding" && call.function != "linear"))
         continue;
-      const auto scopes = strings_in(metadata_of(use.node(), scopes_key));
+      const auto scopes = strings_in(note_on(use.node(), scopes_key));
       const bool is_bias = call.function == "linear" && parameter.dims.size() == 1;
       const std::size_t position = call.function == "embedding" ? 0 : (is_bias ? 2 : 1);
       if (scopes.size() < 2 || position >= call.arguments.size()) continue;

@@ -18,10 +18,8 @@ namespace {
 struct Step {
   /// Nothing unless the exporter named it. Quantizers only add to the end of a name.
   static std::optional<Step> of(const NodeView& node) {
-    // It is read again for each module on its way.
-    constexpr std::size_t longest = 1024;
     std::string_view name = node.name();
-    if (!name.starts_with('/') || name.size() > longest) return std::nullopt;
+    if (!name.starts_with('/') || name.size() > longest_name) return std::nullopt;
     name = name.substr(0, name.find("/MatMulAddFusion"));
     const std::size_t slash = name.rfind('/');
     if (slash == std::string_view::npos) return std::nullopt;
@@ -146,7 +144,7 @@ class TorchScript {
       Scope& scope = scopes_[step->scope];
       if (is_right_matrix(use) || step->op == "Gather") scope.matrix = use.weight;
       const std::string_view name = name_at(candidate, use);
-      if (!is_learned || is_made_up(name)) continue;
+      if (!is_learned || name.size() > longest_name || is_made_up(name)) continue;
       learn_path(dotted(step->scope), parent_of(name));
       if (candidate.parameter.dims.size() != 1 || !name.ends_with("bias")) continue;
       if (step->op != "Add" && step->op != "MatMul") continue;

@@ -28,8 +28,8 @@ void expect_gap(Before before, After after, double gap) {
   const std::string second = scalar_tensor(after);
   const TensorDocument a = TensorDocument::open(in_memory(first)).value();
   const TensorDocument b = TensorDocument::open(in_memory(second)).value();
-  const View x = a.view();
-  const View y = b.view();
+  const diffing::Comparand x{a.view()};
+  const diffing::Comparand y{b.view()};
   const ValueDifference found = diffing::compare_values({&x, 1}, {&y, 1}, {}).at(0).value();
   EXPECT_EQ(found.differing, gap != 0 ? 1U : 0U) << before << " and " << after;
   EXPECT_EQ(found.max_abs_difference, gap) << before << " and " << after;

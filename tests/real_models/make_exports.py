@@ -1,15 +1,6 @@
-"""Usage: make_exports.py FOLDER [NAME...]
+"""Downloads real models, and exports each with both of PyTorch's exporters."""
 
-Downloads real models, and exports each with both of PyTorch's exporters, as NAME.dynamo.onnx and
-NAME.script.onnx. NAME.safetensors is the module's `state_dict()`. What is there already is kept.
-"""
-
-import sys
-from pathlib import Path
-
-sys.path.insert(0, str(Path(__file__).parents[1] / "support"))
-
-import exports
+from support import exports
 
 # The repository, the class of `transformers`, and each input's shape.
 TEXT = {"input_ids": (1, 8)}
@@ -46,11 +37,13 @@ def load(name):
 
 
 def make(folder, name):
+    """Writes NAME.EXPORTER.onnx, and the `state_dict` as NAME.safetensors, unless they exist."""
     from safetensors.torch import save_file
 
     paths = {exporter: folder / f"{name}.{exporter}.onnx" for exporter in exports.EXPORTERS}
     if all(path.exists() for path in paths.values()):
         return
+    folder.mkdir(parents=True, exist_ok=True)
     model, inputs = load(name)
     state = {key: value.contiguous().clone() for key, value in model.state_dict().items()}
     save_file(state, folder / f"{name}.safetensors")
@@ -58,11 +51,4 @@ def make(folder, name):
         if (name, exporter) == ("smollm2", "script"):
             model.set_attn_implementation("eager")  # That exporter has no grouped attention.
         if not path.exists():
-            print(exports.export(model, inputs, path, exporter), flush=True)
-
-
-if __name__ == "__main__":
-    folder = Path(sys.argv[1])
-    folder.mkdir(parents=True, exist_ok=True)
-    for name in sys.argv[2:] or MODELS:
-        make(folder, name)
+            exports.export(model, inputs, path, exporter)

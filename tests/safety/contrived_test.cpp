@@ -12,6 +12,7 @@
 
 #include "onnxmap/check.hpp"
 #include "onnxmap/onnxmap.hpp"
+#include "onnxmap/parameters.hpp"
 #include "safety/models.hpp"
 #include "support/exercise.hpp"
 
@@ -173,6 +174,30 @@ TEST(Contrived, ASliceForEachRowOfAPackedList) {
   }
   ASSERT_TRUE(load(requests, {.threads = 1}));
   EXPECT_TRUE(out == std::vector(out.size(), std::byte{7}));
+}
+
+TEST(Contrived, OneWellDescribedNodeReadsEveryParameter) {
+  const std::string long_text = repeated(many, "MatMul/");
+  const auto entry = [](std::uint32_t field, std::string_view key, const std::string& value) {
+    return bytes_field(field, bytes_field(1, key) + bytes_field(2, value));
+  };
+  const std::string node =
+      joined([&](std::size_t i) { return bytes_field(1, value_name(i)) + entry(9, "", ""); }) +
+      bytes_field(3, "/" + long_text) + bytes_field(4, "MatMul") +
+      entry(9, "pkg.onnxscript.rewriter.rule_name", long_text);
+  const std::string graph =
+      bytes_field(1, node) + joined([](std::size_t i) {
+        return bytes_field(
+            5, int_field(1, 0) + int_field(1, 0) + int_field(2, 1) + bytes_field(8, value_name(i)));
+      });
+  const std::string signature =
+      entry(16, "pkg.torch.export.ExportedProgram.graph_signature",
+            joined([](std::size_t i) { return "p: PARAMETER target='" + value_name(i) + "'\n"; }));
+  for (const std::string& traces : {signature, bytes_field(5, bytes_field(8, "onnx::"))}) {
+    const std::string bytes = model_with(graph + traces);
+    const Model model = Model::open(in_memory(bytes)).value();
+    EXPECT_EQ(parameters(model).value().at(many - 1).name, value_name(many - 1));
+  }
 }
 
 // tests/growth must find this one quadratic.

@@ -1,12 +1,12 @@
 #include <algorithm>
 #include <cmath>
-#include <functional>
 #include <optional>
 #include <span>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "diff/values.hpp"
 #include "onnxmap/escape.hpp"
 #include "print/json.hpp"
 #include "print/output.hpp"
@@ -53,12 +53,6 @@ void print_difference_line(const Difference& difference, Output& out) {
   out.put('\n');
 }
 
-/// A NaN or an infinity on one side alone is worse than a start from all zeros.
-std::pair<double, bool> badness_of(const ValueDifference& values) {
-  return {values.relative_error,
-          values.nan_mismatches != 0 || std::isinf(values.max_abs_difference)};
-}
-
 void print_worst_tensors(std::span<const Difference> differences, Output& out) {
   constexpr std::size_t most_listed = 10;
   std::vector<std::pair<ValueDifference, const Difference*>> tensors;
@@ -66,8 +60,8 @@ void print_worst_tensors(std::span<const Difference> differences, Output& out) {
     if (each.values) tensors.emplace_back(*each.values, &each);
   }
   if (tensors.empty()) return;
-  std::ranges::stable_sort(tensors, std::greater(),
-                           [](const auto& tensor) { return badness_of(tensor.first); });
+  std::ranges::stable_sort(tensors, diffing::is_worse,
+                           [](const auto& tensor) { return tensor.first; });
   out.print("\nValues differ in {}. The worst{}:\n", counted(tensors.size(), "tensor"),
             tensors.size() > most_listed ? fmt::format(" {}", most_listed) : " first");
   tensors.resize(std::min(tensors.size(), most_listed));

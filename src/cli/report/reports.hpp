@@ -54,6 +54,8 @@ struct TensorOptions {
   Progress progress{};
   /// For a stream whose payloads were hashed as they went by, and not kept.
   const PayloadHashes* streamed_hashes = nullptr;
+  /// Lists parameters in place of what is stored.
+  bool parameters = false;
 };
 
 /// One line a tensor. Opens data files only for hashes and statistics. `file` is what to call the

@@ -21,7 +21,7 @@ void print_summary_json(const Summary& summary, Output& out) {
   };
   const auto write_totals = [&](const TensorTotals& totals) {
     json.member("tensors", totals.tensors);
-    json.member("parameters", totals.elements);
+    json.member("parameters", totals.parameters);
     json.member("bytes", totals.bytes);
   };
 

@@ -124,7 +124,7 @@ void print_node_counts(Output& out, const Summary& summary) {
 void print_tensor_totals(Output& out, const Summary& summary) {
   out.print("\nTensors: {}", grouped(summary.total.tensors));
   if (summary.total.tensors != 0) {
-    out.print(", with {} in {}", counted(summary.total.elements, "parameter"),
+    out.print(", with {} in {}", counted(summary.total.parameters, "parameter"),
               size_text(summary.total.bytes));
   }
   out.put('\n');
@@ -135,7 +135,7 @@ void print_tensor_totals(Output& out, const Summary& summary) {
       return counted(count, noun) + (count == 1 ? " " : "");
     };
     return Cells{data_type_text(type), cell(totals.tensors, "tensor"),
-                 cell(totals.elements, "parameter"),
+                 cell(totals.parameters, "parameter"),
                  bit_width(type) != 0 ? size_text(totals.bytes) : "-"};
   });
   if (summary.bad_tensors != 0) {

@@ -32,6 +32,8 @@ struct TensorRow {
   std::optional<Statistics> statistics{};
   /// Why its data could not be read for them.
   std::optional<Error> unreadable{};
+  /// In a listing of parameters. Their rows have the bytes of all that is stored for them.
+  const Parameter* parameter = nullptr;
 };
 
 /// The orders that tensors can be listed in.

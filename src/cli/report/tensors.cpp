@@ -1,3 +1,5 @@
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cmath>
 #include <iterator>
@@ -13,6 +15,8 @@
 #include "digest/hasher.hpp"
 #include "onnxmap/all_tensors.hpp"
 #include "onnxmap/weight_stream.hpp"
+#include "parameters/finding.hpp"
+#include "parameters/reading.hpp"
 #include "print/json.hpp"
 #include "print/wording.hpp"
 #include "report/reports.hpp"
@@ -22,6 +26,7 @@
 #include "statistics/extremes.hpp"
 #include "statistics/measure.hpp"
 #include "tensor/place.hpp"
+#include "views/plain_values.hpp"
 
 namespace onnxmap::report {
 
@@ -119,6 +124,109 @@ Result<void> add_all_statistics(std::span<TensorRow> rows, std::span<const View>
   return hashed;
 }
 
+/// Of its values, scales and zero points, in every copy.
+std::vector<View> stored_for(const Parameter& parameter) {
+  std::vector<View> all;
+  detail::for_each_copy(parameter, [&](const Parameter& copy) {
+    all.insert(all.end(), copy.tensors.begin(), copy.tensors.end());
+  });
+  return all;
+}
+
+TensorRow describe_parameter(const Parameter& parameter) {
+  std::optional<std::uint64_t> bytes = 0;
+  for (const View& holder : stored_for(parameter)) {
+    const auto sparse = holder.as<SparseTensorView>();
+    const Result<TensorView> tensor = sparse ? sparse->values() : detail::tensor_of(holder);
+    const Result<std::uint64_t> size = tensor ? tensor->byte_size() : tensor.error();
+    bytes = bytes && size ? std::optional(*bytes + *size) : std::nullopt;
+  }
+  return {.name = parameter.name,
+          .path = parameter.tensors.front().field_path(),
+          .message_offset = parameter.tensors.front().offset(),
+          .type = parameter.data_type,
+          .shape = parameter.dims,
+          .bytes = bytes,
+          .parameter = &parameter};
+}
+
+Result<std::string> hash_of(const Parameter& parameter) {
+  detail::Hasher hasher;
+  if (bit_width(parameter.data_type) < 8) {
+    ONNXMAP_TRY_SET(const std::uint64_t size, parameter.byte_size());
+    std::vector<std::byte> packed(static_cast<std::size_t>(size));
+    ONNXMAP_TRY(parameter.read(packed));
+    hasher.update(packed);
+    return hasher.finish();
+  }
+  ONNXMAP_TRY(detail::for_each_piece(parameter, parameter.data_type, [&](Bytes piece) {
+    hasher.update(piece);
+    return Result<void>();
+  }));
+  return hasher.finish();
+}
+
+Result<std::vector<TensorRow>> parameter_rows(std::span<const Parameter> parameters,
+                                              const TensorOptions& options) {
+  std::vector<Result<Statistics>> found;
+  if (options.statistics) found = statistics(parameters, {.progress = options.progress});
+  std::vector<TensorRow> rows;
+  for (const Parameter& parameter : parameters) {
+    TensorRow& row = rows.emplace_back(describe_parameter(parameter));
+    if (options.statistics) add_statistics(row, std::move(found[rows.size() - 1]));
+    if (row.unreadable && detail::is_failed_read(parameter.tensors.front(), *row.unreadable)) {
+      return *row.unreadable;
+    }
+    if (!options.hash || row.unreadable || row.type == DataType::string) continue;
+    ONNXMAP_TRY_SET(row.sha256, hash_of(parameter));
+  }
+  return rows;
+}
+
+Result<std::vector<TensorRow>> tensor_rows(const View& root, std::string_view file,
+                                           const TensorOptions& options) {
+  extraction::TensorFilter filter = options.filter;
+  filter.take_by_parameter(root);
+  std::vector<TensorRow> rows;
+  std::vector<View> to_read;
+  for (const FoundTensor& found : AllTensors(root)) {
+    if (!filter.takes(found.name, found.tensor)) continue;
+    rows.push_back(describe_tensor(found.tensor, found.name, file));
+    if (options.hash || options.statistics) to_read.push_back(found.tensor);
+  }
+  ONNXMAP_TRY((options.statistics ? add_all_statistics : add_hashes)(rows, to_read, options));
+  return rows;
+}
+
+/// A Constant's tensor has no name of its own.
+std::string stored_name(const View& holder) {
+  const std::string_view name = holder.as<TensorView>().value_or(TensorView()).name();
+  return name.empty() ? holder.field_path() : std::string(name);
+}
+
+void write_parameter_members(Json<CompactWriter>& json, const Parameter& parameter) {
+  std::vector<std::string> stored;
+  for (const View& holder : stored_for(parameter)) stored.push_back(stored_name(holder));
+  json.member("other_names", parameter.other_names);
+  json.member("kind", name_of(parameter.kind));
+  json.member("folded_from", parameter.folded_from);
+  json.member("transposed", !parameter.permutation.empty());
+  json.member("quantized", parameter.is_quantized());
+  json.member("tensors", stored);
+}
+
+/// Such as `val_130, transposed`.
+std::string stored_form(const Parameter& parameter) {
+  const View& values = parameter.tensors.front();
+  std::string text = shown(stored_name(values));
+  if (!parameter.permutation.empty()) text += ", transposed";
+  if (parameter.is_quantized()) text += ", quantized";
+  if (parameter.kind != ParameterKind::learned)
+    text += fmt::format(", {}", name_of(parameter.kind));
+  for (const Parameter& copy : parameter.copies) text += "; " + stored_form(copy);
+  return text;
+}
+
 /// Whether a pointer of the element's type may point at that offset of a mapped file.
 bool is_aligned(DataType type, std::uint64_t offset) {
   return offset % std::max(1U, bit_width(type) / (schema::is_complex(type) ? 16 : 8)) == 0;
@@ -139,6 +247,11 @@ void write_tensor_members(Json<CompactWriter>& json, const TensorRow& row, bool 
   json.member("dtype", data_type_text(row.type));
   json.member("shape", row.shape);
   json.member("bytes", row.bytes);
+  if (row.parameter != nullptr) {
+    write_parameter_members(json, *row.parameter);
+    if (with_hash) json.member("sha256", row.sha256);
+    return;
+  }
   json.member("storage", storage_text(row.storage));
   if (row.placement) {
     json.member("file", row.placement->file);
@@ -215,6 +328,10 @@ TensorCells cells_of(const TensorRow& row, const TensorOptions& options) {
                     shape_text(row.shape), row.bytes ? fmt::to_string(*row.bytes) : "-"};
   if (options.statistics) {
     std::ranges::move(statistics_cells(row), std::back_inserter(cells));
+  } else if (row.parameter != nullptr) {
+    const std::vector<std::string>& others = row.parameter->other_names;
+    cells.push_back(stored_form(*row.parameter));
+    cells.push_back(others.empty() ? "-" : shown(fmt::format("{}", fmt::join(others, ", "))));
   } else {
     cells.push_back(whereabouts(row));
     cells.push_back(row.path.empty() ? "-" : row.path);
@@ -228,6 +345,8 @@ void print_tensor_table(std::span<const TensorRow> rows, const TensorOptions& op
   TensorCells titles{"NAME", "TYPE", "SHAPE", "BYTES"};
   if (options.statistics) {
     titles.insert(titles.end(), {"MIN", "MAX", "MEAN", "STD", "ZEROS", "NAN", "INF"});
+  } else if (options.parameters) {
+    titles.insert(titles.end(), {"STORED AS", "OTHER NAMES"});
   } else {
     titles.insert(titles.end(), {"STORAGE", "PATH"});
   }
@@ -255,17 +374,19 @@ void print_tensor_array(std::span<const TensorRow> rows, const TensorOptions& op
 
 Result<void> print_tensors(const Document& document, std::string_view file, std::ostream& out,
                            const TensorOptions& options) {
-  std::vector<TensorRow> rows;
-  std::vector<View> to_read;
-  for (const FoundTensor& found : AllTensors(document.view())) {
-    if (!options.filter.takes(found.name, found.tensor)) continue;
-    rows.push_back(describe_tensor(found.tensor, found.name, file));
-    if (options.hash || options.statistics) to_read.push_back(found.tensor);
-  }
-  ONNXMAP_TRY((options.statistics ? add_all_statistics : add_hashes)(rows, to_read, options));
+  std::vector<Parameter> parameters;
+  if (options.parameters) parameters = detail::find_parameters(document.view()).all;
+  std::erase_if(parameters,
+                [&](const Parameter& each) { return !options.filter.takes_parameter(each); });
+  ONNXMAP_TRY_SET(std::vector<TensorRow> rows, options.parameters
+                                                   ? parameter_rows(parameters, options)
+                                                   : tensor_rows(document.view(), file, options));
   if (const std::optional<Error> damage = document.damage()) return *damage;
 
   sort_rows(rows, options.sort_key);
+  std::ranges::stable_partition(rows, [](const TensorRow& row) {
+    return row.parameter == nullptr || row.parameter->kind != ParameterKind::constant;
+  });
   Output output(out);
   (options.format == Format::text ? print_tensor_table : print_tensor_array)(rows, options, output);
   ONNXMAP_TRY(output.finish());

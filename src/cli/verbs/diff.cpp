@@ -23,7 +23,7 @@ const Parameter atol_option{"--atol", "Let elements differ by this much", ValueK
 const Parameter rtol_option{"--rtol", "And by this much more for each unit of B's magnitude",
                             ValueKind::text, "X"};
 const Parameter weights_only_option{"--weights-only",
-                                    "Compare only the shapes and values of the weights"};
+                                    "Compare only the parameters, and list the worst first"};
 
 /// Zero if it was not given.
 Result<double> bound_from(const Arguments& arguments, const Parameter& option) {

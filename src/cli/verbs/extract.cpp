@@ -28,7 +28,9 @@ Result<Exit> run_extract(const Arguments& arguments) {
                   Operand(arguments, file_operand).open_document(message_type(arguments), opening));
 
   ProgressBar bar("writing");
-  ExtractOptions options{.progress = bar.callback(), .match = arguments.all(match_option)};
+  ExtractOptions options{.progress = bar.callback(),
+                         .match = arguments.all(match_option),
+                         .parameters = arguments.has(parameters_option)};
   if (arguments.has(skip_option)) {
     options.on_skip = [](const Error& reason) { print_error(reason, "skipped: "); };
   }
@@ -41,9 +43,11 @@ Verb extract_verb() {
   return {.name = "extract",
           .summary = "Write tensors as .safetensors, or one as .npy or .bin",
           .examples = {"onnxmap extract model.onnx weights.safetensors --match '*.weight'",
+                       "onnxmap extract model.onnx checkpoint.safetensors --parameters",
                        "onnxmap extract input_0.pb input.npy --type TensorProto"},
-          .parameters = with_data_options({file_operand, export_operand, match_option, skip_option,
-                                           type_option, max_dense_bytes_option}),
+          .parameters =
+              with_data_options({file_operand, export_operand, match_option, parameters_option,
+                                 skip_option, type_option, max_dense_bytes_option}),
           .run = run_extract};
 }
 

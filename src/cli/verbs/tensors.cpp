@@ -32,9 +32,11 @@ Result<Exit> run_tensors(const Arguments& arguments) {
       .sort_key = arguments.text(sort_option),
       .on_unreadable = skipped.callback(),
       .progress = bar.callback(),
-      .streamed_hashes = &hashes};
+      .streamed_hashes = &hashes,
+      .parameters = arguments.has(parameters_option)};
   Operand file(arguments, file_operand);
-  if (!wanted.statistics) file.discard_payloads(wanted.hash ? &hashes : nullptr);
+  const bool reads_values = wanted.statistics || (wanted.parameters && wanted.hash);
+  if (!reads_values) file.discard_payloads(wanted.hash ? &hashes : nullptr);
   OpenOptions options = open_options(arguments);
   options.release_pages = wanted.hash || wanted.statistics;
   ONNXMAP_TRY_SET(const Document document, file.open_weights(message_type(arguments), options));
@@ -45,16 +47,18 @@ Result<Exit> run_tensors(const Arguments& arguments) {
 }  // namespace
 
 Verb tensors_verb() {
-  return {.name = "tensors",
-          .summary = "List every tensor of a model or a safetensors file",
-          .examples = {"onnxmap tensors model.onnx --match '*.weight'",
-                       "onnxmap tensors model.onnx --hash --json",
-                       "onnxmap tensors model.onnx --stats --sort max",
-                       "cat model.onnx | onnxmap tensors - --hash",
-                       "onnxmap tensors input_0.pb --type TensorProto"},
-          .parameters = with_data_options({file_operand, json_option, hash_option, stats_option,
-                                           sort_option, match_option, type_option}),
-          .run = run_tensors};
+  return {
+      .name = "tensors",
+      .summary = "List every tensor of a model or a safetensors file",
+      .examples = {"onnxmap tensors model.onnx --match '*.weight'",
+                   "onnxmap tensors model.onnx --parameters --stats",
+                   "onnxmap tensors model.onnx --hash --json",
+                   "onnxmap tensors model.onnx --stats --sort max",
+                   "cat model.onnx | onnxmap tensors - --hash",
+                   "onnxmap tensors input_0.pb --type TensorProto"},
+      .parameters = with_data_options({file_operand, json_option, parameters_option, hash_option,
+                                       stats_option, sort_option, match_option, type_option}),
+      .run = run_tensors};
 }
 
 }  // namespace onnxmap::cli

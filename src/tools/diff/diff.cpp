@@ -42,11 +42,11 @@ bool is_failed_read(const diffing::TensorPair& pair, const Error& error) {
 }
 
 Result<std::vector<Difference>> with_values(diffing::Findings found, const DiffOptions& options) {
-  std::vector<View> before;
-  std::vector<View> after;
+  std::vector<diffing::Comparand> before;
+  std::vector<diffing::Comparand> after;
   for (const diffing::TensorPair& pair : found.tensors) {
-    before.push_back(pair.before);
-    after.push_back(pair.after);
+    before.push_back({pair.before, pair.computed_before.get()});
+    after.push_back({pair.after, pair.computed_after.get()});
   }
   const std::vector<Result<ValueDifference>> values =
       diffing::compare_values(before, after, options.progress, options.tolerance);
@@ -59,7 +59,9 @@ Result<std::vector<Difference>> with_values(diffing::Findings found, const DiffO
   for (std::size_t i = 0; i < values.size(); ++i) {
     const diffing::TensorPair& pair = found.tensors[i];
     take_up_to(pair.position);
-    if (!values[i] && is_failed_read(pair, values[i].error())) return values[i].error();
+    const bool is_computed = pair.computed_before || pair.computed_after;
+    if (!values[i] && (is_computed || is_failed_read(pair, values[i].error())))
+      return values[i].error();
     if (!values[i]) {
       const Result<void> reached = require_external_data(pair);
       if (!reached && options.on_skip) {
@@ -114,6 +116,11 @@ Result<std::vector<Difference>> diff(const Document& before, const Document& aft
   Result<std::vector<Difference>> differences = with_values(std::move(found), options);
   for (const Document* side : {&before, &after}) {
     if (const std::optional<Error> damage = side->damage()) return *damage;
+  }
+  if (differences && weights_only) {
+    std::ranges::stable_sort(*differences, [](const Difference& a, const Difference& b) {
+      return a.values && (!b.values || diffing::is_worse(*a.values, *b.values));
+    });
   }
   return differences;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
@@ -9,6 +10,7 @@
 #include "diff/place.hpp"
 #include "onnxmap/diff.hpp"
 #include "onnxmap/document.hpp"
+#include "onnxmap/parameters.hpp"
 #include "onnxmap/result.hpp"
 #include "onnxmap/view.hpp"
 
@@ -23,6 +25,9 @@ struct TensorPair {
   std::size_t position;
   /// Of each side, where its type and shape would say too little.
   std::optional<std::pair<std::string, std::string>> wording{};
+  /// What to read in place of a side that must be transposed or dequantized.
+  std::shared_ptr<const Parameter> computed_before{};
+  std::shared_ptr<const Parameter> computed_after{};
 };
 
 struct Findings {
@@ -36,7 +41,7 @@ Result<Findings> compare_structure(const View& before, const View& after);
 /// Compares the fields that store the tensors' data, for when it makes no sense as elements.
 Result<std::vector<Difference>> compare_storage(const TensorPair& pair);
 
-/// Pairs tensors as `pair_weights` does, and ignores all else. A sparse or
+/// Pairs weights as `pair_parameters` does, and ignores all else. A sparse or
 /// segmented tensor is put together in `assembled`, which must outlive the findings.
 Result<Findings> match_weights(const Document& before, const Document& after,
                                const DiffOptions& options, std::vector<Document>& assembled);

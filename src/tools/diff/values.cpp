@@ -3,16 +3,19 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <cstring>
 #include <functional>
 #include <type_traits>
 #include <utility>
 
+#include "base/sizes.hpp"
+#include "base/text.hpp"
 #include "base/try.hpp"
 #include "diff/closeness.hpp"
 #include "onnxmap/weight_stream.hpp"
+#include "parameters/reading.hpp"
 #include "schema/element_types.hpp"
 #include "tensor/numbers.hpp"
+#include "tensor/shape.hpp"
 
 namespace onnxmap::diffing {
 
@@ -96,49 +99,98 @@ class Comparison {
   Closeness closeness_;
 };
 
-/// One side's place in its range of chunks.
+TensorView tensor_in(const Comparand& side) {
+  return side.tensor.as<TensorView>().value_or(TensorView());
+}
+
+DataType type_of(const Comparand& side) {
+  return side.computed != nullptr ? side.computed->data_type : tensor_in(side).data_type();
+}
+
+std::uint64_t count_of(const Comparand& side) {
+  return side.computed != nullptr ? detail::product_of(side.computed->dims).value_or(0)
+                                  : tensor_in(side).element_count().value_or(0);
+}
+
+std::vector<View> stored_ones(std::span<const Comparand> all) {
+  std::vector<View> tensors;
+  for (const Comparand& each : all) {
+    if (each.computed == nullptr) tensors.push_back(each.tensor);
+  }
+  return tensors;
+}
+
+/// One side's place in its list, and in the chunks of the current tensor.
 class Side {
  public:
-  explicit Side(std::span<const View> tensors)
-      : weights_(tensors, {.window = std::size_t{16} << 20U, .order = WeightOrder::listed}),
+  explicit Side(std::span<const Comparand> all)
+      : weights_(stored_ones(all),
+                 {.window = std::size_t{16} << 20U, .order = WeightOrder::listed}),
         chunks_(weights_.begin()) {}
 
-  /// Goes to the chunk of that tensor which holds the element, or else to its last.
-  Result<void> seek(std::size_t position, std::uint64_t element) {
-    while (weights_.position() < position || (*chunks_ && !chunk().last && element >= end())) {
-      ++chunks_;
-    }
-    return *chunks_ ? Result<void>() : (*chunks_).error();
+  /// Goes on to the next in the list, and takes its elements to be of that type.
+  void enter(const Comparand& next, DataType type) {
+    type_ = type;
+    offset_ = 0;
+    bytes_ = {};
+    pieces_.reset();
+    next.computed != nullptr ? static_cast<void>(pieces_.emplace(*next.computed))
+                             : static_cast<void>(++stored_seen_);
   }
 
-  const WeightChunk& chunk() const { return **chunks_; }
-  DataType type() const { return chunk().tensor.data_type(); }
+  /// Goes to the chunk that holds the element, or else to the last.
+  Result<void> seek(std::uint64_t element) {
+    if (pieces_) {
+      if (element < end()) return {};
+      offset_ += bytes_.size();
+      ONNXMAP_TRY_SET(bytes_, pieces_->next());
+      return {};
+    }
+    for (;; ++chunks_) {
+      if (weights_.position() + 1 < stored_seen_) continue;
+      ONNXMAP_TRY(*chunks_);
+      const WeightChunk& chunk = **chunks_;
+      offset_ = chunk.offset;
+      bytes_ = chunk.bytes;
+      if (chunk.last || element < end()) return {};
+    }
+  }
+
+  DataType type() const { return type_; }
   /// The element after the chunk's last.
-  std::uint64_t end() const { return elements_in(chunk().offset + chunk().bytes.size()); }
+  std::uint64_t end() const { return (offset_ + bytes_.size()) * 8 / bit_width(type_); }
+
+  /// Those that hold elements [first, end) of the chunk.
+  Bytes bytes_of(std::uint64_t first, std::uint64_t end) const {
+    const std::uint64_t start = first * bit_width(type_) / 8;
+    return bytes_.subspan(detail::held_size(start - offset_),
+                          detail::held_size((end * bit_width(type_) + 7) / 8 - start));
+  }
 
   void load(std::uint64_t element, std::size_t count, Block& out) const {
-    const schema::ElementSpec& spec = *schema::find_element_spec(type());
+    const schema::ElementSpec& spec = *schema::find_element_spec(type_);
     // The other side's chunk may have ended inside one of this side's bytes.
     const std::size_t before = spec.bits < 8 ? element % 4 : 0;
-    const std::byte* data =
-        chunk().bytes.data() + ((element - before) * spec.bits / 8 - chunk().offset);
+    const std::byte* data = bytes_.data() + ((element - before) * spec.bits / 8 - offset_);
     detail::for_each_number(spec, data, before + count, [&](std::size_t i, auto number) {
       if (i >= before) out[i - before] = exactly(number);
     });
   }
 
  private:
-  std::uint64_t elements_in(std::uint64_t bytes) const { return bytes * 8 / bit_width(type()); }
-
   WeightStream weights_;
   WeightStream::iterator chunks_;
+  std::size_t stored_seen_ = 0;
+  std::optional<detail::PieceReader> pieces_;
+  DataType type_{};
+  std::uint64_t offset_ = 0;
+  Bytes bytes_;
 };
 
-bool hold_the_same_bytes(const Side& before, const Side& after) {
-  const Bytes x = before.chunk().bytes;
-  const Bytes y = after.chunk().bytes;
-  return before.type() == after.type() && x.size() == y.size() &&
-         std::memcmp(x.data(), y.data(), x.size()) == 0;
+bool hold_the_same_bytes(const Side& before, const Side& after, std::uint64_t first,
+                         std::uint64_t end) {
+  return before.type() == after.type() && detail::as_text(before.bytes_of(first, end)) ==
+                                              detail::as_text(after.bytes_of(first, end));
 }
 
 /// Elements [first, end), which the current chunks of both sides hold.
@@ -154,49 +206,47 @@ void compare_stretch(const Side& before, const Side& after, std::uint64_t first,
   }
 }
 
-std::uint64_t byte_size_of(const View& tensor) {
-  return tensor.as<TensorView>().value_or(TensorView()).byte_size().value_or(0);
+std::uint64_t byte_size_of(const Comparand& side) {
+  return detail::packed_size(count_of(side), bit_width(type_of(side))).value_or(0);
 }
 
-bool holds_doubles(const View& tensor) {
-  const DataType type = tensor.as<TensorView>().value_or(TensorView()).data_type();
+bool holds_doubles(DataType type) {
   return type == DataType::float64 || type == DataType::complex128;
 }
 
 /// Reads two lists of tensors in step.
 class PairReader {
  public:
-  PairReader(std::span<const View> before, std::span<const View> after,
+  PairReader(std::span<const Comparand> before, std::span<const Comparand> after,
              const std::optional<Tolerance>& tolerance)
-      : before_(before), after_(after), tolerance_(tolerance) {
-    for (std::size_t i = 0; i < before.size(); ++i) {
-      has_doubles_.push_back(holds_doubles(before[i]) || holds_doubles(after[i]));
-    }
-  }
+      : before_(before), after_(after), tolerance_(tolerance) {}
 
-  /// With `may_skip`, equal chunks before the first difference are only compared as bytes, which is
-  /// far quicker. They are then missing from the relative error and the cosine.
-  Result<ValueDifference> compare(std::size_t position, bool may_skip,
+  /// Takes the next of each list. With `may_skip`, equal chunks before the first difference are
+  /// only compared as bytes, which is far quicker. They are then missing from the relative error
+  /// and the cosine.
+  Result<ValueDifference> compare(const Comparand& was, const Comparand& is, bool may_skip,
                                   const std::function<void(std::uint64_t)>& reached) {
-    Comparison comparison(tolerance_, has_doubles_[position]);
+    // A side with fewer elements has the other's kind packed into bytes.
+    const std::uint64_t elements = std::max(count_of(was), count_of(is));
+    before_.enter(was, type_of(count_of(was) < elements ? is : was));
+    after_.enter(is, type_of(count_of(is) < elements ? was : is));
+    Comparison comparison(tolerance_,
+                          holds_doubles(before_.type()) || holds_doubles(after_.type()));
     has_skipped_ = false;
-    std::uint64_t elements = 0;
     std::uint64_t done = 0;
     do {
-      for (Side* side : {&before_, &after_}) {
-        ONNXMAP_TRY(side->seek(position, done));
-      }
-      elements = before_.chunk().tensor.element_count().value_or(0);
+      for (Side* side : {&before_, &after_}) ONNXMAP_TRY(side->seek(done));
       const std::uint64_t end = std::min({before_.end(), after_.end(), elements});
       if (end <= done && done < elements) {
         return Error(ErrorCode::changed, "a file changed while it was being read");
       }
-      if (done < end && may_skip && !comparison.differs() && hold_the_same_bytes(before_, after_)) {
+      if (done < end && may_skip && !comparison.differs() &&
+          hold_the_same_bytes(before_, after_, done, end)) {
         has_skipped_ = true;
       } else {
         compare_stretch(before_, after_, done, end, comparison);
       }
-      reached(before_.chunk().offset);
+      reached(done / 8 * bit_width(before_.type()));
       done = end;
     } while (done < elements);
     return comparison.finish(elements);
@@ -208,7 +258,6 @@ class PairReader {
   Side before_;
   Side after_;
   std::optional<Tolerance> tolerance_;
-  std::vector<bool> has_doubles_;
   bool has_skipped_ = false;
 };
 
@@ -226,12 +275,12 @@ bool have_comparable_values(const TensorView& before, const TensorView& after) {
          before.segment().end() == after.segment().end();
 }
 
-std::vector<Result<ValueDifference>> compare_values(std::span<const View> before,
-                                                    std::span<const View> after,
+std::vector<Result<ValueDifference>> compare_values(std::span<const Comparand> before,
+                                                    std::span<const Comparand> after,
                                                     const Progress& progress,
                                                     const std::optional<Tolerance>& tolerance) {
   std::vector<std::uint64_t> starts{0};
-  for (const View& tensor : before) starts.push_back(starts.back() + byte_size_of(tensor));
+  for (const Comparand& tensor : before) starts.push_back(starts.back() + byte_size_of(tensor));
   PairReader reader(before, after, tolerance);
   std::vector<Result<ValueDifference>> found;
   std::uint64_t reported = 0;
@@ -242,10 +291,10 @@ std::vector<Result<ValueDifference>> compare_values(std::span<const View> before
   };
   while (found.size() < before.size()) {
     const std::size_t next = found.size();
-    Result<ValueDifference> values = reader.compare(next, true, reached);
+    Result<ValueDifference> values = reader.compare(before[next], after[next], true, reached);
     if (values && values->differing != 0 && reader.has_skipped()) {
       values = PairReader(before.subspan(next, 1), after.subspan(next, 1), tolerance)
-                   .compare(0, false, reached);
+                   .compare(before[next], after[next], false, reached);
     }
     found.push_back(std::move(values));
   }

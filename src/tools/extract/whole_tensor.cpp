@@ -9,6 +9,7 @@
 #include "onnxmap/segments.hpp"
 #include "onnxmap/sparse_tensor.hpp"
 #include "open/input.hpp"
+#include "parameters/reading.hpp"
 #include "views/errors.hpp"
 #include "views/plain_values.hpp"
 
@@ -42,10 +43,10 @@ Result<void> add_chunks(write::Plan& plan, const Segments& segments) {
 
 }  // namespace
 
-Result<void> require_dense_limit(const Weights& tensors) {
+Result<void> require_dense_limit(std::span<const Parameter> tensors) {
   std::uint64_t total = 0;
-  for (const Weight& tensor : tensors) {
-    const auto sparse = tensor.parts.front().as<SparseTensorView>();
+  for (const Parameter& tensor : tensors) {
+    const auto sparse = tensor.tensors.front().as<SparseTensorView>();
     if (!sparse) continue;
     const std::uint64_t most = detail::input_of(*sparse).options().limits.max_dense_bytes;
     // One that is too large by itself says so when it is read.
@@ -61,13 +62,21 @@ Result<void> require_dense_limit(const Weights& tensors) {
   return {};
 }
 
-Result<void> add_elements(write::Plan& plan, const Weight& tensor) {
-  if (const auto sparse = tensor.parts.front().as<SparseTensorView>()) {
+Result<void> add_elements(write::Plan& plan, const Parameter& tensor) {
+  if (!detail::is_as_stored(tensor)) {
+    ONNXMAP_TRY_SET(const std::uint64_t size, tensor.byte_size());
+    const write::Producer pieces = [tensor](const write::Sink& sink) {
+      return detail::for_each_piece(tensor, tensor.data_type, sink);
+    };
+    plan.add_data({View(), size, &pieces});
+    return {};
+  }
+  if (const auto sparse = tensor.tensors.front().as<SparseTensorView>()) {
     return add_dense_form(plan, *sparse);
   }
   std::vector<TensorView> chunks;
-  chunks.reserve(tensor.parts.size());
-  for (const View& part : tensor.parts) {
+  chunks.reserve(tensor.tensors.size());
+  for (const View& part : tensor.tensors) {
     ONNXMAP_TRY_SET(const TensorView chunk, detail::tensor_of(part));
     chunks.push_back(chunk);
   }

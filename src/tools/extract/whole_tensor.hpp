@@ -1,18 +1,17 @@
 #pragma once
 
+#include <span>
+
+#include "onnxmap/parameters.hpp"
 #include "onnxmap/result.hpp"
-#include "weights/weights.hpp"
 #include "write/plan.hpp"
 
 namespace onnxmap::extraction {
 
-using detail::Weight;
-using detail::Weights;
-
 /// Holds the sparse ones, all together, to the limit on a dense form.
-Result<void> require_dense_limit(const Weights& tensors);
+Result<void> require_dense_limit(std::span<const Parameter> tensors);
 
 /// Adds the elements in `raw_data` layout.
-Result<void> add_elements(write::Plan& plan, const Weight& tensor);
+Result<void> add_elements(write::Plan& plan, const Parameter& tensor);
 
 }  // namespace onnxmap::extraction

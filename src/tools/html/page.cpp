@@ -13,6 +13,7 @@
 #include <sstream>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <variant>
 #include <vector>
 
@@ -24,12 +25,14 @@
 #include "onnxmap/result.hpp"
 #include "onnxmap/statistics.hpp"
 #include "open/input.hpp"
+#include "parameters/finding.hpp"
 #include "platform/guarded_mapping.hpp"
 #include "platform/path.hpp"
 #include "print/json.hpp"
 #include "print/wording.hpp"
 #include "safetensors/either_format.hpp"
 #include "statistics/measure.hpp"
+#include "tensor/shape.hpp"
 #include "write/locations.hpp"
 #include "write/output.hpp"
 #include "write/publication.hpp"
@@ -75,16 +78,61 @@ void write_statistics(PageJson& json, const Result<Statistics>& found) {
   json.EndArray();
 }
 
-void write_facts(PageJson& json, const TensorView& tensor, std::string_view name,
-                 Modules& modules) {
-  const List<std::int64_t> dims = tensor.dims();
+/// A tile of the treemap, and a row of the table.
+struct Tile {
+  Parameter parameter;
+  /// Of all that is stored for it.
+  std::optional<std::uint64_t> bytes;
+};
+
+/// One for each tensor, under its parameter's name. Scales and zero points go with their values.
+std::vector<Tile> tiles_of(const Model& model) {
+  const std::vector<Parameter> parameters = detail::find_parameters(model.view()).all;
+  std::unordered_map<View, const Parameter*> owners;
+  for (const Parameter& parameter : parameters) {
+    detail::for_each_copy(parameter, [&](const Parameter& copy) {
+      if (copy.is_quantized()) {
+        for (const View& tensor : copy.tensors) owners.emplace(tensor, &copy);
+      }
+      if (copy.is_quantized() || copy.tensors.size() == 1) owners[copy.tensors.front()] = &copy;
+    });
+  }
+  std::vector<Tile> tiles;
+  std::unordered_map<const Parameter*, std::size_t> positions;
+  for (const FoundTensor& found : model.all_tensors()) {
+    const TensorView& tensor = found.tensor;
+    const Result<std::uint64_t> size = tensor.byte_size();
+    const auto owner = owners.find(tensor);
+    if (owner == owners.end() || tensor.has_segment() ||
+        owner->second->name == tensor.field_path()) {
+      const List<std::int64_t> dims = tensor.dims();
+      tiles.push_back({{.name = std::string(found.name),
+                        .dims = {dims.begin(), dims.end()},
+                        .data_type = tensor.data_type(),
+                        .tensors = {tensor}},
+                       size ? std::optional(*size) : std::nullopt});
+      continue;
+    }
+    const auto [position, is_new] = positions.try_emplace(owner->second, tiles.size());
+    if (is_new) tiles.push_back({*owner->second, 0});
+    std::optional<std::uint64_t>& bytes = tiles[position->second].bytes;
+    bytes = bytes && size ? std::optional(*bytes + *size) : std::nullopt;
+  }
+  return tiles;
+}
+
+void write_facts(PageJson& json, const Tile& tile, Modules& modules) {
+  const Parameter& parameter = tile.parameter;
+  const TensorView tensor = parameter.tensors.front().as<TensorView>().value_or(TensorView());
+  const std::string& name = parameter.name;
   json.value(printing::clipped(name.empty() ? tensor.field_path() : name, longest_name));
   json.value(std::uint64_t{modules.module_of(name)});
   json.value(printing::data_type_text(tensor.data_type()));
-  json.value(printing::clipped(printing::shape_text(std::vector(dims.begin(), dims.end()))));
-  for (const Result<std::uint64_t>& size : {tensor.element_count(), tensor.byte_size()}) {
-    json.value(size ? std::optional(*size) : std::nullopt);
-  }
+  json.value(printing::clipped(printing::shape_text(parameter.dims)));
+  const Result<std::uint64_t> count = tensor.element_count();
+  json.value(parameter.is_quantized() ? detail::product_of(parameter.dims)
+                                      : (count ? std::optional(*count) : std::nullopt));
+  json.value(tile.bytes);
 }
 
 void write_modules(PageJson& json, const Modules& modules) {
@@ -110,15 +158,15 @@ std::string without_tags(std::string_view json) {
 /// The modules and tensors as JSON, in the form that page.js describes. It holds no `<`, so it can
 /// stand inside a script element.
 Result<std::string> page_data(const Model& model, const HtmlOptions& options) {
-  std::vector<View> tensors;
-  std::vector<std::string_view> names;
-  for (const FoundTensor& found : model.all_tensors()) {
-    tensors.push_back(found.tensor);
-    names.push_back(found.name);
-  }
+  const std::vector<Tile> tiles = tiles_of(model);
   std::vector<Result<Statistics>> measured;
   if (options.statistics) {
-    measured = statistics(tensors, {.histogram = true, .progress = options.progress});
+    std::vector<Parameter> parameters;
+    std::vector<View> tensors;
+    for (const Tile& tile : tiles) {
+      tensors.push_back(parameters.emplace_back(tile.parameter).tensors.front());
+    }
+    measured = statistics(parameters, {.histogram = true, .progress = options.progress});
     ONNXMAP_TRY(measuring::require_reads_succeeded(tensors, measured));
   }
 
@@ -130,11 +178,10 @@ Result<std::string> page_data(const Model& model, const HtmlOptions& options) {
   json.member("hasStatistics", options.statistics);
   json.key("tensors");
   json.StartArray();
-  for (std::size_t i = 0; i < tensors.size(); ++i) {
-    const TensorView tensor = tensors[i].as<TensorView>().value_or(TensorView());
+  for (std::size_t i = 0; i < tiles.size(); ++i) {
     json.StartArray();
-    write_facts(json, tensor, names[i], modules);
-    if (options.statistics && has_statistics(tensor.data_type())) {
+    write_facts(json, tiles[i], modules);
+    if (options.statistics && has_statistics(tiles[i].parameter.data_type)) {
       write_statistics(json, measured[i]);
       if (!measured[i] && options.on_skip) options.on_skip(measured[i].error());
     }

@@ -140,7 +140,7 @@ std::string summary_heading(const Summary& summary) {
       R"(<div class="totals">{}{}{}{}</div></header>)",
       html_text(name), facts_line(summary),
       summary.doc_string.empty() ? "" : "<p>" + html_text(summary.doc_string, 300) + "</p>",
-      total(rounded_count(summary.total.elements), "parameters"),
+      total(rounded_count(summary.total.parameters), "parameters"),
       total(size_text(summary.total.bytes), "of weights"),
       total(grouped(summary.total.tensors), "tensors"), total(grouped(summary.nodes), "nodes"));
 }

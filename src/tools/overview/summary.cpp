@@ -9,6 +9,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -17,9 +18,11 @@
 #include "onnxmap/tensor.hpp"
 #include "open/data_files.hpp"
 #include "open/input.hpp"
+#include "parameters/finding.hpp"
 #include "platform/path.hpp"
 #include "print/wording.hpp"
 #include "schema/domains.hpp"
+#include "tensor/shape.hpp"
 #include "views/errors.hpp"
 #include "views/walk.hpp"
 #include "weights/weights.hpp"
@@ -66,9 +69,9 @@ class FileTally {
     return entry->second;
   }
 
-  void add_data(const TensorView& tensor, const ExternalData& data, std::uint64_t elements) {
+  void add_data(const TensorView& tensor, const ExternalData& data, std::uint64_t parameters) {
     const std::size_t file = add_file(tensor, data.location);
-    files_[file].totals += {1, elements, data.length};
+    files_[file].totals += {1, parameters, data.length};
     ranges_[file].emplace_back(data.offset, data.offset + data.length);
   }
 
@@ -156,20 +159,38 @@ void add_values(Summary& summary, const GraphView& graph) {
   }
 }
 
+/// How many parameters a tensor holds, wherever that is not the number of its elements.
+std::unordered_map<View, std::uint64_t> parameter_counts(const Model& model) {
+  std::unordered_map<View, std::uint64_t> counts;
+  for (const Parameter& parameter : detail::find_parameters(model.view()).all) {
+    const bool is_constant = parameter.kind == ParameterKind::constant;
+    if (!is_constant && !parameter.is_quantized() && parameter.copies.empty()) continue;
+    detail::for_each_copy(parameter, [&](const Parameter& copy) {
+      for (const View& tensor : copy.tensors) counts.emplace(tensor, 0);
+    });
+    if (!is_constant)
+      counts[parameter.tensors.front()] = detail::product_of(parameter.dims).value_or(0);
+  }
+  return counts;
+}
+
 void add_tensors(Summary& summary, const Model& model, FileTally data_files) {
+  const std::unordered_map<View, std::uint64_t> counts = parameter_counts(model);
   std::map<DataType, TensorTotals> types;
   detail::for_each_within<TensorView>(model.view(), [&](const TensorView& tensor) {
     const Result<std::uint64_t> elements = tensor.element_count();
     const Result<std::uint64_t> bytes =
         bit_width(tensor.data_type()) != 0 ? tensor.byte_size() : Result<std::uint64_t>(0);
-    const TensorTotals one{1, elements.value_or(0), bytes.value_or(0)};
+    const auto count = counts.find(tensor);
+    const TensorTotals one{1, count != counts.end() ? count->second : elements.value_or(0),
+                           bytes.value_or(0)};
     summary.total += one;
     types[tensor.data_type()] += one;
 
     bool sound = elements && bytes;
     if (tensor.storage() == Storage::external) {
       const Result<ExternalData> data = tensor.external();
-      if (data) data_files.add_data(tensor, *data, one.elements);
+      if (data) data_files.add_data(tensor, *data, one.parameters);
       sound = sound && data;
     }
     if (!sound) ++summary.bad_tensors;
@@ -199,7 +220,7 @@ void add_nodes(Summary& summary, const Model& model, FileTally engine_files) {
 
 TensorTotals& TensorTotals::operator+=(const TensorTotals& more) {
   tensors += more.tensors;
-  elements = saturated_sum(elements, more.elements);
+  parameters = saturated_sum(parameters, more.parameters);
   bytes = saturated_sum(bytes, more.bytes);
   return *this;
 }

@@ -14,7 +14,8 @@ namespace onnxmap::overview {
 /// Sums over some tensors. They stop at the largest number instead of wrapping.
 struct ONNXMAP_API TensorTotals {
   std::uint64_t tensors = 0;
-  std::uint64_t elements = 0;
+  /// Quantized ones count unpacked, and tied ones once. Scales and constants do not count.
+  std::uint64_t parameters = 0;
   std::uint64_t bytes = 0;
 
   TensorTotals& operator+=(const TensorTotals& more);

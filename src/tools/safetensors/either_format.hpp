@@ -5,13 +5,16 @@
 
 namespace onnxmap::safetensors {
 
-/// Opens a path or a `ByteSource` as a model, or else as a safetensors file. Its content decides.
+/// Opens a path or a `ByteSource` as a model, or else as a safetensors checkpoint. Its content
+/// decides.
 template <class From>
 Result<Model> open_either_format(const From& input, const OpenOptions& options) {
   Result<Model> model = Model::open(input, options);
-  if (model || model.error().code() != ErrorCode::wrong_format) return model;
+  if (model) return model;
+  const ErrorCode code = model.error().code();
+  if (code != ErrorCode::wrong_format && code != ErrorCode::not_a_regular_file) return model;
   Result<Model> weights = open_safetensors(input, options);
-  return weights || weights.error().code() != ErrorCode::wrong_format ? weights : model;
+  return weights || weights.error().code() != code ? weights : model;
 }
 
 }  // namespace onnxmap::safetensors

@@ -1,4 +1,6 @@
 #include <array>
+#include <functional>
+#include <set>
 #include <span>
 #include <string>
 #include <utility>
@@ -11,8 +13,10 @@
 #include "onnxmap/version.hpp"
 #include "open/data_files.hpp"
 #include "open/input.hpp"
+#include "platform/file.hpp"
 #include "platform/path.hpp"
 #include "safetensors/header.hpp"
+#include "safetensors/index.hpp"
 #include "schema/encoder.hpp"
 
 namespace onnxmap {
@@ -53,27 +57,97 @@ Result<std::string> read_header_text(const detail::DataFile& file) {
   return text;
 }
 
-std::string encode_model(const Header& header, std::string_view location,
-                         std::uint64_t data_start) {
+/// One file of a checkpoint.
+struct Shard {
+  std::string location;
+  std::shared_ptr<const detail::DataFile> file;
+  Header header{};
+  std::uint64_t data_start = 0;
+};
+
+using OpenFile =
+    std::function<Result<std::shared_ptr<const detail::DataFile>>(std::string_view location)>;
+
+Result<Shard> read_shard(std::string location, std::shared_ptr<const detail::DataFile> file) {
+  ONNXMAP_TRY_SET(const std::string text, read_header_text(*file));
+  const std::uint64_t data_start = length_size + text.size();
+  ONNXMAP_TRY_SET(Header header, read_header(text, file->content.size() - data_start));
+  return Shard{std::move(location), std::move(file), std::move(header), data_start};
+}
+
+/// Nothing unless the file is JSON with a `weight_map`.
+Result<std::optional<ShardIndex>> read_index_in(const detail::DataFile& file) {
+  const std::uint64_t size = file.content.size();
+  std::array<std::byte, 1> first{};
+  if (size != 0) ONNXMAP_TRY(file.content.read(0, first));
+  if (first[0] != std::byte{'{'} || size > longest_header) return std::optional<ShardIndex>();
+  std::string text(detail::held_size(size), '\0');
+  ONNXMAP_TRY(file.content.read(0, std::as_writable_bytes(std::span(text))));
+  return read_index(text);
+}
+
+Result<Shard> read_listed(const std::string& location, std::set<std::string> names,
+                          const OpenFile& open) {
+  ONNXMAP_TRY_SET(auto file, open(location));
+  ONNXMAP_TRY_SET(Shard shard, read_shard(location, std::move(file)));
+  for (const Entry& entry : shard.header.tensors) {
+    if (names.erase(entry.name) != 0) continue;
+    return Error(ErrorCode::malformed,
+                 detail::concat("the index does not place ", detail::quote(entry.name), " here"));
+  }
+  if (names.empty()) return shard;
+  return Error(ErrorCode::malformed,
+               "it lacks what the index places here: " + detail::quote_some(names));
+}
+
+Result<std::vector<Shard>> read_shards(const std::shared_ptr<const detail::DataFile>& file,
+                                       const std::string& name, const OpenFile& open) {
+  std::string own = platform::path_text(platform::path_from(name).filename());
+  Result<Shard> only = read_shard(own.empty() ? "weights.safetensors" : std::move(own), file);
+  if (only) return std::vector{*std::move(only)};
+  if (only.error().code() != ErrorCode::wrong_format) return only.error();
+  ONNXMAP_TRY_SET(std::optional<ShardIndex> index, read_index_in(*file));
+  if (!index) return only.error();
+  std::vector<Shard> shards;
+  for (auto& [location, names] : *index) {
+    Result<Shard> shard = read_listed(location, std::move(names), open);
+    if (!shard) {
+      const ErrorCode code = shard.error().code();
+      return Error(code == ErrorCode::wrong_format ? ErrorCode::malformed : code,
+                   detail::concat("shard ", detail::quote(location), ": ", shard.error().reason()));
+    }
+    shards.push_back(*std::move(shard));
+  }
+  return shards;
+}
+
+std::string encode_model(std::span<const Shard> shards) {
   using schema::Encoder;
   Encoder graph(MessageType::graph);
   graph.add("name", "weights");
-  for (const Entry& entry : header.tensors) {
-    Encoder tensor(MessageType::tensor);
-    for (const std::uint64_t dim : entry.shape) tensor.add("dims", dim);
-    tensor.add("data_type", entry.type)
-        .add("name", entry.name)
-        .add("external_data", "location", location)
-        .add("external_data", "offset", std::to_string(data_start + entry.offsets[0]))
-        .add("external_data", "length", std::to_string(entry.offsets[1] - entry.offsets[0]))
-        .add("data_location", DataLocation::external);
-    graph.add("initializer", tensor.bytes);
+  for (const Shard& shard : shards) {
+    for (const Entry& entry : shard.header.tensors) {
+      Encoder tensor(MessageType::tensor);
+      for (const std::uint64_t dim : entry.shape) tensor.add("dims", dim);
+      tensor.add("data_type", entry.type)
+          .add("name", entry.name)
+          .add("external_data", "location", shard.location)
+          .add("external_data", "offset", std::to_string(shard.data_start + entry.offsets[0]))
+          .add("external_data", "length", std::to_string(entry.offsets[1] - entry.offsets[0]))
+          .add("data_location", DataLocation::external);
+      graph.add("initializer", tensor.bytes);
+    }
   }
   Encoder model(MessageType::model);
   model.add("ir_version", newest_ir_version)
       .add("producer_name", "onnxmap")
       .add("graph", graph.bytes);
-  for (const auto& [key, value] : header.metadata) model.add("metadata_props", key, value);
+  std::set<std::string_view> keys;
+  for (const Shard& shard : shards) {
+    for (const auto& [key, value] : shard.header.metadata) {
+      if (keys.insert(key).second || shards.size() == 1) model.add("metadata_props", key, value);
+    }
+  }
   return std::move(model.bytes);
 }
 
@@ -98,22 +172,26 @@ class Description final : public ByteSource {
 };
 
 Result<Model> describe_file(const Result<std::shared_ptr<const detail::DataFile>>& opened,
-                            const std::string& name, OpenOptions options) {
+                            const std::string& name, OpenOptions options, const OpenFile& open) {
   ONNXMAP_TRY(opened);
-  const detail::DataFile& file = **opened;
-  ONNXMAP_TRY_SET(const std::string text, read_header_text(file));
-  const std::uint64_t data_start = length_size + text.size();
-  ONNXMAP_TRY_SET(const Header header, read_header(text, file.content.size() - data_start));
-
-  std::string location = platform::path_text(platform::path_from(name).filename());
-  if (location.empty()) location = "weights.safetensors";
-  // Writers find the file by this, and so never overwrite it unawares.
-  options.external = {.base_folder = platform::path_from(file.path).parent_path()};
-  const auto description =
-      std::make_shared<Description>(encode_model(header, location, data_start), name);
-  Result<Model> model = Model::open(description, options);
-  if (model) ONNXMAP_TRY(detail::stand_in_for(detail::input_of(*model), location, *opened));
+  ONNXMAP_TRY_SET(const std::vector<Shard> shards, read_shards(*opened, name, open));
+  // Writers find the files by this, and so never overwrite one unawares.
+  options.external = {.base_folder = platform::path_from((*opened)->path).parent_path()};
+  Result<Model> model =
+      Model::open(std::make_shared<Description>(encode_model(shards), name), options);
+  for (const Shard& shard : shards) {
+    if (model)
+      ONNXMAP_TRY(detail::stand_in_for(detail::input_of(*model), shard.location, shard.file));
+  }
   return model;
+}
+
+/// A folder stands for the checkpoint in it, under the names that `transformers` gives one.
+std::filesystem::path file_meant_by(const std::filesystem::path& path) {
+  for (const char* name : {"model.safetensors", "model.safetensors.index.json"}) {
+    if (!path.empty() && platform::status_at(path / name)) return path / name;
+  }
+  return path;
 }
 
 Result<Model> naming_the_file(Result<Model> model, const std::string& name) {
@@ -126,17 +204,27 @@ Result<Model> naming_the_file(Result<Model> model, const std::string& name) {
 }  // namespace safetensors
 
 Result<Model> open_safetensors(const std::filesystem::path& path, const OpenOptions& options) {
-  const std::string name = platform::path_text(path);
+  const std::filesystem::path file = safetensors::file_meant_by(path);
+  const std::string name = platform::path_text(file);
+  const auto open = [&](std::string_view location) {
+    return detail::data_file_beside(file, location, options);
+  };
   return safetensors::naming_the_file(
-      safetensors::describe_file(detail::named_data_file(path, options.loading), name, options),
+      safetensors::describe_file(detail::named_data_file(file, options.loading), name, options,
+                                 open),
       name);
 }
 
 Result<Model> open_safetensors(const std::shared_ptr<ByteSource>& source,
                                const OpenOptions& options) {
   const std::string name = source ? source->name() : "";
+  const auto open =
+      [&](std::string_view location) -> Result<std::shared_ptr<const detail::DataFile>> {
+    ONNXMAP_TRY_SET(std::shared_ptr<ByteSource> shard, source->open_data_file(location));
+    return detail::named_data_file(std::move(shard));
+  };
   return safetensors::naming_the_file(
-      safetensors::describe_file(detail::named_data_file(source), name, options), name);
+      safetensors::describe_file(detail::named_data_file(source), name, options, open), name);
 }
 
 }  // namespace onnxmap

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Swap a checkpoint into the 13 GB workload and compare the two, and print the peak memory of each.
 
-The model stores each matrix transposed under a made-up name, in float16. The checkpoint is bfloat16,
+The model has each matrix transposed under a made-up name, in float16. The checkpoint is bfloat16,
 in shards, and without the model's prefix. The exit code is 1 if a job passes 256 MB. It needs 13 GB
 of free disk.
 """

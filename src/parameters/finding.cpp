@@ -137,10 +137,10 @@ class Finder {
     ByName<Parameter*> firsts;
     for (Candidate& candidate : candidates_) {
       Parameter& later = candidate.parameter;
-      if (candidate.source.empty() || later.kind != ParameterKind::learned) continue;
+      if (candidate.source.empty() || later.kind == ParameterKind::constant) continue;
       const auto [known, is_new] = firsts.try_emplace(candidate.source, &later);
       Parameter& first = *known->second;
-      if (is_new || first.dims != later.dims) continue;
+      if (is_new || first.dims != later.dims || first.kind != later.kind) continue;
       const bool is_embedding = first.is_embedding || later.is_embedding;
       if (is_plainer(later, first)) {
         std::swap(first, later);

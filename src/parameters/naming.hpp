@@ -29,8 +29,7 @@ struct Candidate {
   Parameter parameter{};
   /// The name that it has then.
   std::string_view exported_name{};
-  /// The checkpoint's tensor that the file says it is. Those with the same are copies. It is empty
-  /// for a name that was only worked out.
+  /// The tensor that the file says it is. Those with the same are copies. It may be empty.
   std::string_view source{};
   /// ONNX Runtime's dynamic quantizer turns a Gemm into a MatMul, and its older releases transposed
   /// the matrix without renaming it. This is such a reader, in a file that may be from one of

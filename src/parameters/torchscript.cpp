@@ -51,8 +51,8 @@ struct Scope {
   bool is_compound = false;
   std::string_view bias{};
   std::size_t bias_weight = 0;
-  /// The weight that it multiplies by or looks up in.
-  std::optional<std::size_t> matrix{};
+  /// The exporter's name for what it multiplies by or looks up in.
+  std::string_view matrix{};
   /// Two modules have this scope, so one's is not its whole path.
   bool is_ambiguous = false;
 };
@@ -95,11 +95,15 @@ class TorchScript {
     read_scopes();
     for (const Candidate& candidate : candidates_) learn_from(candidate);
     find_ambiguous_scopes();
+    // A quantizer may have left the weight as it was for some of its readers.
+    std::map<std::string_view, std::vector<Candidate*>> folded;
     for (Candidate& candidate : candidates_) {
-      if (candidate.parameter.kind == ParameterKind::folded) name_folded(candidate);
+      if (candidate.parameter.kind != ParameterKind::folded) continue;
+      folded[candidate.exported_name].push_back(&candidate);
     }
+    for (const auto& [name, copies] : folded) name_folded(copies);
     for (Candidate& candidate : candidates_) {
-      if (candidate.source.empty() || candidate.parameter.kind != ParameterKind::learned) continue;
+      if (is_made_up(candidate.exported_name) || candidate.parameter.kind != ParameterKind::learned) continue;
       add_other_names(candidate);
       settle_gemm(candidate);
     }
@@ -142,7 +146,7 @@ class TorchScript {
       const std::optional<Step> step = Step::of(use.node());
       if (!step || !use.keeps_the_shape() || !scopes_.contains(step->scope)) continue;
       Scope& scope = scopes_[step->scope];
-      if (is_right_matrix(use) || step->op == "Gather") scope.matrix = use.weight;
+      if (is_right_matrix(use) || step->op == "Gather") scope.matrix = candidate.exported_name;
       const std::string_view name = name_at(candidate, use);
       if (!is_learned || name.size() > longest_name || is_made_up(name)) continue;
       learn_path(dotted(step->scope), parent_of(name));
@@ -192,7 +196,7 @@ class TorchScript {
       const auto first = scopes_.find(without_count(name));
       if (first == scopes_.end() || first->first == name) continue;
       scope.is_ambiguous = true;
-      first->second.is_ambiguous |= scope.matrix && first->second.matrix != scope.matrix;
+      first->second.is_ambiguous |= !scope.matrix.empty() && first->second.matrix != scope.matrix;
     }
   }
 
@@ -244,23 +248,33 @@ class TorchScript {
     return member_of(*path, step.op == "Add" ? "bias" : "weight");
   }
 
-  void name_folded(Candidate& candidate) {
-    const bool is_matrix =
-        candidate.is_a_matrix() && is_numbered(candidate.exported_name, "onnx::MatMul_");
+  static bool may_be_transposed(const Candidate& candidate) {
+    return candidate.is_a_matrix() && is_numbered(candidate.exported_name, "onnx::MatMul_");
+  }
+
+  std::string name_shown_by(const Candidate& candidate, const Use& use) {
+    const std::optional<Step> step = Step::of(use.node());
+    if (!step || !use.keeps_the_shape()) return {};
+    if (!may_be_transposed(candidate)) return broadcast_vector(*step, name_at(candidate, use));
+    return step->op == "MatMul" && is_right_matrix(use) ? linear_weight(*step) : "";
+  }
+
+  void name_folded(std::span<Candidate* const> copies) {
     std::vector<std::string> names;
-    for (const Use& use : candidate.uses) {
-      const std::optional<Step> step = Step::of(use.node());
-      if (!step || !use.keeps_the_shape()) continue;
-      std::string name;
-      if (!is_matrix) name = broadcast_vector(*step, name_at(candidate, use));
-      if (is_matrix && step->op == "MatMul" && is_right_matrix(use)) name = linear_weight(*step);
-      if (!name.empty()) names.push_back(std::move(name));
+    for (const Candidate* copy : copies) {
+      for (const Use& use : copy->uses) names.push_back(name_shown_by(*copy, use));
     }
-    if (names.empty() || (!is_matrix && !flatten(candidate.parameter))) return;
-    if (is_matrix) transpose(candidate.parameter);
-    candidate.parameter.kind = ParameterKind::learned;
-    candidate.source = {};
-    give_names(candidate.parameter, std::move(names));
+    std::erase(names, "");
+    if (names.empty()) return;
+    for (Candidate* copy : copies) {
+      if (may_be_transposed(*copy)) {
+        transpose(copy->parameter);
+      } else if (!flatten(copy->parameter)) {
+        continue;
+      }
+      copy->parameter.kind = ParameterKind::learned;
+      give_names(copy->parameter, copy == copies.front() ? names : std::vector{names.front()});
+    }
   }
 
   /// Of equal tensors the exporter keeps one, and gives the others' names to Identity nodes. Of

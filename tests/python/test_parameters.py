@@ -170,7 +170,7 @@ def test_every_weight_belongs_to_one(path):
 def test_a_transposed_one_is_a_view(path):
     query = onnxmap.open(path).parameters[QUERY]
     assert (query.permutation, query.is_quantized) == ((1, 0), False)
-    assert np.shares_memory(query.numpy(copy=False), query.tensors[0].numpy(copy=False))
+    assert query.numpy(copy=False).strides == query.numpy().strides == (4, 4 * WIDTH)
 
 
 def test_a_tied_one_is_listed_once(language):

@@ -15,6 +15,7 @@
 #include "digest/hasher.hpp"
 #include "onnxmap/all_tensors.hpp"
 #include "onnxmap/weight_stream.hpp"
+#include "open/input.hpp"
 #include "parameters/finding.hpp"
 #include "parameters/reading.hpp"
 #include "print/json.hpp"

@@ -5,6 +5,7 @@ import argparse
 import gzip
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import safetensors.numpy
@@ -138,8 +139,8 @@ def safetensors_files() -> Iterator[bytes]:
 
 def exports() -> Iterator[bytes]:
     """What PyTorch's exporters and ONNX Runtime's quantizers leave behind."""
-    codes, scales = np.arange(32, dtype=np.uint8), np.float32([1, 2])
-    arrays = {
+    codes, scales = np.arange(32, dtype=np.uint8), np.array([1, 2], np.float32)
+    arrays: dict[str, Any] = {
         "onnx::MatMul_1": np.ones((2, 3), np.float32),
         "val_1": np.ones((3, 2), np.float16),
         "fc.bias": scales,
@@ -152,7 +153,7 @@ def exports() -> Iterator[bytes]:
         "z": codes[:2],
         "g": np.zeros(16, np.int32),
     }
-    packed = {"domain": "com.microsoft", "block_size": 16}
+    packed: dict[str, Any] = {"domain": "com.microsoft", "block_size": 16}
     nodes = [
         helper.make_node("MatMul", ["x", "onnx::MatMul_1"], ["h"], "/l.0/l.0.1/fc/MatMul"),
         helper.make_node("Add", ["fc.bias", "h"], ["i"], "/l.0/l.0.1/fc/Add"),

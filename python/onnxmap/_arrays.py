@@ -31,7 +31,8 @@ def as_array(value: Any) -> Array:
     if not name.startswith(("bfloat", "float8")):
         return np.asarray(tensor.numpy())
     bits = tensor.view(torch.int16 if tensor.element_size() == 2 else torch.int8)
-    return np.asarray(bits.numpy()).view(getattr(importlib.import_module("ml_dtypes"), name))
+    scalar: type[np.generic] = getattr(importlib.import_module("ml_dtypes"), name)
+    return np.asarray(bits.numpy()).view(scalar)
 
 
 def string_array(strings: Sequence[str | bytes], shape: Sequence[int]) -> Array:

@@ -103,7 +103,8 @@ class TorchScript {
     }
     for (const auto& [name, copies] : folded) name_folded(copies);
     for (Candidate& candidate : candidates_) {
-      if (is_made_up(candidate.exported_name) || candidate.parameter.kind != ParameterKind::learned) continue;
+      if (is_made_up(candidate.exported_name) || candidate.parameter.kind != ParameterKind::learned)
+        continue;
       add_other_names(candidate);
       settle_gemm(candidate);
     }

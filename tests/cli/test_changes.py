@@ -177,7 +177,7 @@ def test_what_extract_wrote_goes_back_whatever_names_repeat(command, save, tmp_p
     [
         ({"w1": matrix(7).reshape(16, 64)}, "'w1' is FLOAT[16, 64] here, but FLOAT[32, 32] in"),
         ({"w1": matrix(7).view(np.int32)}, "'w1' is INT32[32, 32] here"),
-        ({"model.w1": matrix(7)}, "no weight with any of these names: 'model.w1'"),
+        ({"other_w1": matrix(7)}, "no weight with any of these names: 'other_w1'"),
     ],
 )
 def test_weights_that_do_not_fit(command, save, out, tuned, arrays, cause):

@@ -143,8 +143,8 @@ def test_weights_only_goes_by_name_shape_and_value(command, save, make_model):
     done = command.run("diff", save(before, "a"), save(after, "b"), "--weights-only")
     assert done.stdout.decode().splitlines() == [
         "~ weights['bent']: FLOAT[6] => FLOAT[2, 3]",
-        "- weights['old']: FLOAT[6]",
         "~ weights['words'].string_data: ['a'] => ['b']",
+        "- weights['old']: FLOAT[6]",
         "+ weights['new']: FLOAT[6]",
     ]
 

@@ -185,7 +185,7 @@ def test_chunks_that_share_a_byte(command, save, make_model, tmp_path):
     ("name", "kind", "suffix", "cause"),
     [
         ("w", TensorProto.STRING, "bin", "STRING"),
-        ("w", TensorProto.INT4, "safetensors", "no INT4"),
+        ("w", TensorProto.INT4, "npy", "no INT4"),
         ("w", TensorProto.FLOAT4E2M1, "safetensors", "whole bytes"),
         ("w", TensorProto.BFLOAT16, "npy", "no BFLOAT16"),
         ("__metadata__", TensorProto.UINT8, "safetensors", "reserves"),

@@ -23,6 +23,7 @@ import onnxmap
 WIDTH, WORDS = 32, 48
 TOKENS = torch.tensor([[3, 1, 4, 15]])
 QUERY = "model.layers.0.q_proj.weight"
+DOWN = "model.layers.0.mlp.1.0.weight"
 
 
 class OwnMatrix(nn.Module):
@@ -149,8 +150,8 @@ def assert_runs_as_module(path, module):
 
 
 def test_names_shapes_and_values_are_the_checkpoints(path, state):
-    for loading in ("map", "ranges"):
-        parameters = onnxmap.open(path, loading=loading).parameters
+    for by_ranges in (False, True):
+        parameters = onnxmap.open(path, by_ranges=by_ranges).parameters
         assert learned_names(parameters) == state.keys()
         for name, wanted in state.items():
             for each in (parameters[name], *parameters[name].copies):
@@ -231,25 +232,25 @@ def test_a_quantized_copy_keeps_the_names(path, quantizer, state, tmp_path, chec
         for each in (parameters[name], *parameters[name].copies):
             error = np.linalg.norm(each.numpy() - state[name]) / np.linalg.norm(state[name])
             assert error < (0.15 if each.is_quantized else 1e-9), name
-    assert parameters[QUERY].is_quantized
+    assert parameters[DOWN].is_quantized
 
     differences = onnxmap.diff(path, quantized, weights_only=True)
     errors = {each.name: each.values.relative_error for each in differences if each.values}
-    wanted = np.linalg.norm(parameters[QUERY].numpy() - state[QUERY]) / np.linalg.norm(state[QUERY])
-    assert errors[QUERY] == pytest.approx(wanted, 1e-5)
+    wanted = np.linalg.norm(parameters[DOWN].numpy() - state[DOWN]) / np.linalg.norm(state[DOWN])
+    assert errors[DOWN] == pytest.approx(wanted, 1e-5)
     listed = [each.values.relative_error if each.values else -1 for each in differences]
     assert listed == sorted(listed, reverse=True)
 
-    (row,) = command.json("tensors", quantized, "--parameters", "--stats", "--match", QUERY)
-    assert row["stats"]["std"] == pytest.approx(parameters[QUERY].numpy().std(), 1e-5)
+    (row,) = command.json("tensors", quantized, "--parameters", "--stats", "--match", DOWN)
+    assert row["stats"]["std"] == pytest.approx(parameters[DOWN].numpy().std(), 1e-5)
     if quantizer != "QDQ":  # It copies a bias that two nodes read.
         assert (
             command.json("info", quantized)["parameters"]
             == command.json("info", path)["parameters"]
         )
-    new = checkpoint({QUERY: state[QUERY]})
+    new = checkpoint({DOWN: state[DOWN]})
     assert re.search(
-        f"quantized.*'{QUERY}'",
+        f"quantized.*'{DOWN}'",
         command.error(
             "repack", quantized, tmp_path / "out.onnx", "--weights", new, "--skip-unmatched"
         ),

@@ -44,9 +44,6 @@ def start_session(model: Path, in_memory: bool, run: bool) -> str:
     if in_memory:
         skeleton = onnxmap.make_skeleton(model)
         source, options = skeleton.bytes, skeleton.session_options(options)
-    else:
-        # As a skeleton's options do, since prepacking changes the low bits of results.
-        options.add_session_config_entry("session.disable_prepacking", "1")
     session = onnxruntime.InferenceSession(source, options, ["CPUExecutionProvider"])
     if not run:
         return ""

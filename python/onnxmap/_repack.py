@@ -82,14 +82,6 @@ def _require_folder_option(runtime_version: str) -> None:
         )
 
 
-def _has_entry(options: Any, key: str) -> bool:
-    try:
-        options.get_session_config_entry(key)
-    except RuntimeError:
-        return False
-    return True
-
-
 @dataclass(frozen=True, slots=True)
 class Skeleton:
     """A serialized model whose large tensors point into the files of another."""
@@ -106,8 +98,8 @@ class Skeleton:
         than 1.21.
 
         Args:
-            prepacking: True lets ONNX Runtime copy weights into a layout that runs faster. By
-                default, what `options` already says stands, and otherwise it is off.
+            prepacking: False keeps ONNX Runtime from copying weights into a layout that runs
+                faster. By default, what `options` says stands.
         """
         onnxruntime = importlib.import_module("onnxruntime")
         _require_folder_option(onnxruntime.__version__)
@@ -117,9 +109,10 @@ class Skeleton:
             options = onnxruntime.SessionOptions()
         folder_key = "session.model_external_initializers_file_folder_path"
         options.add_session_config_entry(folder_key, str(self.folder))
-        prepacking_key = "session.disable_prepacking"
-        if prepacking is not None or not _has_entry(options, prepacking_key):
-            options.add_session_config_entry(prepacking_key, "0" if prepacking else "1")
+        if prepacking is not None:
+            options.add_session_config_entry(
+                "session.disable_prepacking", "0" if prepacking else "1"
+            )
         return options
 
     def __reduce_ex__(self, protocol: SupportsIndex) -> str | tuple[Any, ...]:

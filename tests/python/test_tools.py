@@ -189,12 +189,14 @@ def test_a_wrong_argument_is_named(model_path, tmp_path):
     assert raised.value.code == "unknown_name"
 
 
-def test_the_callers_prepacking_setting_stands(save, matmul):
+def test_prepacking_is_left_alone_unless_asked(save, matmul):
     skeleton, key = onnxmap.make_skeleton(save(matmul)), "session.disable_prepacking"
     own = onnxruntime.SessionOptions()
-    own.add_session_config_entry(key, "0")
-    assert skeleton.session_options(own).get_session_config_entry(key) == "0"
-    assert skeleton.session_options().get_session_config_entry(key) == "1"
+    own.add_session_config_entry(key, "1")
+    assert skeleton.session_options(own).get_session_config_entry(key) == "1"
+    with pytest.raises(RuntimeError, match="does not have configuration"):
+        skeleton.session_options().get_session_config_entry(key)
+    assert skeleton.session_options(prepacking=False).get_session_config_entry(key) == "1"
     assert skeleton.session_options(prepacking=True).get_session_config_entry(key) == "0"
 
 

@@ -20,6 +20,8 @@ from ._lazy_weight import LazyWeight as LazyWeight
 from ._message import Message as Message
 from ._message import Repeated as Repeated
 from ._messages import *  # noqa: F403
+from ._onnx_load import load as load
+from ._onnx_save import save as save
 from ._opening import open as open
 from ._opening import open_as as open_as
 from ._parameters import Parameter as Parameter
@@ -29,6 +31,7 @@ from ._repack import cut as cut
 from ._repack import make_skeleton as make_skeleton
 from ._repack import repack as repack
 from ._safetensors import open_safetensors as open_safetensors
+from ._session import inference_session as inference_session
 from ._source import ByteSource as ByteSource
 from ._statistics import Histogram as Histogram
 from ._statistics import Statistics as Statistics

@@ -62,6 +62,13 @@ def is_a_pipe(path: str) -> bool:
     return stat.S_ISFIFO(mode) or stat.S_ISCHR(mode)
 
 
+def is_plain(file: object) -> bool:
+    """Whether its bytes are those under its descriptor."""
+    return (
+        type(getattr(file, "raw", None) if type(file) is io.BufferedReader else file) is io.FileIO
+    )
+
+
 def source_for(file: ReadableFile) -> FileObjectSource | Pipe:
     if isinstance(file, io.TextIOBase):
         raise TypeError("the file is open as text; open it with mode 'rb'")
@@ -76,8 +83,7 @@ class FileObjectSource(ByteSource):
     def __init__(self, file: SeekableFile) -> None:
         self._file: Any = file
         self._process = os.getpid()
-        raw = getattr(file, "raw", None) if type(file) is io.BufferedReader else file
-        self._is_plain = type(raw) is io.FileIO and hasattr(os, "pread")
+        self._is_plain = is_plain(file) and hasattr(os, "pread")
 
     def size(self) -> int:
         position = self._file.tell()

@@ -10,11 +10,11 @@ import re
 import weakref
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypedDict, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypedDict, TypeGuard, TypeVar
 
 from . import _core
 from ._errors import Error, fit_to_show, make_error
-from ._file_object import Pipe, ReadableFile, is_a_pipe, source_for
+from ._file_object import Pipe, ReadableFile, is_a_pipe, is_plain, source_for
 from ._file_system import (
     CheckedStoredFile,
     FileSystemSource,
@@ -297,6 +297,16 @@ def _place_of(source: Openable, options: OpenOptions) -> StrPath | Buffer | Sour
     return source_for(source)
 
 
+def is_a_file_object(source: object) -> TypeGuard[Any]:
+    return isinstance(source, ReadableFile) and not isinstance(source, ByteSource | mmap.mmap)
+
+
+def seeks_quickly(file: Any) -> bool:
+    """One that decompresses or decrypts may start again at each seek."""
+    is_direct = isinstance(file, io.BytesIO) or is_plain(file) or reads_by_requests(file)
+    return is_direct and bool(file.seekable())
+
+
 def open_as(message: type[Root], source: Openable, **options: Unpack[OpenOptions]) -> Root:
     """Opens a file of another message, such as the `TensorProto` in a `.pb` file. See `open`."""
     if not (isinstance(message, type) and issubclass(message, Message)):
@@ -307,6 +317,14 @@ def open_as(message: type[Root], source: Openable, **options: Unpack[OpenOptions
 
 def open_kind(kind: type[Message | Safetensors], source: Openable, options: OpenOptions) -> Any:
     return _open(kind, _place_of(source, options), options)
+
+
+def open_off_disk(source: Openable, options: OpenOptions) -> ModelProto:
+    """A compressed buffer or `ByteSource` may have been decrypted, so it is expanded in memory."""
+    place = _place_of(source, options)
+    is_stored = isinstance(place, str | os.PathLike | Url | FileSystemSource)
+    model: ModelProto = _open(ModelProto, place, options, expands_in_memory=not is_stored)
+    return model
 
 
 class _OneFile:
@@ -326,6 +344,7 @@ def _open(
     message: type[Message | Safetensors],
     source: StrPath | Buffer | Source | Pipe,
     options: OpenOptions,
+    expands_in_memory: bool = False,
 ) -> Any:
     name = (
         message.KIND
@@ -336,7 +355,10 @@ def _open(
     resolver, most_downloaded = options.get("resolver"), options.get("max_download_bytes")
 
     def opening(place: str | Source | None) -> _core.Opening:
-        return _core.Opening(name, settings, resolver, Origin(message, place, options))
+        made = _core.Opening(name, settings, resolver, Origin(message, place, options))
+        if expands_in_memory:
+            made.expand_in_memory()
+        return made
 
     if isinstance(source, str | os.PathLike):
         path = _anchored(source)

@@ -75,6 +75,9 @@ class Opening {
     if (!resolver.is_none()) options_.external.resolver = resolver_from(resolver, callbacks());
   }
 
+  /// A compressed input otherwise goes to an unnamed file.
+  void expand_in_memory() noexcept { expands_in_memory_ = true; }
+
   nb::object path(const Path& path) { return open(path); }
 
   nb::object buffer(nb::handle buffer) {
@@ -146,7 +149,7 @@ class Opening {
       ONNXMAP_TRY_SET(auto compressed,
                       stream::RawInput::open(path_or_source(input), stream_options(root)));
       if (lent_) compressed.origin.is_file = false;
-      return stream::open_document(compressed, {});
+      return stream::open_document(compressed, {.in_memory = expands_in_memory_});
     })));
   }
 
@@ -165,6 +168,7 @@ class Opening {
   nb::object origin_;
   nb::object callbacks_;
   std::shared_ptr<Pinned> lent_;
+  bool expands_in_memory_ = false;
 };
 
 nb::object origin_of(nb::handle message) { return opened(hold(message).document).origin; }
@@ -241,6 +245,7 @@ void bind_document(nb::module_& module) {
   nb::class_<Opening>(module, "Opening", followed_by_the_collector<Opening>())
       .def(nb::init<std::string, OpenOptions, nb::handle, nb::object>(), "kind"_a, "options"_a,
            "resolver"_a.none(), "origin"_a)
+      .def("expand_in_memory", &Opening::expand_in_memory)
       .def("path", &Opening::path)
       .def("buffer", &Opening::buffer)
       .def("source", &Opening::source)

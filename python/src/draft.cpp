@@ -9,8 +9,7 @@
 #include <string>
 #include <string_view>
 
-#include "base/try.hpp"
-#include "buffer.hpp"
+#include "document.hpp"
 #include "onnxmap/escape.hpp"
 #include "open/data_files.hpp"
 #include "repack.hpp"
@@ -29,19 +28,6 @@ nb::tuple draft_of(nb::handle message, std::string_view tag) {
     weights[location.c_str()] = message_object(model.document, tensor);
   }
   return nb::make_tuple(nb::bytes(draft.structure.data(), draft.structure.size()), weights);
-}
-
-/// `pieces` is called each time, and yields buffers.
-write::Producer producer_from(nb::handle pieces) {
-  return [pieces](const write::Sink& sink) -> Result<void> {
-    const nb::gil_scoped_acquire acquired;
-    for (const nb::handle piece : pieces()) {
-      const Pinned pinned(piece, Pinned::Access::read);
-      const nb::gil_scoped_release released;
-      ONNXMAP_TRY(sink(pinned.bytes()));
-    }
-    return {};
-  };
 }
 
 /// Each weight is a tensor, or what `producer_from` takes.

@@ -16,10 +16,11 @@ NB_MODULE(_core, module) {
              "The guard keeps a mapped file's old bytes when someone writes over the file. Without "
              "it, calls raise an `Error` with the code 'changed'.");
   for (const auto bind :
-       {bind_buffer,      bind_document,   bind_schema, bind_message, bind_list,       bind_lookups,
-        bind_tensor,      bind_array,      bind_dlpack, bind_weights, bind_parameters, bind_load,
-        bind_remote,      bind_check,      bind_repack, bind_draft,   bind_extract,    bind_diff,
-        bind_fingerprint, bind_statistics, bind_inspect}) {
+       {bind_buffer,     bind_document, bind_schema, bind_message,     bind_list,
+        bind_lookups,    bind_tensor,   bind_array,  bind_dlpack,      bind_weights,
+        bind_parameters, bind_load,     bind_remote, bind_check,       bind_repack,
+        bind_draft,      bind_extract,  bind_diff,   bind_fingerprint, bind_statistics,
+        bind_inspect,    bind_parsed,   bind_session}) {
     bind(module);
   }
 }

@@ -16,6 +16,8 @@
 #include <vector>
 
 #include "base/sizes.hpp"
+#include "base/try.hpp"
+#include "buffer.hpp"
 #include "document.hpp"
 #include "onnxmap/cut.hpp"
 #include "progress.hpp"
@@ -76,6 +78,18 @@ nb::tuple skeleton_of(nb::handle message) {
 }
 
 }  // namespace
+
+write::Producer producer_from(nb::handle pieces) {
+  return [pieces](const write::Sink& sink) -> Result<void> {
+    const nb::gil_scoped_acquire acquired;
+    for (const nb::handle piece : pieces()) {
+      const Pinned pinned(piece, Pinned::Access::read);
+      const nb::gil_scoped_release released;
+      ONNXMAP_TRY(sink(pinned.bytes()));
+    }
+    return {};
+  };
+}
 
 void bind_repack(nb::module_& module) {
   using namespace nb::literals;

@@ -2,6 +2,7 @@
 
 #include "onnxmap/repack.hpp"
 #include "support.hpp"
+#include "write/plan.hpp"
 
 namespace onnxmap::python {
 
@@ -11,5 +12,8 @@ struct WritingOptions {
   nb::object progress;
   nb::object weights_document;
 };
+
+/// `pieces` is called each time, and yields buffers. It must outlive the result.
+write::Producer producer_from(nb::handle pieces);
 
 }  // namespace onnxmap::python

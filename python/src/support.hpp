@@ -115,6 +115,8 @@ void bind_remote(nb::module_& module);
 void bind_check(nb::module_& module);
 void bind_repack(nb::module_& module);
 void bind_draft(nb::module_& module);
+void bind_parsed(nb::module_& module);
+void bind_session(nb::module_& module);
 void bind_extract(nb::module_& module);
 void bind_fingerprint(nb::module_& module);
 void bind_diff(nb::module_& module);

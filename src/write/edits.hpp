@@ -46,6 +46,8 @@ struct MessageEdit {
   std::map<std::uint32_t, FieldEdit> fields;  ///< By number.
   /// For a tensor: what its padding is replaced with. Zero stands for none.
   std::optional<std::uint64_t> alignment;
+  /// Its padding is of the kind that no parser shows, and any of the other kind stays.
+  bool pads_unseen = false;
   bool dropped = false;
 };
 
@@ -71,6 +73,10 @@ class Edits {
   }
   void drop(const View& message) { of(message).dropped = true; }
   void align(const View& tensor, std::uint64_t alignment) { of(tensor).alignment = alignment; }
+  void align_unseen(const View& tensor, std::uint64_t alignment) {
+    align(tensor, alignment);
+    of(tensor).pads_unseen = true;
+  }
 
   void clear(const View& message, std::string_view field) {
     clear(message, field_named(message.message_type(), field));

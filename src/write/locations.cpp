@@ -148,6 +148,13 @@ Result<void> require_local(const fs::path& output) {
   return Error(ErrorCode::invalid_argument, "the output must be a file, not a URL", {*url});
 }
 
+Result<void> require_in_its_folder(const fs::path& data_file) {
+  const bool has_two_dots = platform::path_text(data_file).find("..") != std::string::npos;
+  if (!data_file.has_root_path() && !has_two_dots) return {};
+  return Error(ErrorCode::invalid_argument,
+               "the data file's name must be relative to the output's folder, without '..'");
+}
+
 Result<void> require_usable_location(std::string_view location) {
   const auto refuse = [&](std::string_view fault) {
     return Error(ErrorCode::invalid_argument,

@@ -36,6 +36,8 @@ Result<std::filesystem::path> real_folder_of(const std::filesystem::path& file);
 /// Fails, and shows no secret, if a URL was given for an output.
 ONNXMAP_API Result<void> require_local(const std::filesystem::path& output);
 
+/// Fails for an absolute path, and for two dots anywhere in it, which `onnx` refuses.
+Result<void> require_in_its_folder(const std::filesystem::path& data_file);
 /// Fails if readers would not take this for the location of a file below the model's folder.
 Result<void> require_usable_location(std::string_view location);
 

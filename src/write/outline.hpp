@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "onnxmap/data_type.hpp"
 #include "onnxmap/result.hpp"
 #include "open/input.hpp"
 #include "write/plan.hpp"
@@ -19,6 +20,8 @@ class Outline : public Plan {
  public:
   /// Aligns what follows a head of `head_size` bytes.
   void add_padding(std::uint64_t alignment, std::size_t head_size);
+  /// The same, by saying the tensor's type again and again, so that it parses as it would without.
+  void add_unseen_padding(std::uint64_t alignment, std::size_t head_size, DataType type);
 
   /// Starts a delimited record.
   void open(std::uint32_t number);
@@ -33,6 +36,7 @@ class Outline : public Plan {
     std::size_t head;  ///< Its piece. The next one is its zeros.
     std::uint64_t alignment;
     std::size_t head_size;
+    DataType repeated = DataType::undefined;  ///< If any, it takes the place of the zeros.
   };
   struct Record {
     std::size_t head;  ///< Its piece.

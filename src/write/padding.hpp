@@ -10,6 +10,8 @@
 // Recognises the field that aligns inline payloads.
 namespace onnxmap::write {
 
+inline constexpr std::uint64_t default_external_alignment = 4096;
+inline constexpr std::uint64_t default_inline_alignment = 64;
 inline constexpr std::uint64_t largest_alignment = std::uint64_t{2} << 20U;
 
 /// The bytes from `offset` to the next multiple of `alignment`.

@@ -29,14 +29,6 @@ namespace fs = std::filesystem;
 
 namespace {
 
-constexpr std::uint64_t default_external_alignment = 4096;
-constexpr std::uint64_t default_inline_alignment = 64;
-
-/// `onnx` refuses two dots anywhere in a location.
-bool stays_in_its_folder(const fs::path& location) {
-  return !location.has_root_path() && platform::path_text(location).find("..") == std::string::npos;
-}
-
 Result<void> require_sensible(const RepackOptions& options) {
   const auto refuse = [](const char* reason) { return Error(ErrorCode::invalid_argument, reason); };
   const bool is_external = options.layout == DataLayout::external;
@@ -53,9 +45,7 @@ Result<void> require_sensible(const RepackOptions& options) {
   if (!is_external && !options.data_file.empty()) {
     return refuse("the name of a data file needs the external layout");
   }
-  if (!stays_in_its_folder(options.data_file)) {
-    return refuse("the data file's name must be relative to the output's folder, without '..'");
-  }
+  ONNXMAP_TRY(require_in_its_folder(options.data_file));
   for (const auto& [key, value] : options.metadata) {
     if (key.empty()) return refuse("a metadata key is empty");
   }
@@ -69,7 +59,7 @@ Result<void> require_sensible(const RepackOptions& options) {
     return refuse("relocating leaves data where it is, so it goes with no other layout");
   }
   for (const auto& [before, after] : options.relocate) {
-    if (after.empty() || !stays_in_its_folder(platform::path_from(after))) {
+    if (after.empty() || !require_in_its_folder(platform::path_from(after))) {
       return refuse("a new location must be relative to the output's folder, without '..'");
     }
   }

@@ -121,9 +121,10 @@ class MessageSplicer {
     for (wire::Record record; records.next(record);) {
       if (const FieldSpec* field = schema::field_of(message_.type, record)) {
         take_known(*field, record);
-      } else if (!alignment_ || !is_padding({.number = record.number,
-                                             .wire_type = static_cast<std::uint8_t>(record.type),
-                                             .payload = record.payload()})) {
+      } else if (!alignment_ || edit_.pads_unseen ||
+                 !is_padding({.number = record.number,
+                              .wire_type = static_cast<std::uint8_t>(record.type),
+                              .payload = record.payload()})) {
         add_absent_fields_below(record.number);
         copy(record);
       }
@@ -260,7 +261,11 @@ class MessageSplicer {
   void pad(std::uint32_t number, std::uint64_t size, std::size_t head_size) {
     constexpr std::uint32_t raw_data = field_named(MessageType::tensor, "raw_data").number;
     const std::uint64_t alignment = alignment_.value_or(0);
-    if (alignment != 0 && number == raw_data && size != 0) {
+    if (alignment == 0 || size == 0) return;
+    if (edit_.pads_unseen) {
+      const DataType type = view_.as<TensorView>().value_or(TensorView()).data_type();
+      outline_.add_unseen_padding(alignment, head_size, type);
+    } else if (number == raw_data) {
       outline_.add_padding(alignment, head_size);
     }
   }

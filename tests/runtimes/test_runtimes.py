@@ -85,3 +85,9 @@ def test_a_runtime_that_ignores_the_folder_is_refused():
     assert done.returncode == 0, done.stderr
     refusals = re.findall(rf"^unsupported .*{TOO_OLD}.* 1\.21 or later", done.stdout, re.MULTILINE)
     assert len(refusals) == 2
+
+
+def test_a_runtime_that_takes_no_files_in_memory_is_refused():
+    program = "import sys, onnxmap; onnxmap.inference_session(sys.argv[1])"
+    done = python_with(OLDEST, "-c", program, ROOT / "examples/sample.onnx")
+    assert re.search(rf"{OLDEST} cannot take data files from memory; use 1\.24", done.stderr)

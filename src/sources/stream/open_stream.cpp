@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <deque>
 #include <memory>
 #include <optional>
 #include <utility>
@@ -22,15 +23,17 @@ namespace stream {
 
 namespace {
 
-/// The plain bytes of a stream, in an unnamed file or nowhere. In all else it stands for the source
-/// that they came from, if there is one.
+/// The plain bytes of a stream, in an unnamed file, in memory or nowhere. In all else it stands for
+/// the source that they came from, if there is one.
 class SpooledSource final : public ByteSource {
  public:
-  SpooledSource(std::optional<platform::File> file, std::shared_ptr<ByteSource> original) noexcept
-      : file_(std::move(file)), original_(std::move(original)) {}
+  SpooledSource(std::optional<platform::File> file, bool in_memory,
+                std::shared_ptr<ByteSource> original)
+      : file_(std::move(file)), in_memory_(in_memory), original_(std::move(original)) {}
 
   Result<void> append(Bytes plain) {
     if (file_) ONNXMAP_TRY(platform::write_to_scratch_file(*file_, size_, plain));
+    if (in_memory_) held_.insert(held_.end(), plain.begin(), plain.end());
     size_ += plain.size();
     return {};
   }
@@ -41,8 +44,15 @@ class SpooledSource final : public ByteSource {
   bool is_distant() const override { return original_ && original_->is_distant(); }
 
   Result<std::uint64_t> read(std::span<const ReadRequest> requests) override {
-    if (!file_) return Error(ErrorCode::io_error, "the stream's weights were not kept");
-    return io::read_requests(file_->descriptor(), 0, requests);
+    if (file_) return io::read_requests(file_->descriptor(), 0, requests);
+    if (!in_memory_) return Error(ErrorCode::io_error, "the stream's weights were not kept");
+    std::uint64_t given = 0;
+    for (const auto& [offset, into] : requests) {
+      const auto first = held_.begin() + static_cast<std::ptrdiff_t>(offset);
+      std::copy(first, first + std::ssize(into), into.data());
+      given += into.size();
+    }
+    return given;
   }
 
   Result<std::shared_ptr<ByteSource>> open_data_file(std::string_view location) override {
@@ -54,6 +64,8 @@ class SpooledSource final : public ByteSource {
 
  private:
   std::optional<platform::File> file_;
+  bool in_memory_;
+  std::deque<std::byte> held_;
   std::shared_ptr<ByteSource> original_;
   std::uint64_t size_ = 0;
 };
@@ -139,12 +151,12 @@ class StreamWindow final : public detail::ForwardReader {
 
 Result<Document> open_document(const RawInput& input, const PayloadUse& use) {
   std::optional<platform::File> file;
-  if (use.keep) {
+  if (use.keep && !use.in_memory) {
     Result<platform::File> made = platform::create_scratch_file();
     if (!made) return input.named(made.error());
     file = *std::move(made);
   }
-  const auto spool = std::make_shared<SpooledSource>(std::move(file), input.source);
+  const auto spool = std::make_shared<SpooledSource>(std::move(file), use.in_memory, input.source);
   std::optional<PlainReader> events;
   if (use.handler != nullptr) events.emplace(*use.handler, input.origin, input.options);
 

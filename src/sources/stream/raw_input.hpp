@@ -39,6 +39,8 @@ struct PayloadUse {
   bool keep = true;
   /// If set, it is also given the stream's events. Their views find no data files.
   StreamHandler* handler = nullptr;
+  /// They are kept off the disk, as what was decrypted in memory must be.
+  bool in_memory = false;
 };
 
 ONNXMAP_API Result<Document> open_document(const RawInput& input, const PayloadUse& use);

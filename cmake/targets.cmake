@@ -78,11 +78,14 @@ function(onnxmap_add_folders target)
   endforeach()
 endfunction()
 
-# Sets `name` to one source file that includes the .cpp files of all the folders. In a release build,
-# GCC and Clang optimize it at `level`.
+# Sets `name` to one source file that includes some .cpp files, and those of some folders, unless an
+# earlier unit has them. In a release build, GCC and Clang optimize it at `level`.
 function(onnxmap_make_unit name level)
-  list(TRANSFORM ARGN REPLACE "(.+)" "${CMAKE_CURRENT_SOURCE_DIR}/\\1/*.cpp")
+  list(TRANSFORM ARGN REPLACE "^([^.]+)$" "\\1/*.cpp")
+  list(TRANSFORM ARGN PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
   file(GLOB includes CONFIGURE_DEPENDS ${ARGN})
+  list(REMOVE_ITEM includes "" ${onnxmap_taken})
+  set(onnxmap_taken ${onnxmap_taken} ${includes} PARENT_SCOPE)
   list(TRANSFORM includes REPLACE "(.+)" "#include \"\\1\"\n")
   list(JOIN includes "" includes)
   set(unit ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)

@@ -2,10 +2,13 @@
 # each one that includes the views compiles much of them again.
 find_package(Boost 1.74 REQUIRED CONFIG)
 find_package(Threads REQUIRED)
-onnxmap_make_unit(reading -O2 reader/cpu reader/wire reader/views reader/tensor)
-onnxmap_make_unit(opening -Os reader/base reader/schema files/platform
-  files/platform/${ONNXMAP_SYSTEM} files/io sources/ranges open weights load)
-onnxmap_make_unit(clients -O2 check write c)
+set(system files/platform/${ONNXMAP_SYSTEM})
+onnxmap_make_unit(clients -O2 check write c weights/pairs.cpp reader/cpu/float_sums.cpp
+  files/platform/pending_file.cpp ${system}/pending_file.cpp ${system}/permissions.cpp)
+set(loops verify locate list_access records reflection walk lookup name_* copy *_decoder *_floats)
+list(TRANSFORM loops REPLACE "(.+)" "reader/*/\\1.cpp")
+onnxmap_make_unit(reading -O2 reader/cpu reader/wire ${loops})
+onnxmap_make_unit(opening -Os reader/* files/platform ${system} files/io sources/ranges open weights load)
 onnxmap_make_unit(parameters -O2 parameters)
 
 onnxmap_add_library(onnxmap)

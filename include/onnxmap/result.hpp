@@ -1,9 +1,9 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <type_traits>
 #include <utility>
-#include <variant>
 
 #include "onnxmap/detail/api.hpp"
 #include "onnxmap/error.hpp"
@@ -24,11 +24,36 @@ class [[nodiscard]] Result {
  public:
   using value_type = T;
 
-  Result(const T& value) : state_(std::in_place_index<0>, value) {}
-  Result(T&& value) : state_(std::in_place_index<0>, std::move(value)) {}
-  Result(Error error) noexcept : state_(std::in_place_index<1>, std::move(error)) {}
+  Result(const T& value) : value_(value) {}
+  Result(T&& value) : value_(std::move(value)) {}
+  Result(Error error) noexcept : error_(std::move(error)) {}
 
-  bool has_value() const noexcept { return state_.index() == 0; }
+  Result(const Result& other)
+    requires std::is_copy_constructible_v<T>
+      : error_(other.error_) {
+    if (!error_) std::construct_at(std::addressof(value_), other.value_);
+  }
+  Result(Result&& other) noexcept(std::is_nothrow_move_constructible_v<T>)
+      : error_(std::move(other.error_)) {
+    if (!error_) std::construct_at(std::addressof(value_), std::move(other.value_));
+  }
+  Result& operator=(Result other) noexcept(std::is_nothrow_move_constructible_v<T> &&
+                                           std::is_nothrow_move_assignable_v<T>) {
+    if (!error_ && !other.error_) {
+      value_ = std::move(other.value_);
+    } else if (!error_) {
+      value_.~T();
+    } else if (!other.error_) {
+      std::construct_at(std::addressof(value_), std::move(other.value_));
+    }
+    error_ = other.error_;
+    return *this;
+  }
+  ~Result() {
+    if (!error_) value_.~T();
+  }
+
+  bool has_value() const noexcept { return !error_; }
   explicit operator bool() const noexcept { return has_value(); }
 
   T& value() & noexcept { return *checked(*this); }
@@ -52,21 +77,23 @@ class [[nodiscard]] Result {
   T value_or(T fallback) && { return has_value() ? std::move(value()) : std::move(fallback); }
 
   const Error& error() const& noexcept {
-    const Error* error = std::get_if<1>(&state_);
-    if (error == nullptr) detail::abort_on_wrong_side(nullptr);
-    return *error;
+    if (!error_) detail::abort_on_wrong_side(nullptr);
+    return *error_;
   }
   Error error() const&& noexcept { return error(); }
 
  private:
   template <class Self>
   static auto* checked(Self& self) noexcept {
-    auto* value = std::get_if<0>(&self.state_);
-    if (value == nullptr) detail::abort_on_wrong_side(std::get_if<1>(&self.state_));
-    return value;
+    if (self.error_) detail::abort_on_wrong_side(&*self.error_);
+    return std::addressof(self.value_);
   }
 
-  std::variant<T, Error> state_;
+  // No `std::variant`, which takes several times as long to compile for each `T`.
+  std::optional<Error> error_;
+  union {
+    T value_;  ///< Alive unless there is an error.
+  };
 };
 
 /// Success, written `{}`, or an `Error`.

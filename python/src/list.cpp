@@ -2,6 +2,7 @@
 #include "list.hpp"
 
 #include <memory>
+#include <variant>
 
 #include "document.hpp"
 #include "value.hpp"

@@ -58,6 +58,9 @@ inline constexpr std::uint64_t long_list = 128;
 /// Fills the slots of any message, however it is written.
 ONNXMAP_API void locate(const Extent& message, Slot* slots) noexcept;
 
+/// The same for slots that start empty. It tries the fast path first, for code that lacks that.
+ONNXMAP_API void locate_quickly(const Extent& message, Slot* slots) noexcept;
+
 /// The child that an irregular message slot stands for.
 ONNXMAP_API Extent merge_child(const Extent& parent, std::size_t field, Slot first) noexcept;
 

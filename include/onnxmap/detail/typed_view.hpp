@@ -102,6 +102,9 @@ class TypedView : public View {
 
   ONNXMAP_HOT void open(const Extent& message) noexcept {
     point_at(message);
+#ifdef ONNXMAP_SMALL_CODE
+    locate_quickly(message, slots_.data());
+#else
     if constexpr (Type != MessageType::model) {  // There is only one.
       if (locate_in_order<Type>(message, slots_.data())) [[likely]] {
         return;
@@ -111,6 +114,7 @@ class TypedView : public View {
     Slots located;
     locate(message.spill(), located.data());
     slots_ = located;
+#endif
   }
 
   Slots slots_;

@@ -28,9 +28,7 @@ constexpr auto fields_of_type =
 template <MessageType Type>
 bool locate_ordinary([[maybe_unused]] const detail::Extent& message,
                      [[maybe_unused]] detail::Slot* slots) noexcept {
-  if constexpr (detail::is_numerous(Type)) {
-    return detail::locate_in_order<Type>(message, slots);
-  }
+  if constexpr (detail::is_numerous(Type)) return detail::locate_in_order<Type>(message, slots);
   return false;
 }
 
@@ -98,10 +96,13 @@ std::optional<Field> find_field(MessageType type, std::uint32_t number) noexcept
 
 MessageView::MessageView(const View& view) noexcept : MessageView(detail::Access::extent(view)) {}
 
+void detail::locate_quickly(const Extent& message, Slot* slots) noexcept {
+  const Reflected& type = reflected[static_cast<std::size_t>(message.type)];
+  if (!type.locate_ordinary(message, slots)) locate(message, slots);
+}
+
 MessageView::MessageView(const detail::Extent& message) noexcept : View(message) {
-  if (!reflected[static_cast<std::size_t>(message.type)].locate_ordinary(message, slots_.data())) {
-    detail::locate(message, slots_.data());
-  }
+  detail::locate_quickly(message, slots_.data());
 }
 
 std::size_t MessageView::size(Field field) const noexcept {

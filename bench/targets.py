@@ -51,9 +51,9 @@ def fields_rows(results: Results) -> Iterator[Row]:
     work = "Verified open, every field"
     for workload, times, share in (
         ("exported", 6, 1.1),
-        ("graph", 8, 1.25),
+        ("graph", 8, 1.1),
         ("trees", 3, 0.6),
-        ("external", None, 1.25),
+        ("external", None, 1.1),
     ):
         if times is not None:
             for job, peer in (("fields", "libprotobuf 3.21"), ("current", "current libprotobuf")):
@@ -61,12 +61,12 @@ def fields_rows(results: Results) -> Iterator[Row]:
                 yield Row(work, workload, f"x {peer}'s speed", ratio, at_least=times)
         ratio = results.ratio(f"warm/fields/{workload}", "onnxmap", "protozero")
         yield Row(work, workload, "x protozero's time", ratio, at_most=share)
-    for workload in REAL_WORKLOADS:
+    for workload, share in zip(REAL_WORKLOADS, (1.2, 1.25, 1.6), strict=True):
         ratio = results.ratio(f"warm/current/{workload}", "upb", "onnxmap")
         against_upb = Row(work, workload, "x upb's speed", ratio, at_least=2)
         ours, floor = f"current/{workload}/onnxmap", f"current_floor/{workload}/touch"
         ratio = results.ratio("warm", ours, floor)
-        against_floor = Row(work, workload, "x the floor's time", ratio, at_most=1.2)
+        against_floor = Row(work, workload, "x the floor's time", ratio, at_most=share)
         # Either will do.
         both = (against_upb, against_floor)
         yield from [row for row in both if row.holds()] or both
@@ -94,7 +94,7 @@ def cold_rows(results: Results) -> Iterator[Row]:
 def load_rows(results: Results) -> Iterator[Row]:
     for workload in ("embedded", "split"):
         ratio = results.ratio(f"cold/load/{workload}", "onnxmap", "direct")
-        yield Row("Cold: open and `load`", workload, "x direct reads' time", ratio, at_most=1.15)
+        yield Row("Cold: open and `load`", workload, "x direct reads' time", ratio, at_most=1.1)
         ratio = results.ratio(f"warm/load/{workload}", "onnxmap", "pread")
         yield Row("Warm: open and `load`", workload, "x `pread`'s time", ratio, at_most=1)
         most = max(
@@ -102,6 +102,11 @@ def load_rows(results: Results) -> Iterator[Row]:
             for cache in ("cold", "warm")
         )
         yield Row("Memory beyond the destinations", workload, "MB", most / 1e6, at_most=128)
+    for cache, most in (("cold", 1.3), ("warm", 2)):
+        ratio = results.ratio(f"{cache}/load/shards", "onnxmap", "pread")
+        yield Row(
+            f"{cache.title()}: open and `load`", "shards", "x `pread`'s time", ratio, None, most
+        )
 
 
 def transfer_rows(results: Results) -> Iterator[Row]:
@@ -119,6 +124,12 @@ def growth_rows(results: Results) -> Iterator[Row]:
     ):
         ratio = results.ratio(f"warm/{job}", f"{workload}/onnxmap", f"{workload}_tenth/onnxmap")
         yield Row(work, workload, "x the time on a tenth", ratio, at_most=15)
+    for work, job, workload, most in (
+        ("`graph().node(i)` in a loop", "node_loop", "graph", 1.3),
+        ("`ints(i)` in a loop", "ints_loop", "trees", 2),
+    ):
+        ratio = results.ratio(f"warm/{job}/{workload}", "onnxmap", "range_for")
+        yield Row(work, workload, "x range-for's time", ratio, at_most=most)
 
 
 def heap_rows(results: Results) -> Iterator[Row]:

@@ -86,7 +86,7 @@ class AttributeView : public detail::TypedView<MessageType::attribute> {
   std::size_t floats_size() const noexcept { return floats().size(); }
 
   List<std::int64_t> ints() const noexcept { return list<std::int64_t>("ints"); }
-  std::int64_t ints(std::size_t i) const noexcept { return ints()[i]; }
+  ONNXMAP_HOT std::int64_t ints(std::size_t i) const noexcept { return ints()[i]; }
   std::size_t ints_size() const noexcept { return ints().size(); }
 
   List<std::string_view> strings() const noexcept { return list<std::string_view>("strings"); }

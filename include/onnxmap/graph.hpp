@@ -48,7 +48,7 @@ class GraphView : public detail::TypedView<MessageType::graph> {
 
   /// In a valid graph, each comes after those that it reads from.
   List<NodeView> node() const noexcept { return list<NodeView>("node"); }
-  NodeView node(std::size_t i) const noexcept { return node()[i]; }
+  ONNXMAP_HOT NodeView node(std::size_t i) const noexcept { return node()[i]; }
   std::size_t node_size() const noexcept { return node().size(); }
 
   std::string_view name() const noexcept { return text("name"); }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <iterator>
 #include <span>
 
@@ -40,11 +41,12 @@ class List {
   std::size_t size() const noexcept { return count(detail::Reuse::likely); }
   bool empty() const noexcept { return size() == 0; }
 
-  /// The default value if out of range. Constant time, except that the first call far into a long
-  /// list indexes it, at four bytes an element. Range-for is faster, and needs no index.
+  /// The default value if out of range. Constant time, except that the first jump far into a long
+  /// list indexes it, at four bytes an element. Taking elements in turn needs no index.
   ONNXMAP_HOT T operator[](std::size_t index) const noexcept {
+    constexpr std::size_t nearby = 8;
     detail::Slot value{};
-    if (index < size()) value = iterator(*this, seek(index), 1).value_;
+    if (index < size()) value = index < nearby ? near_element(index) : far_element(index);
     if constexpr (detail::Scalar<T>) {
       return detail::decode<T>(value);
     } else {
@@ -66,18 +68,48 @@ class List {
     return static_cast<std::size_t>(slot_.size);
   }
 
-  ONNXMAP_HOT detail::ListCursor seek(std::size_t index) const noexcept {
-    constexpr std::size_t nearby = 8;
-    if (index < nearby) {
-      const std::byte* at = slot_.data;
-      detail::Slot passed{};
-      for (std::size_t left = index; left != 0 && at != nullptr; --left) {
-        at = detail::read_tagged<detail::wire_type_for<T>>(at, parent_.end, field_.short_tag,
-                                                           passed);
-      }
-      if (at != nullptr) return {at, at};
+  ONNXMAP_HOT detail::Slot near_element(std::size_t index) const noexcept {
+    const std::byte* at = slot_.data;
+    detail::Slot value{};
+    for (std::size_t left = index + 1; left != 0 && at != nullptr; --left) {
+      at = detail::read_tagged<detail::wire_type_for<T>>(at, parent_.end, field_.short_tag, value);
     }
-    return detail::seek_element(parent_.spill(), field_.index, slot_, index);
+    return at != nullptr ? value
+                         : detail::element_at(parent_.spill(), field_.index, slot_, index).value;
+  }
+
+  ONNXMAP_HOT detail::Slot far_element(std::size_t index) const noexcept {
+    detail::LastElement& last = detail::last_element<T>;
+    const std::uint64_t serial = detail::head_of(parent_.source).serial;
+    if (last.list == slot_.data && last.source_serial == serial) [[likely]] {
+      detail::ListStep step = last.step;
+      if (index == last.index + 1 && read_adjacent(parent_, field_, step.after, step.value))
+          [[likely]] {
+        last.index = index;
+        last.step.after.next = step.after.next;
+        return last.step.value = step.value;
+      }
+      if (index == last.index) return last.step.value;
+    }
+    last = {serial, slot_.data, index,
+            detail::element_at(parent_.spill(), field_.index, slot_, index)};
+    return last.step.value;
+  }
+
+  /// Reads the element at the cursor and moves past it, if that takes no search.
+  ONNXMAP_HOT static bool read_adjacent(const detail::Extent& parent, detail::FieldRef field,
+                                        detail::ListCursor& cursor, detail::Slot& value) noexcept {
+    constexpr detail::WireType wire_type = detail::wire_type_for<T>;
+    const std::byte* const after =
+        std::is_arithmetic_v<T> && cursor.next < cursor.run_end
+            ? detail::read_value<wire_type>(cursor.next, cursor.run_end, value)
+            : detail::read_tagged<wire_type>(cursor.next, parent.end, field.short_tag, value);
+    if (after == nullptr) [[unlikely]] {
+      return false;
+    }
+    if constexpr (detail::fills_long_lists<T>()) detail::prefetch_beyond(value);
+    cursor.next = after;
+    return true;
   }
 
   detail::Extent parent_;
@@ -137,17 +169,7 @@ class List<T>::iterator {
   }
 
   ONNXMAP_HOT void read() noexcept {
-    constexpr detail::WireType wire_type = detail::wire_type_for<T>;
-    const std::byte* const at = cursor_.next;
-    const std::byte* after = nullptr;
-    if (std::is_arithmetic_v<T> && at < cursor_.run_end) {
-      after = detail::read_value<wire_type>(at, cursor_.run_end, value_);
-    } else {
-      after = detail::read_tagged<wire_type>(at, parent_.end, field_.short_tag, value_);
-    }
-    if (after != nullptr) [[likely]] {
-      if constexpr (detail::fills_long_lists<T>()) detail::prefetch_beyond(value_);
-      cursor_.next = after;
+    if (read_adjacent(parent_, field_, cursor_, value_)) [[likely]] {
       return;
     }
     const detail::ListStep step = detail::read_element(parent_.spill(), field_.index, cursor_);

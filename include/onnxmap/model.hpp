@@ -41,7 +41,7 @@ class Model : public DocumentOf<ModelView> {
   std::string_view doc_string() const& noexcept { return view().doc_string(); }
   bool has_doc_string() const noexcept { return view().has_doc_string(); }
 
-  GraphView graph() const& noexcept { return view().graph(); }
+  ONNXMAP_HOT GraphView graph() const& noexcept { return view().graph(); }
   bool has_graph() const noexcept { return view().has_graph(); }
 
   List<OperatorSetIdView> opset_import() const& noexcept { return view().opset_import(); }

@@ -71,7 +71,17 @@ class ModelView : public detail::TypedView<MessageType::model> {
   std::string_view doc_string() const noexcept { return text("doc_string"); }
   bool has_doc_string() const noexcept { return has("doc_string"); }
 
-  GraphView graph() const noexcept { return get<GraphView>("graph"); }
+  /// Its fields are found once, so a loop may call this for each node.
+  ONNXMAP_HOT GraphView graph() const noexcept {
+    const detail::Source* const source = extent().source;
+    const GraphView* const known =
+        source != nullptr ? detail::head_of(source).main_graph.load(std::memory_order_acquire)
+                          : nullptr;
+    if (known != nullptr) [[likely]] {
+      return *known;
+    }
+    return find_graph();
+  }
   bool has_graph() const noexcept { return has("graph"); }
 
   /// Empty before IR 3, where version 1 of the default domain is implied.
@@ -105,6 +115,9 @@ class ModelView : public detail::TypedView<MessageType::model> {
 
   /// The last import of that domain. Empty and "ai.onnx" find each other.
   ONNXMAP_API std::optional<OperatorSetIdView> find_opset(std::string_view domain) const noexcept;
+
+ private:
+  ONNXMAP_API GraphView find_graph() const noexcept;
 };
 
 }  // namespace onnxmap

@@ -69,6 +69,7 @@ void expect_elements(std::size_t size, Get get, Nth nth) {
   std::size_t wrong = 0;
   std::size_t count = 0;
   for (const auto element : get()) wrong += element != nth(count++);
+  for (std::size_t n = 0; n < 2 * size; ++n) wrong += get()[n / 2] != nth(n / 2);
   for (std::size_t n = size; n-- != 0;) wrong += get()[n] != nth(n);
   EXPECT_EQ(count, size);
   EXPECT_EQ(wrong, 0U);
@@ -98,6 +99,18 @@ TEST(List, SizeIndexAndIterationAgreeInEveryLayout) {
       const auto texts = parse_as<AttributeView>(laid_out(layout, size, 6, 2, encode_text));
       expect_elements(size, [&] { return texts.view().t().string_data(); }, nth_text);
     }
+  }
+}
+
+TEST(List, AnIndexLoopForgetsAModelThatWasAtTheSameAddress) {
+  std::string bytes;
+  bytes.reserve(100);
+  for (const std::int64_t first : {1, 2}) {
+    bytes.clear();
+    for (std::int64_t n = 0; n < 20; ++n) bytes += int_field(8, first + n);
+    const auto attribute =
+        DocumentOf<AttributeView>::open(Memory{std::as_bytes(std::span(bytes))}).value();
+    EXPECT_EQ(attribute.view().ints(15), first + 15);
   }
 }
 

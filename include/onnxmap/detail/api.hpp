@@ -14,6 +14,13 @@
 #define ONNXMAP_API
 #endif
 
+/// Gives each shared library its own copy of an inline variable, so that it can still be unloaded.
+#if defined(__GNUC__) && !defined(_WIN32)
+#define ONNXMAP_LOCAL [[gnu::visibility("hidden")]]
+#else
+#define ONNXMAP_LOCAL
+#endif
+
 /// For the steps of straight-line readers. Without the optimizer, forcing them inline would only
 /// give each its own stack space, and deep recursion would overflow.
 #if defined(__OPTIMIZE__) && !defined(ONNXMAP_PORTABLE)

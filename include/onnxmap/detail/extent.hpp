@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 
@@ -8,9 +9,25 @@
 #include "onnxmap/message_type.hpp"
 
 // What inline code knows of a message, and the calls that it falls back on.
+namespace onnxmap {
+class GraphView;
+}
+
 namespace onnxmap::detail {
 
 class Source;
+
+/// The start of every `Source`, which is all that inline code sees of one.
+struct SourceHead {
+  /// No other bytes have had it in this process, though they may have had the same address.
+  std::uint64_t serial = 0;
+  /// Null until a model's `graph()` is first called.
+  mutable std::atomic<const GraphView*> main_graph{nullptr};
+};
+
+inline const SourceHead& head_of(const Source* source) noexcept {
+  return *reinterpret_cast<const SourceHead*>(source);
+}
 
 // Inline code sizes arrays by the schema table, and the library fills them, so both must have the
 // same table. This name is a digest of it, which a test keeps current. Every call that takes an
@@ -79,13 +96,25 @@ struct ListStep {
   ListCursor after;
 };
 
+/// The element that a thread last took by index, so that a loop can step on to the next.
+struct LastElement {
+  std::uint64_t source_serial = 0;
+  const std::byte* list = nullptr;
+  std::size_t index = 0;
+  ListStep step{};
+};
+
+/// One for each type of element, since loops over nodes and over their numbers nest.
+template <class T>
+ONNXMAP_LOCAL inline constinit thread_local LastElement last_element{};
+
 /// Reads the element at the cursor, however it is written. If it is gone, gives a default one.
 ONNXMAP_API ListStep read_element(const Extent& parent, std::size_t field,
                                   ListCursor cursor) noexcept;
 
-/// The place before element `index`, which must exist.
-ONNXMAP_API ListCursor seek_element(const Extent& parent, std::size_t field, Slot list,
-                                    std::size_t index) noexcept;
+/// Reads element `index`, which must exist.
+ONNXMAP_API ListStep element_at(const Extent& parent, std::size_t field, Slot list,
+                                std::size_t index) noexcept;
 
 /// Whether a count is likely to be asked for again, and so worth an allocation.
 enum class Reuse : std::uint8_t { unlikely, likely };

@@ -335,13 +335,21 @@ std::size_t count_elements(const Extent& parent, std::size_t field, Slot list,
   return count != nullptr ? *count : count_all();
 }
 
-ListCursor seek_element(const Extent& parent, std::size_t field, Slot list,
-                        std::size_t index) noexcept {
+ListStep element_at(const Extent& parent, std::size_t field, Slot list,
+                    std::size_t index) noexcept {
   const auto* offsets = parent.source->memo().find<Offsets>({parent, Topic::offsets, field});
-  if (offsets == nullptr || index >= offsets->size()) {
-    return seek_without_offsets({parent, field, list}, index);
+  const ListCursor cursor = offsets != nullptr && index < offsets->size()
+                                ? cursor_at(parent, (*offsets)[index])
+                                : seek_without_offsets({parent, field, list}, index);
+  Slot value{};
+  if (cursor.next >= cursor.run_end) {  // Most are ordinary, and need no reader.
+    const FieldSpec& spec = spec_of(parent.type).fields[field];
+    const std::byte* const after = with_wire_type(spec.wire_type(), [&](auto type) {
+      return read_tagged<type()>(cursor.next, parent.end, spec.short_tag(), value);
+    });
+    if (after != nullptr) return {value, {after, after}};
   }
-  return cursor_at(parent, (*offsets)[index]);
+  return read_element(parent, field, cursor);
 }
 
 std::optional<ListElement> last_element_from(const ListSite& list, const std::byte* at) noexcept {

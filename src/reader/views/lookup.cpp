@@ -139,6 +139,15 @@ std::optional<AttributeView> NodeView::find_attribute(std::string_view name) con
   return find_last(attribute(), Topic::names, name, own_name);
 }
 
+GraphView ModelView::find_graph() const noexcept {
+  const auto found = get<GraphView>("graph");
+  if (!found.exists()) return found;
+  const detail::Source& source = *extent().source;
+  source.main_graph =
+      source.memo().find_or_build<GraphView>({extent(), Topic::main_graph}, [&] { return found; });
+  return found;
+}
+
 std::optional<OperatorSetIdView> ModelView::find_opset(std::string_view domain) const noexcept {
   return find_import(opset_import(), domain);
 }

@@ -34,7 +34,7 @@ struct Damage {
 };
 
 /// What all views of one document share: the bytes that they read, and what is known of those.
-class Source : public std::enable_shared_from_this<Source> {
+class Source : public SourceHead, public std::enable_shared_from_this<Source> {
  public:
   /// How much of the input the bytes are.
   enum class Holds : std::uint8_t {
@@ -54,7 +54,8 @@ class Source : public std::enable_shared_from_this<Source> {
   /// `payloads` keeps the bytes alive.
   Source(Bytes bytes, MessageType root_type, Facts facts,
          std::unique_ptr<const Payloads> payloads) noexcept
-      : bytes_(bytes),
+      : SourceHead{next_serial()},
+        bytes_(bytes),
         root_type_(root_type),
         root_depth_(static_cast<std::int32_t>(facts.limits.max_nesting)),
         facts_(std::move(facts)),
@@ -70,6 +71,8 @@ class Source : public std::enable_shared_from_this<Source> {
 
   /// Turns to a stream's next message, which ends every view of the last.
   void show(Bytes message, MessageType type, std::int32_t depth_left) noexcept {
+    serial = next_serial();
+    main_graph.store(nullptr, std::memory_order_relaxed);
     bytes_ = message;
     root_type_ = type;
     root_depth_ = depth_left;
@@ -135,6 +138,8 @@ class Source : public std::enable_shared_from_this<Source> {
   }
 
  private:
+  ONNXMAP_API static std::uint64_t next_serial() noexcept;
+
   Bytes bytes_;
   MessageType root_type_;
   std::int32_t root_depth_;

@@ -1,5 +1,6 @@
 #include "onnxmap/view.hpp"
 
+#include <atomic>
 #include "schema/match.hpp"
 #include "views/field_path.hpp"
 #include "views/left_out.hpp"
@@ -8,6 +9,11 @@
 #include "views/source.hpp"
 
 namespace onnxmap {
+
+std::uint64_t detail::Source::next_serial() noexcept {
+  static constinit std::atomic<std::uint64_t> last{0};
+  return ++last;
+}
 
 std::uint64_t View::offset() const noexcept {
   if (const View behind = detail::attribute_behind(*this); behind.exists()) return behind.offset();

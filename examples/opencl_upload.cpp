@@ -1,6 +1,6 @@
-// Uploads a model's initializers to the first OpenCL device through two pinned buffers, so that the
-// disk fills one while the device drains the other. With OUTPUT, it then reads them all back from
-// the device into that file, one after another.
+// Uploads a model's initializers to the first OpenCL device through a ring of pinned buffers, so
+// that the disk fills some while the device drains others. With OUTPUT, it then reads them all back
+// from the device into that file, one after another.
 //
 //   opencl_upload MODEL [OUTPUT]
 #define CL_TARGET_OPENCL_VERSION 120
@@ -12,13 +12,15 @@
 #include <onnxmap/onnxmap.hpp>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "must.hpp"
 
 namespace {
 
-constexpr std::size_t staging_size = std::size_t{16} << 20U;
+constexpr std::size_t staging_size = std::size_t{8} << 20U;
+constexpr std::size_t staging_count = 8;
 
 void require(cl_int status, const std::string& what) {
   if (status != CL_SUCCESS) fail("cannot " + what + ": OpenCL error " + std::to_string(status));
@@ -71,6 +73,19 @@ class Device {
     return {static_cast<std::byte*>(address), size};
   }
 
+  /// Lets go of it, on a thread of the driver's, once all that is in the queue has been done.
+  void keep_until_done(onnxmap::Owner hold) {
+    const auto let_go = [](cl_event done, cl_int /*status*/, void* kept) {
+      delete static_cast<onnxmap::Owner*>(kept);
+      clReleaseEvent(done);
+    };
+    cl_event done = nullptr;
+    require(clEnqueueMarkerWithWaitList(queue_, 0, nullptr, &done), "mark the queue");
+    require(clSetEventCallback(done, CL_COMPLETE, let_go, new onnxmap::Owner(std::move(hold))),
+            "watch the queue");
+    require(clFlush(queue_), "start the queue");
+  }
+
  private:
   struct Pinned {
     cl_mem memory;
@@ -99,19 +114,19 @@ std::vector<Weight> upload(const onnxmap::GraphView& graph, Device& device) {
     weights.push_back({device.allocate(size), size});
   }
 
-  const std::vector<std::span<std::byte>> staging{device.allocate_pinned(staging_size),
-                                                  device.allocate_pinned(staging_size)};
+  std::vector<std::span<std::byte>> staging(staging_count);
+  for (std::span<std::byte>& buffer : staging) buffer = device.allocate_pinned(staging_size);
   const auto send = [&](const onnxmap::StagedBuffer& ready) -> onnxmap::Result<void> {
     for (const auto& [item, offset, bytes] : ready.parts) {
       require(clEnqueueWriteBuffer(device.queue(), weights[item].memory, CL_FALSE, offset,
                                    bytes.size(), bytes.data(), 0, nullptr, nullptr),
               "start an upload");
     }
-    // The buffer is filled again as soon as this returns.
-    require(clFinish(device.queue()), "upload");
+    device.keep_until_done(ready.hold());
     return {};
   };
   must(onnxmap::load_staged(items, staging, send));
+  require(clFinish(device.queue()), "upload");
   return weights;
 }
 

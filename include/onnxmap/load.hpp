@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <span>
 #include <variant>
 
@@ -38,7 +39,8 @@ struct LoadOptions {
   unsigned threads = 0;
   DirectIo direct_io = DirectIo::automatic;
   Progress progress{};
-  /// Asked as often as `progress` is told. True ends the call with `ErrorCode::cancelled`.
+  /// Asked as often as `progress` is told, and while waiting. True ends the call with
+  /// `ErrorCode::cancelled`.
   std::function<bool()> cancelled{};
 };
 
@@ -60,11 +62,17 @@ struct StagedPart {
 };
 
 struct StagedBuffer {
+  /// Keeps the buffer from being filled again until the last copy of the result has gone, which may
+  /// be on any thread. Call it in the callback. The load does not wait for that before it ends.
+  Owner hold() const noexcept { return in_use.lock(); }
+
   std::size_t buffer = 0;  ///< Its position in the list.
   std::span<const StagedPart> parts{};
+  std::weak_ptr<const void> in_use{};
 };
 
-/// The buffer is filled again once this returns. An error ends the load, which then gives it.
+/// Unless it is held, the buffer is filled again once this returns. An error ends the load, which
+/// then gives it.
 using OnStaged = std::function<Result<void>(const StagedBuffer& ready)>;
 
 /// Loads through a few buffers of at least 256 bytes, such as a GPU's pinned memory. `on_ready`

@@ -435,8 +435,16 @@ typedef struct onnxmap_staged_part {
   uint64_t reserved[4];
 } onnxmap_staged_part;
 
-/** The buffer at that position is filled again once this returns. An error code ends the load,
- * which then gives it, or ONNXMAP_ERROR_IO_ERROR for a number that is no code. */
+typedef struct onnxmap_hold onnxmap_hold;
+
+/** In the callback, keeps that part's buffer from being filled again. Null if memory ran out. The
+ * load does not wait for holds before it ends. */
+ONNXMAP_C_API onnxmap_hold* onnxmap_hold_buffer(const onnxmap_staged_part* part);
+/** Ends a hold, on any thread. Null is ignored. */
+ONNXMAP_C_API void onnxmap_give_back(onnxmap_hold* hold);
+
+/** Unless it is held, the buffer at that position is filled again once this returns. An error code
+ * ends the load, which then gives it, or ONNXMAP_ERROR_IO_ERROR for a number that is no code. */
 typedef onnxmap_status (*onnxmap_on_staged)(void* context, size_t buffer,
                                             const onnxmap_staged_part* parts, size_t count);
 

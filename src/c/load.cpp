@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <new>
 #include <string_view>
 #include <utility>
 #include <variant>
@@ -13,6 +14,10 @@
 #include "c/arguments.hpp"
 #include "c/failure.hpp"
 #include "onnxmap/onnxmap.h"
+
+struct onnxmap_hold {
+  onnxmap::Owner buffer;
+};
 
 namespace onnxmap::c {
 
@@ -77,6 +82,7 @@ OnStaged on_staged_for(onnxmap_on_staged on_ready, void* context) {
     parts.reserve(ready.parts.size());
     for (const auto& [item, offset, bytes] : ready.parts) {
       parts.push_back({item, offset, bytes.data(), bytes.size(), {}});
+      store(parts.back().reserved, &ready);
     }
     const onnxmap_status status = on_ready(context, ready.buffer, parts.data(), parts.size());
     if (status == ONNXMAP_OK) return {};
@@ -129,6 +135,13 @@ ONNXMAP_C_API onnxmap_status onnxmap_load(const onnxmap_load_request* requests, 
     return onnxmap::load(all, settings);
   });
 }
+
+ONNXMAP_C_API onnxmap_hold* onnxmap_hold_buffer(const onnxmap_staged_part* part) {
+  if (part == nullptr) return nullptr;
+  return new (std::nothrow) onnxmap_hold{load<const StagedBuffer*>(part->reserved)->hold()};
+}
+
+ONNXMAP_C_API void onnxmap_give_back(onnxmap_hold* hold) { delete hold; }
 
 ONNXMAP_C_API onnxmap_status onnxmap_load_staged(const onnxmap_loadable* items, std::size_t count,
                                                  const onnxmap_buffer* buffers,

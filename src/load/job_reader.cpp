@@ -118,17 +118,21 @@ Result<void> JobReader::read_from_file(const Job& job, const platform::File& fil
 }
 
 Result<void> JobReader::read_in_steps(const Job& job, const platform::File& file, bool direct) {
+  constexpr std::uint64_t block = platform::direct_alignment;
   const std::uint64_t begin = direct ? block_start(job.begin) : job.begin;
-  const std::uint64_t end =
-      direct ? block_start(job.end + platform::direct_alignment - 1) : job.end;
-  const std::span<std::byte> out = sole_destination(job);
-  // A direct read goes through the buffer even where it need not. Straight into memory that was
-  // never touched, it waits for each page to be made, and the disk stands idle meanwhile.
-  const bool straight = !direct && !out.empty();
-  const std::uint64_t step = direct ? load_block_size : buffered_step;
+  const std::uint64_t end = direct ? block_start(job.end + block - 1) : job.end;
+  // A direct read into memory that was never touched waits for each page to be made, and the disk
+  // stands idle meanwhile. So it goes straight only into a staging buffer, and in whole blocks.
+  const std::span<std::byte> out =
+      direct && !job.is_aligned ? std::span<std::byte>() : sole_destination(job);
+  const std::uint64_t straight_end = direct ? block_start(job.end) : job.end;
+  const std::uint64_t step = !out.empty() ? block : direct ? load_block_size : buffered_step;
 
   for (std::uint64_t at = begin; at < end;) {
-    const std::span<std::byte> into = straight ? out : buffer(held_size(std::min(end - at, step)));
+    const bool straight = !out.empty() && job.begin <= at && at < straight_end;
+    const std::span<std::byte> into =
+        straight ? out.subspan(held_size(at - job.begin), held_size(straight_end - at))
+                 : buffer(held_size(std::min(end - at, step)));
     ONNXMAP_TRY_SET(const std::size_t got, direct ? platform::read_directly(file, at, into)
                                                   : platform::read_at(file.descriptor(), at, into));
     if (at + got < std::min(at + into.size(), job.end)) return changed_since_opening("the file");

@@ -1,4 +1,5 @@
 #include "load/load_plan.hpp"
+#include "platform/direct_read.hpp"
 
 #include <algorithm>
 #include <map>
@@ -13,6 +14,26 @@ constexpr std::uint64_t joined_gap = std::uint64_t{16} << 10U;
 constexpr std::size_t staged_alignment = 64;
 /// An item is cut at multiples of this, which keep both its elements and that alignment.
 constexpr std::size_t staged_cut = 4 * whole_elements;
+
+/// A shorter stretch is read with its neighbours, and copied out.
+constexpr std::size_t least_to_align = std::size_t{256} << 10U;
+
+/// How far `out` is from lying as that address does in a block of its file.
+std::size_t skew_of(std::uint64_t address, const std::byte* out) noexcept {
+  return static_cast<std::size_t>(address - reinterpret_cast<std::uintptr_t>(out)) %
+         platform::direct_alignment;
+}
+
+/// The padding that lets a direct read of an item's bytes from `offset` on go straight into `room`.
+std::size_t padding_for(const LoadItem& item, std::uint64_t offset, Bytes room) noexcept {
+  const TensorRuns& first = item.parts.front();
+  if (!item.is_verbatim || item.parts.size() != 1 ||
+      std::min<std::uint64_t>(first.left_of_run(offset), room.size()) < least_to_align) {
+    return 0;
+  }
+  const std::size_t skew = skew_of(first.address_of(offset), room.data());
+  return skew % staged_alignment == 0 ? skew : 0;
+}
 
 /// Files go by when they were first asked for. Empty items are left out.
 auto in_file_order(std::span<const LoadItem> items) {
@@ -69,8 +90,10 @@ class Planner {
     const auto size =
         static_cast<std::size_t>(std::min({from.left_of_run(done_), std::uint64_t{out.size()},
                                            load_block_size - address % load_block_size}));
-    if (!joins_the_last_job(from.holder, address)) {
-      plan_.jobs.push_back({.batch = current_batch(), .begin = address});
+    const bool is_aligned =
+        !plan_.batches.empty() && size >= least_to_align && skew_of(address, out.data()) == 0;
+    if (is_aligned || !joins_the_last_job(from.holder, address)) {
+      plan_.jobs.push_back({.batch = current_batch(), .begin = address, .is_aligned = is_aligned});
     }
     LoadPlan::Job& job = plan_.jobs.back();
     job.end = std::max(job.end, address + size);
@@ -88,7 +111,7 @@ class Planner {
   bool joins_the_last_job(const void* holder, std::uint64_t address) const noexcept {
     if (plan_.jobs.empty()) return false;
     const LoadPlan::Job& job = plan_.jobs.back();
-    return !job.pieces.empty() && job.batch == current_batch() &&
+    return !job.pieces.empty() && !job.is_aligned && job.batch == current_batch() &&
            job.pieces.back().from->holder == holder && job.begin <= address &&
            address <= job.end + joined_gap &&
            address / load_block_size == job.begin / load_block_size;
@@ -128,6 +151,7 @@ LoadPlan plan_staged(std::span<const LoadItem> items,
         room = buffers[plan.batches.size() % buffers.size()];
         plan.batches.emplace_back();
       }
+      room = room.subspan(padding_for(items[item], offset, room));
       const std::span<std::byte> out =
           room.first(left <= room.size() ? static_cast<std::size_t>(left)
                                          : room.size() / staged_cut * staged_cut);

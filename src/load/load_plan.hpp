@@ -31,6 +31,9 @@ struct LoadPlan {
     std::uint64_t begin = 0;
     std::uint64_t end = 0;
     std::vector<Piece> pieces{};
+    /// Its one piece lies in a staging buffer as it does in the file's blocks, so a direct read can
+    /// go straight there.
+    bool is_aligned = false;
 
     std::size_t item = 0;
     std::span<std::byte> decoded{};

@@ -1,7 +1,9 @@
 #include <algorithm>
 #include <atomic>
 #include <memory>
+#include <mutex>
 #include <new>
+#include <optional>
 #include <thread>
 #include <vector>
 
@@ -32,6 +34,34 @@ std::size_t thread_count(const LoadPlan& plan, unsigned asked) {
   return std::clamp<std::size_t>(plan.jobs.size(), 1, asked != 0 ? asked : usual);
 }
 
+/// How often each staging buffer has been given back. Holds share it, and may outlive the load.
+class Returns : public std::enable_shared_from_this<Returns> {
+ public:
+  Returns(std::size_t buffers, ThreadPool& pool) : counts_(buffers), pool_(&pool) {}
+
+  bool may_fill(std::size_t batch) const noexcept {
+    return counts_[batch % counts_.size()] >= batch / counts_.size();
+  }
+
+  Owner lend(std::size_t buffer) {
+    return {this, [self = shared_from_this(), buffer](const void* /*returns*/) {
+              ++self->counts_[buffer];
+              const std::scoped_lock lock(self->mutex_);
+              if (self->pool_ != nullptr) self->pool_->wake();
+            }};
+  }
+
+  void forget_the_pool() noexcept {
+    const std::scoped_lock lock(mutex_);
+    pool_ = nullptr;
+  }
+
+ private:
+  std::vector<std::atomic<std::size_t>> counts_;
+  std::mutex mutex_;
+  ThreadPool* pool_;
+};
+
 class LoadRun {
  public:
   LoadRun(const LoadPlan& plan, const LoadOptions& options)
@@ -54,22 +84,27 @@ class LoadRun {
   /// However it ends, even by a callback that throws, no job is still running.
   Result<void> share_jobs(const OnStaged& on_ready) {
     ThreadPool pool(readers_.size());
+    const auto returns = std::make_shared<Returns>(plan_.buffer_count, pool);
+    const auto forget = [](Returns* those) { those->forget_the_pool(); };
+    const std::unique_ptr<Returns, decltype(forget)> before_the_pool_goes(returns.get(), forget);
     pool.start(
         plan_.jobs.size(), [&](std::size_t job, std::size_t thread) { do_job(job, thread, pool); },
-        [this](std::size_t job, std::size_t finished) {
-          return plan_.jobs[job].batch < given_back_ + plan_.buffer_count &&
+        [this, returns](std::size_t job, std::size_t finished) {
+          return returns->may_fill(plan_.jobs[job].batch) &&
                  (!plan_.jobs[job].continues || finished == job);
         });
     std::size_t batch = 0;
     for (std::size_t finished = 0; !pool.is_stopped();) {
       if (batch < plan_.batches.size() && plan_.batches[batch].jobs_end <= finished) {
-        ONNXMAP_TRY(on_ready({batch % plan_.buffer_count, plan_.batches[batch].parts}));
-        given_back_ = ++batch;
-        pool.wake();
-      } else if (finished < plan_.jobs.size()) {
-        finished = pool.help(finished);
-      } else {
+        const std::size_t buffer = batch % plan_.buffer_count;
+        const Owner in_use = returns->lend(buffer);
+        ONNXMAP_TRY(on_ready({buffer, plan_.batches[batch++].parts, in_use}));
+      } else if (finished == plan_.jobs.size()) {
         break;
+      } else if (const std::optional<std::size_t> now = pool.help(finished)) {
+        finished = *now;
+      } else {
+        ONNXMAP_TRY(require_not_cancelled());
       }
       const std::uint64_t done = done_;
       if (done - reported_ >= load_block_size && done != plan_.size) ONNXMAP_TRY(report(done));
@@ -80,6 +115,10 @@ class LoadRun {
   Result<void> report(std::uint64_t done) {
     reported_ = done;
     if (options_.progress && done != 0) options_.progress(done, plan_.size);
+    return require_not_cancelled();
+  }
+
+  Result<void> require_not_cancelled() const {
     if (!options_.cancelled || !options_.cancelled()) return {};
     return Error(ErrorCode::cancelled, "the load was cancelled");
   }
@@ -116,8 +155,6 @@ class LoadRun {
   const Error no_memory_ = no_memory_left();
   std::uint64_t reported_ = 0;
   std::atomic<std::uint64_t> done_ = 0;
-  /// How many batches have left their buffers free. Whoever raises it wakes the pool.
-  std::atomic<std::size_t> given_back_ = 0;
 
   std::vector<JobReader> readers_;  ///< By thread.
   /// By item. Each belongs to the job that is decoding it.

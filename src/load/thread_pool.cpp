@@ -1,6 +1,7 @@
 #include "load/thread_pool.hpp"
 
 #include <algorithm>
+#include <chrono>
 #include <exception>
 #include <utility>
 
@@ -23,7 +24,7 @@ void ThreadPool::run(std::size_t count, Task task) {
     return;
   }
   start(count, std::move(task));
-  for (std::size_t finished = 0; finished < count;) finished = help(finished);
+  for (std::size_t finished = 0; finished < count;) finished = help(finished).value_or(finished);
 }
 
 void ThreadPool::start(std::size_t count, Task task, MayStart may_start) {
@@ -44,9 +45,10 @@ void ThreadPool::start(std::size_t count, Task task, MayStart may_start) {
   }
 }
 
-std::size_t ThreadPool::help(std::size_t finished) {
+std::optional<std::size_t> ThreadPool::help(std::size_t finished) {
   std::unique_lock lock(mutex_);
-  for_owner_.wait(lock, [&] { return finished_ != finished || stopped_ || can_start(); });
+  const auto has_news = [&] { return finished_ != finished || stopped_ || can_start(); };
+  if (!for_owner_.wait_for(lock, std::chrono::milliseconds(100), has_news)) return std::nullopt;
   if (finished_ == finished && can_start()) do_next(0, lock);
   return finished_;
 }

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <functional>
 #include <mutex>
+#include <optional>
 #include <thread>
 #include <vector>
 
@@ -35,8 +36,9 @@ class ONNXMAP_API ThreadPool {
 
   /// The same in steps, for an owner with other duties. Earlier tasks must all have ended.
   void start(std::size_t count, Task task, MayStart may_start = {});
-  /// Does a task, or waits until more than the first `finished` have ended. Gives how many have.
-  std::size_t help(std::size_t finished);
+  /// Does a task, or waits until more than the first `finished` have ended. Gives how many have, or
+  /// nothing after waiting a tenth of a second in vain.
+  std::optional<std::size_t> help(std::size_t finished);
 
   // Any thread may call these.
 

@@ -187,6 +187,36 @@ TEST_F(CLoading, StagesThroughBuffersUntilTheCallbackRefuses) {
   EXPECT_EQ(stage(), ONNXMAP_ERROR_OUT_OF_MEMORY);
 }
 
+TEST_F(CLoading, AHeldBufferIsReadOneTurnLater) {
+  open(true);
+  struct Device {
+    char staging[2][1024];
+    std::vector<std::string> got{5};
+    std::vector<onnxmap_staged_part> pending;
+    onnxmap_hold* hold = nullptr;
+
+    void finish() {
+      for (const auto& [item, offset, data, size, reserved] : pending) {
+        got[item].append(static_cast<const char*>(data), size);
+      }
+      onnxmap_give_back(hold);
+    }
+  } device{};
+  const onnxmap_buffer buffers[] = {{device.staging[0], 1024}, {device.staging[1], 1024}};
+  const onnxmap_on_staged upload = [](void* context, std::size_t /*buffer*/,
+                                      const onnxmap_staged_part* parts, std::size_t count) {
+    Device& to = *static_cast<Device*>(context);
+    to.finish();
+    to.pending.assign(parts, parts + count);
+    to.hold = onnxmap_hold_buffer(parts);
+    return onnxmap_status{to.hold != nullptr ? ONNXMAP_OK : ONNXMAP_ERROR_OUT_OF_MEMORY};
+  };
+  EXPECT_EQ(onnxmap_load_staged(items().data(), 5, buffers, 2, upload, &device, nullptr, nullptr),
+            ONNXMAP_OK);
+  device.finish();
+  EXPECT_TRUE(device.got == wanted());
+}
+
 TEST_F(CLoading, RefusesBadRequestsAndCanBeCancelled) {
   using testing::StartsWith;
   open(false);

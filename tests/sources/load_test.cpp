@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <chrono>
 #include <stdexcept>
 #include <thread>
@@ -162,6 +163,70 @@ TEST_F(Loads, ThroughStagingBuffers) {
       ASSERT_EQ(code_of(load_staged(items, buffers, take)), "ok");
       expect_all_right();
     }
+  }
+}
+
+TEST_F(Loads, AHeldBufferKeepsItsBytesUntilAnotherThreadLetsGo) {
+  NEEDS_THREADS();
+  const Model model = Model::open(path).value();
+  add_all_of(model);
+  for (const LoadOptions& options : {LoadOptions(), {1}, {4, DirectIo::always}}) {
+    std::vector<std::string> memory(3, std::string(1 << 20, '?'));
+    std::vector<std::span<std::byte>> buffers(memory.size());
+    std::ranges::transform(memory, buffers.begin(), [](auto& each) { return as_buffer(each); });
+    loaded.clear();
+    for (const std::string& each : expected) loaded.emplace_back(each.size(), '?');
+    std::vector<std::thread> copies;
+    const auto start_a_copy = [&](const StagedBuffer& ready) {
+      // The first buffer is slowest, so they come back out of order.
+      copies.emplace_back([&, hold = ready.hold(), delay = ready.buffer == 0 ? 4 : 0,
+                           parts = std::vector(ready.parts.begin(), ready.parts.end())] {
+        std::this_thread::sleep_for(std::chrono::milliseconds(delay));
+        for (const auto& [item, offset, bytes] : parts) {
+          std::ranges::copy(as_text(bytes), loaded[item].data() + offset);
+        }
+      });
+      return Result<void>();
+    };
+    EXPECT_EQ(code_of(load_staged(items, buffers, start_a_copy, options)), "ok");
+    for (std::thread& copy : copies) copy.join();
+    expect_all_right();
+  }
+}
+
+TEST_F(Loads, CanBeCancelledWhileEveryBufferIsHeld) {
+  const Model model = Model::open(path).value();
+  add_all_of(model);
+  std::string memory(1 << 20, '?');
+  const std::vector<std::span<std::byte>> buffers{as_buffer(memory)};
+  std::vector<Owner> holds;
+  const auto keep = [&](const StagedBuffer& ready) {
+    holds.push_back(ready.hold());
+    return Result<void>();
+  };
+  const LoadOptions options{.cancelled = [&] { return !holds.empty(); }};
+  EXPECT_EQ(code_of(load_staged(items, buffers, keep, options)), "cancelled");
+  EXPECT_EQ(holds.size(), 1U);
+}
+
+TEST_F(Loads, DirectReadsIntoStagingBuffersAtAnyAlignment) {
+  const Model model = Model::open(path).value();
+  add_all_of(model);
+  std::string memory(2 << 20, '?');
+  const std::size_t to_a_page = -reinterpret_cast<std::uintptr_t>(memory.data()) % 4096;
+  for (const std::size_t skew : {0, 1, 64, 4032}) {
+    const std::vector buffers{as_buffer(memory).subspan(to_a_page + skew, 1'500'000)};
+    const std::size_t end = to_a_page + skew + buffers[0].size();
+    std::ranges::fill(memory, '?');
+    loaded.assign(items.size(), "");
+    const auto take = [&](const StagedBuffer& ready) {
+      for (const StagedPart& part : ready.parts) loaded[part.item] += as_text(part.bytes);
+      return Result<void>();
+    };
+    ASSERT_EQ(code_of(load_staged(items, buffers, take, {.direct_io = DirectIo::always})), "ok");
+    expect_all_right();
+    EXPECT_GE(memory.find_first_not_of('?'), to_a_page + skew);
+    EXPECT_LT(memory.find_last_not_of('?'), end);
   }
 }
 

@@ -140,11 +140,19 @@ class DirectIo(enum.Enum):
     never = ...
     always = ...
 
+_Loadable: TypeAlias = m.TensorProto | tuple[m.TensorProto, list[tuple[int, int]]]
+
 def load(
-    requests: list[tuple[m.TensorProto, Array]],
+    requests: list[tuple[_Loadable, Any]],
     threads: int,
     direct_io: DirectIo,
     progress: Callable[[int, int], object] | None,
+) -> None: ...
+def load_staged(
+    items: list[_Loadable],
+    buffers: list[Any],
+    on_ready: Callable[[int, list[tuple[int, int, int, int]], object], None],
+    /,
 ) -> None: ...
 def tensor_of(attribute: Message, /) -> m.TensorProto: ...
 def attribute_behind(tensor: Message, /) -> m.AttributeProto | None: ...

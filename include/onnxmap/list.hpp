@@ -46,7 +46,11 @@ class List {
   ONNXMAP_HOT T operator[](std::size_t index) const noexcept {
     constexpr std::size_t nearby = 8;
     detail::Slot value{};
-    if (index < size()) value = index < nearby ? near_element(index) : far_element(index);
+    if (index >= nearby) {
+      value = far_element(index);
+    } else if (index < size()) {
+      value = near_element(index);
+    }
     if constexpr (detail::Scalar<T>) {
       return detail::decode<T>(value);
     } else {
@@ -80,18 +84,20 @@ class List {
 
   ONNXMAP_HOT detail::Slot far_element(std::size_t index) const noexcept {
     detail::LastElement& last = detail::last_element<T>;
-    const std::uint64_t serial = detail::head_of(parent_.source).serial;
-    if (last.list == slot_.data && last.source_serial == serial) [[likely]] {
-      detail::ListStep step = last.step;
-      if (index == last.index + 1 && read_adjacent(parent_, field_, step.after, step.value))
-          [[likely]] {
+    if (index - last.index <= 1 && last.list == slot_.data &&
+        last.source_serial == detail::head_of(parent_.source).serial) [[likely]] {
+      if (index == last.index) return last.step.value;
+      detail::ListStep step{{}, last.step.after};
+      if (read_adjacent(parent_, field_, step.after, step.value)) [[likely]] {
         last.index = index;
         last.step.after.next = step.after.next;
-        return last.step.value = step.value;
+        last.step.value.size = step.value.size;
+        if constexpr (!std::is_arithmetic_v<T>) last.step.value.data = step.value.data;
+        return step.value;
       }
-      if (index == last.index) return last.step.value;
     }
-    last = {serial, slot_.data, index,
+    if (index >= size()) return {};
+    last = {detail::head_of(parent_.source).serial, slot_.data, index,
             detail::element_at(parent_.spill(), field_.index, slot_, index)};
     return last.step.value;
   }

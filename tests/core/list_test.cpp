@@ -70,6 +70,7 @@ void expect_elements(std::size_t size, Get get, Nth nth) {
   std::size_t count = 0;
   for (const auto element : get()) wrong += element != nth(count++);
   for (std::size_t n = 0; n < 2 * size; ++n) wrong += get()[n / 2] != nth(n / 2);
+  wrong += get()[size] != decltype(get()[0]){};
   for (std::size_t n = size; n-- != 0;) wrong += get()[n] != nth(n);
   EXPECT_EQ(count, size);
   EXPECT_EQ(wrong, 0U);

@@ -196,23 +196,28 @@ def test_a_folded_normalization_is_missing_and_the_error_says_why(tmp_path):
         load_model(module, path)
 
 
-@pytest.mark.parametrize("failure", [OSError, KeyboardInterrupt])
+@pytest.mark.parametrize("failure", [onnxmap.Error, KeyboardInterrupt])
 def test_a_failure_ends_the_copies_and_the_load_can_be_repeated(tmp_path, device, failure):
     module = nn.Linear(1024, 1024, bias=False, device=device, dtype=torch.float64)
     weight = numpy_helper.from_array(np.ones((1024, 1024), np.float32), "weight")
-    path = saved(tmp_path / "m.onnx", weight)
+    content = saved(tmp_path / "m.onnx", weight).read_bytes()
     once = threading.Lock()
 
-    class Failing(io.FileIO):
-        def readinto(self, into):
-            if 2 << 20 < self.tell() < 3 << 20 and once.acquire(blocking=False):
-                if failure is OSError:
-                    raise OSError("the link is down")
-                signal.raise_signal(signal.SIGINT)
-            return super().readinto(into)
+    class Failing(onnxmap.ByteSource):
+        def size(self):
+            return len(content)
 
-    with Failing(path) as file, pytest.raises(failure):
-        load_model(module, file)
+        def read(self, ranges):
+            if 2 << 20 < ranges[0][0] < 3 << 20 and once.acquire(blocking=False):
+                if failure is KeyboardInterrupt:
+                    signal.raise_signal(signal.SIGINT)
+                else:
+                    raise ConnectionError("the link is down")
+            return [content[offset : offset + length] for offset, length in ranges]
+
+    model = onnxmap.open(Failing())
+    with pytest.raises(failure):
+        load_model(module, model)
     assert device == "cpu" or torch.cuda.current_stream().query()
-    load_model(module, path)
+    load_model(module, model)
     assert module.weight.eq(1).all()

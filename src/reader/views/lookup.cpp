@@ -141,10 +141,7 @@ std::optional<AttributeView> NodeView::find_attribute(std::string_view name) con
 
 GraphView ModelView::find_graph() const noexcept {
   const auto found = get<GraphView>("graph");
-  if (!found.exists()) return found;
-  const detail::Source& source = *extent().source;
-  source.main_graph =
-      source.memo().find_or_build<GraphView>({extent(), Topic::main_graph}, [&] { return found; });
+  if (found.exists()) extent().source->remember_main_graph(found);
   return found;
 }
 

@@ -11,7 +11,6 @@ namespace onnxmap::detail {
 /// What is remembered about a message. Each topic has one C++ type.
 enum class Topic : std::uint8_t {
   slots,
-  main_graph,
   pieces,
   element_count,
   offsets,

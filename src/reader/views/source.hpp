@@ -10,6 +10,7 @@
 
 #include "base/error_kinds.hpp"
 #include "onnxmap/detail/extent.hpp"
+#include "onnxmap/graph.hpp"
 #include "onnxmap/limits.hpp"
 #include "views/memo.hpp"
 #include "views/payloads.hpp"
@@ -69,10 +70,16 @@ class Source : public SourceHead, public std::enable_shared_from_this<Source> {
                                           payloads_->for_memory({bytes, kept}));
   }
 
+  /// Of threads that race, the first does it.
+  void remember_main_graph(const GraphView& graph) const noexcept {
+    if (!has_graph_.exchange(true)) main_graph = &(graph_ = graph);
+  }
+
   /// Turns to a stream's next message, which ends every view of the last.
   void show(Bytes message, MessageType type, std::int32_t depth_left) noexcept {
     serial = next_serial();
-    main_graph.store(nullptr, std::memory_order_relaxed);
+    main_graph = nullptr;
+    has_graph_ = false;
     bytes_ = message;
     root_type_ = type;
     root_depth_ = depth_left;
@@ -140,6 +147,8 @@ class Source : public SourceHead, public std::enable_shared_from_this<Source> {
  private:
   ONNXMAP_API static std::uint64_t next_serial() noexcept;
 
+  mutable std::atomic<bool> has_graph_{false};
+  mutable GraphView graph_;
   Bytes bytes_;
   MessageType root_type_;
   std::int32_t root_depth_;

@@ -7,6 +7,8 @@
 #include <charconv>
 #include <cmath>
 #include <limits>
+#include <locale>
+#include <sstream>
 #include <vector>
 
 #include "onnxmap/escape.hpp"
@@ -24,6 +26,18 @@ std::string shortest_real(Real value) {
   // Without a point, a JSON reader takes -0 for an integer and loses its sign.
   if (text.find_first_not_of("-0123456789") == std::string::npos) text += ".0";
   return text;
+}
+
+double parsed_real(const std::string& text) {
+  double parsed = 0;
+#ifdef __cpp_lib_to_chars
+  std::from_chars(text.data(), text.data() + text.size(), parsed);
+#else  // Apple's library has that only from macOS 26 on.
+  std::istringstream in(text);
+  in.imbue(std::locale::classic());
+  in >> parsed;
+#endif
+  return parsed;
 }
 
 std::string dimension_text(const DimensionView& dim) {
@@ -47,8 +61,7 @@ std::string real_text(float value) {
   std::string text = shortest_real(value);
   if (!std::isfinite(value)) return text;
   // Readers parse a double and narrow it. That rounds twice, and overshoots the largest float.
-  double parsed = 0;
-  std::from_chars(text.data(), text.data() + text.size(), parsed);
+  const double parsed = parsed_real(text);
   const bool survives =
       std::abs(parsed) <= std::numeric_limits<float>::max() && static_cast<float>(parsed) == value;
   return survives ? text : shortest_real(static_cast<double>(value));

@@ -1,14 +1,5 @@
 #include "safetensors/header.hpp"
 
-#include "cpu/compiler.hpp"
-
-// RapidJSON 1.1 adds to a null pointer to find that its stack has no room yet.
-ONNXMAP_BEGIN_NULL_ARITHMETIC
-#include <rapidjson/error/en.h>
-#include <rapidjson/memorystream.h>
-#include <rapidjson/reader.h>
-ONNXMAP_END_NULL_ARITHMETIC
-
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -18,6 +9,7 @@ ONNXMAP_END_NULL_ARITHMETIC
 #include "base/text.hpp"
 #include "base/try.hpp"
 #include "onnxmap/escape.hpp"
+#include "safetensors/json_reader.hpp"
 #include "schema/foreign_names.hpp"
 #include "tensor/shape.hpp"
 

@@ -1,15 +1,9 @@
 #include "safetensors/index.hpp"
 
-#include "cpu/compiler.hpp"
-
-ONNXMAP_BEGIN_NULL_ARITHMETIC
-#include <rapidjson/memorystream.h>
-#include <rapidjson/reader.h>
-ONNXMAP_END_NULL_ARITHMETIC
-
 #include <utility>
 
 #include "base/text.hpp"
+#include "safetensors/json_reader.hpp"
 
 namespace onnxmap::safetensors {
 

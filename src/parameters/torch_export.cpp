@@ -186,19 +186,30 @@ class TorchExport {
     return candidate.weight->is_for_inference && candidate.weight->path.empty();
   }
 
-  /// Each line is like `p_fc_weight: PARAMETER target='fc.weight'`.
+  /// Each line is like `p_fc_weight: PARAMETER target='fc.weight'`. PyTorch 2.7 has one line, with
+  /// `<InputKind.PARAMETER: 2>, arg=TensorArgument(name='p_fc_weight'), target='fc.weight'` for
+  /// each.
   void read_signature(std::string_view signature) {
-    for (const std::string_view line : split_at(signature, '\n')) {
-      const std::string_view kind = between(line, ": ", " target='");
-      const std::string_view name = between(line, " target='", "'");
-      const bool is_trained = kind == "PARAMETER";
-      if (name.empty() || name.size() > longest_name ||
-          !(is_trained || kind == "BUFFER" || kind == "CONSTANT_TENSOR"))
-        continue;
-      by_name_.emplace(name, targets_.size());
-      by_argument_.emplace(line.substr(0, line.find(':')), targets_.size());
-      targets_.push_back({name, is_trained, is_trained || line.ends_with(" persistent=True")});
+    if (signature.starts_with("ExportGraphSignature(")) {
+      for (const std::string_view entry : split_at(signature, '<')) {
+        add_target(between(entry, "(name='", "'"), between(entry, "InputKind.", ":"), entry);
+      }
+      return;
     }
+    for (const std::string_view line : split_at(signature, '\n')) {
+      add_target(line.substr(0, line.find(':')), between(line, ": ", " target='"), line);
+    }
+  }
+
+  void add_target(std::string_view argument, std::string_view kind, std::string_view entry) {
+    const std::string_view name = between(entry, " target='", "'");
+    const bool is_trained = kind == "PARAMETER";
+    if (name.empty() || name.size() > longest_name ||
+        !(is_trained || kind == "BUFFER" || kind == "CONSTANT_TENSOR"))
+      return;
+    by_name_.emplace(name, targets_.size());
+    by_argument_.emplace(argument, targets_.size());
+    targets_.push_back({name, is_trained, is_trained || entry.find(" persistent=True") != nowhere});
   }
 
   void note(const auto& described) {

@@ -268,6 +268,16 @@ def test_a_gemm_that_an_older_quantizer_transposed_under_its_own_name(path, stat
         np.testing.assert_allclose(parameters[name], state[name], atol=0.01)
 
 
+def test_a_signature_as_pytorch_2_7_writes_it(language, state):
+    """That is Python's plain `repr` of what later releases print as a table."""
+    program = torch.export.export(Language(0).eval(), (TOKENS,))
+    model = onnx.load(language["dynamo"])
+    (entry,) = (each for each in model.graph.metadata_props if each.key.endswith("signature"))
+    entry.value = repr(program.graph_signature)
+    assert "InputSpec(kind=<InputKind.PARAMETER: 2>, arg=TensorArgument(name=" in entry.value
+    assert learned_names(onnxmap.open(model.SerializeToString()).parameters) == state.keys()
+
+
 def test_matching_allows_one_prefix_on_either_side(language):
     parameters = onnxmap.open(language["dynamo"]).parameters
     found = lambda *names: [each.name for each in parameters.match(names).values()]  # noqa: E731

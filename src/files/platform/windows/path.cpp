@@ -41,6 +41,17 @@ fs::path short_form(std::wstring path) {
   return path;
 }
 
+/// Turns the kernel's `\Device\Disk\name` into a path that can be opened.
+fs::path from_device_path(const std::wstring& path) {
+  for (std::wstring drive = L"A:"; drive[0] <= L'Z'; ++drive[0]) {
+    std::array<wchar_t, MAX_PATH> targets{};
+    if (::QueryDosDeviceW(drive.c_str(), targets.data(), MAX_PATH) == 0) continue;
+    const std::wstring device = targets.data() + std::wstring(L"\\");
+    if (path.starts_with(device)) return drive + path.substr(device.size() - 1);
+  }
+  return L"\\\\?\\GLOBALROOT" + path;
+}
+
 /// The start of what a symbolic link holds, which only the headers for drivers declare.
 struct LinkData {
   ULONG tag;
@@ -60,9 +71,22 @@ std::wstring long_form(const fs::path& path) {
 }
 
 fs::path final_path(HANDLE file) {
-  return short_form(text_from([&](wchar_t* out, DWORD room) {
-    return ::GetFinalPathNameByHandleW(file, out, room, FILE_NAME_NORMALIZED | VOLUME_NAME_DOS);
-  }));
+  // A share may refuse to spell out short names. Links are resolved either way.
+  for (const DWORD spelling : std::array<DWORD, 2>{FILE_NAME_NORMALIZED, FILE_NAME_OPENED}) {
+    const auto path_with = [&](DWORD volume) {
+      return text_from([&](wchar_t* out, DWORD room) {
+        return ::GetFinalPathNameByHandleW(file, out, room, spelling | volume);
+      });
+    };
+    if (std::wstring path = path_with(VOLUME_NAME_DOS); !path.empty()) {
+      return short_form(std::move(path));
+    }
+    // That asks the mount manager, which many RAM disks and cloud drives are not known to.
+    if (const std::wstring path = path_with(VOLUME_NAME_NT); !path.empty()) {
+      return from_device_path(path);
+    }
+  }
+  return {};
 }
 
 bool is_link(const fs::path& path) {

@@ -1,6 +1,7 @@
 // A mapped file that is written over keeps its old bytes, or else every call says so.
 #if defined(__linux__) && !defined(ONNXMAP_PORTABLE)
 
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -13,6 +14,7 @@
 #include "onnxmap/check.hpp"
 #include "onnxmap/repack.hpp"
 #include "onnxmap/rewriter.hpp"
+#include "platform/file.hpp"
 #include "support/system.hpp"
 #include "tensors.hpp"
 
@@ -133,6 +135,40 @@ TEST_F(Guard, FollowsAChildThatOutlivesItsParentsModel) {
   int status = -1;
   ::waitpid(child, &status, 0);
   EXPECT_EQ(status, 0);
+}
+
+// Such a process can neither end its lease nor take one for the child, which keeps the mapping.
+TEST_F(Guard, HoldsUpNoWriterAfterAServerGivesUpItsRightsAndForks) {
+  SKIP_IF(::geteuid() != 0, "only root can become another user");
+  fs::permissions(folder.path(), fs::perms::all);
+  fs::permissions(path, fs::perms::all);
+  const auto lets_the_writer_in = [&] {
+    const Model model = Model::open(path).value();
+    const std::string_view before = borrowed(model, 0);
+    std::array<int, 2> alive{};
+    if (::setuid(65534) != 0 || ::pipe(alive.data()) != 0) return false;
+    if (::fork() == 0) {
+      char nothing = 0;
+      ::close(alive[1]);
+      ::_exit(static_cast<int>(::read(alive[0], &nothing, 1)));
+    }
+    return ::truncate(path.c_str(), 0) == 0 && before == filled('o');
+  };
+  EXPECT_EQ(in_a_child(lets_the_writer_in), 0);
+}
+
+// The kernel grants a lease on one, though its maker can still write.
+TEST_F(Guard, NoticesAWriteToAMemfd) {
+  const platform::File memory(::memfd_create("model", 0));
+  const auto fill = [&](char value) {
+    const std::string bytes = holding(value);
+    EXPECT_EQ(::pwrite(memory.descriptor(), bytes.data(), bytes.size(), 0), std::ssize(bytes));
+  };
+  fill('o');
+  const Model model = Model::open(Descriptor{memory.descriptor()}).value();
+  EXPECT_EQ(copied(model.graph().initializer(0)), filled('o'));
+  fill('n');
+  EXPECT_EQ(outcome(model.graph().initializer(0).bytes()), "!changed");
 }
 
 TEST_F(Guard, NeedsNeitherDiskNorADescriptorToSpare) {

@@ -98,7 +98,11 @@ struct FileStatus {
 /// Fails, saying what it found, for anything but a regular file.
 ONNXMAP_API Result<FileStatus> regular_file_status(int descriptor);
 
-/// Quicker, and safe in a signal handler. It lacks the time of birth.
+// These two are safe in a signal handler.
+
+/// Asks a network or FUSE mount's server, as `regular_file_status` and `status_at` do.
+std::optional<FileStatus> current_status_of(int descriptor) noexcept;
+/// What such a mount remembers, which may be a minute old. It lacks the time of birth.
 std::optional<FileStatus> status_of(int descriptor) noexcept;
 
 /// A file that is being truncated has its new size before it has its new stamp. This waits for that

@@ -1,10 +1,12 @@
 #include "platform/watched_file.hpp"
-#include "base/error_kinds.hpp"
 
+#include <algorithm>
 #include <chrono>
 #include <thread>
 #include <tuple>
 #include <utility>
+
+#include "base/error_kinds.hpp"
 
 namespace onnxmap::platform {
 
@@ -20,6 +22,17 @@ bool was_written_between(const FileStatus& before, const FileStatus& after) noex
   };
   return after.size != before.size || after.modified != before.modified ||
          (after.changed != before.changed && attributes(after) == attributes(before));
+}
+
+/// An overlay mount copies a file up on `chmod` or a rename. If that parts it from its other hard
+/// links, its open descriptors show the copy's number.
+bool was_copied_up(const FileStatus& before, const FileStatus& after) noexcept {
+  return before.hard_links > 1 && after.hard_links == 1 && after.size == before.size &&
+         after.modified == before.modified;
+}
+
+Moment steady_now() noexcept {
+  return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
 }  // namespace
@@ -51,14 +64,16 @@ void WatchedFile::settle() const noexcept {
 
 bool WatchedFile::has_changed() const noexcept {
   if (changed_) return true;
-  std::optional<FileStatus> now = kept_ ? status_of(kept_->descriptor()) : std::nullopt;
+  std::optional<FileStatus> now = kept_ ? recent_status_of(kept_->descriptor()) : std::nullopt;
   if (!is_same_file(now)) now = status_at(path_);
   if (!now || !is_same_file(now) || was_written_between(status_, *now)) changed_ = true;
   return changed_;
 }
 
 int WatchedFile::descriptor() const noexcept {
-  return kept_ && is_same_file(status_of(kept_->descriptor())) ? kept_->descriptor() : -1;
+  if (!kept_) return -1;
+  const std::optional<FileStatus> now = status_of(kept_->descriptor());
+  return is_same_file(now) || (now && was_copied_up(status_, *now)) ? kept_->descriptor() : -1;
 }
 
 std::optional<File> WatchedFile::give_up_descriptor() noexcept {
@@ -83,6 +98,19 @@ Result<File> WatchedFile::reopen() const {
   if (!file && file.error().code() != ErrorCode::not_found) return file;
   if (!file || !is_same_file(status_of(file->descriptor()))) return detail::changed_since_opening();
   return file;
+}
+
+// A server's answer is trusted for as long as its quickest one took. No bytes can come from it in
+// less, and a loop of short calls spends at most half of its time on asking.
+std::optional<FileStatus> WatchedFile::recent_status_of(int descriptor) const noexcept {
+  const Moment asked = steady_now();
+  if (asked < ask_again_at_) return status_of(descriptor);
+  const std::optional<FileStatus> found = current_status_of(descriptor);
+  const Moment answered = steady_now();
+  const Moment quickest = std::min<Moment>(quickest_answer_, answered - asked);
+  quickest_answer_ = quickest;
+  ask_again_at_ = answered + quickest;
+  return found;
 }
 
 bool WatchedFile::is_same_file(const std::optional<FileStatus>& found) const noexcept {

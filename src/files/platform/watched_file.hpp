@@ -60,12 +60,15 @@ class WatchedFile {
 
  private:
   Result<File> reopen() const;
+  std::optional<FileStatus> recent_status_of(int descriptor) const noexcept;
   bool is_same_file(const std::optional<FileStatus>& found) const noexcept;
 
   FileStatus status_;
   std::filesystem::path path_;
   std::optional<File> kept_;
   mutable std::atomic<bool> changed_{false};
+  mutable std::atomic<Moment> quickest_answer_{one_second / 20};
+  mutable std::atomic<Moment> ask_again_at_{0};
 };
 
 }  // namespace onnxmap::platform

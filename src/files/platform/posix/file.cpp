@@ -13,14 +13,22 @@
 #include "platform/posix/flavor.hpp"
 #include "platform/system_error.hpp"
 
+#ifdef ONNXMAP_LINUX
+#include <sys/sysmacros.h>
+#endif
+
 namespace onnxmap::platform {
 
 namespace {
 
-constexpr Moment moment_of(const timespec& time) noexcept {
+constexpr Moment moment_of(std::int64_t seconds, std::int64_t nanoseconds) noexcept {
   // Anyone may set a time of modification that is centuries away, so this wraps.
-  return static_cast<Moment>(static_cast<std::uint64_t>(time.tv_sec) * one_second +
-                             static_cast<std::uint64_t>(time.tv_nsec));
+  return static_cast<Moment>(static_cast<std::uint64_t>(seconds) * one_second +
+                             static_cast<std::uint64_t>(nanoseconds));
+}
+
+constexpr Moment moment_of(const timespec& time) noexcept {
+  return moment_of(time.tv_sec, time.tv_nsec);
 }
 
 #ifdef __APPLE__
@@ -31,24 +39,8 @@ constexpr auto time_of_change = &stat::st_ctim;
 constexpr auto time_of_modification = &stat::st_mtim;
 #endif
 
-/// Of the file that has `status`. Without a name, `folder` is that file itself.
-Moment birth_of([[maybe_unused]] const struct stat& status, [[maybe_unused]] int folder,
-                [[maybe_unused]] const char* name, [[maybe_unused]] int flags) noexcept {
-// Android stops a program that calls `statx` before version 11. Apple's time of birth will not do,
-// since it moves when a file is given an earlier time of modification.
-#if defined(ONNXMAP_LINUX) && defined(STATX_BTIME) && !defined(__ANDROID__)
-  struct statx more{};
-  if (S_ISREG(status.st_mode) &&
-      ::statx(folder, name, flags | AT_EMPTY_PATH, STATX_BTIME, &more) == 0 &&
-      (more.stx_mask & STATX_BTIME) != 0) {
-    return more.stx_btime.tv_sec * one_second + more.stx_btime.tv_nsec;
-  }
-#endif
-  return 0;
-}
-
-FileStatus status_from(const struct stat& status, Moment born) noexcept {
-  return {.id = {static_cast<std::uint64_t>(status.st_dev), status.st_ino, born},
+FileStatus status_from(const struct stat& status) noexcept {
+  return {.id = {static_cast<std::uint64_t>(status.st_dev), status.st_ino},
           .is_regular = S_ISREG(status.st_mode),
           .size = static_cast<std::uint64_t>(status.st_size),
           .hard_links = status.st_nlink,
@@ -58,6 +50,41 @@ FileStatus status_from(const struct stat& status, Moment born) noexcept {
           .owner = status.st_uid,
           .group = status.st_gid};
 }
+
+// Android stops a program that calls `statx` before version 11. Apple's time of birth will not do,
+// since it moves when a file is given an earlier time of modification.
+#if defined(ONNXMAP_LINUX) && defined(STATX_BTIME) && !defined(__ANDROID__)
+
+/// Nothing if `statx` fails, as it does in older kernels and sandboxes.
+std::optional<FileStatus> full_status(int folder, const char* name, int flags) noexcept {
+  struct statx found{};
+  if (::statx(folder, name, flags | (folder == AT_FDCWD ? 0 : AT_EMPTY_PATH) | AT_STATX_FORCE_SYNC,
+              STATX_BASIC_STATS | STATX_BTIME, &found) != 0) {
+    return std::nullopt;
+  }
+  const auto moment = [](const auto& time) { return moment_of(time.tv_sec, time.tv_nsec); };
+  const bool is_regular = S_ISREG(found.stx_mode);
+  const bool has_birth = is_regular && (found.stx_mask & STATX_BTIME) != 0;
+  return FileStatus{.id = {makedev(found.stx_dev_major, found.stx_dev_minor), found.stx_ino,
+                           has_birth ? moment(found.stx_btime) : 0},
+                    .is_regular = is_regular,
+                    .size = found.stx_size,
+                    .hard_links = found.stx_nlink,
+                    .changed = moment(found.stx_ctime),
+                    .modified = moment(found.stx_mtime),
+                    .mode = found.stx_mode & 0777U,
+                    .owner = found.stx_uid,
+                    .group = found.stx_gid};
+}
+
+#else
+
+std::optional<FileStatus> full_status(int /*folder*/, const char* /*name*/,
+                                      int /*flags*/) noexcept {
+  return std::nullopt;
+}
+
+#endif
 
 /// Opening without waiting keeps a FIFO from holding us up. But a regular file whose lease is being
 /// called back, as Samba and NFS servers take them, is worth waiting for.
@@ -173,16 +200,22 @@ File::~File() {
 }
 
 Result<FileStatus> regular_file_status(int descriptor) {
+  const std::optional<FileStatus> found = current_status_of(descriptor);
+  if (!found) return system_error(errno, "cannot examine");
+  if (found->is_regular) return *found;
   struct stat status{};
-  if (::fstat(descriptor, &status) != 0) return system_error(errno, "cannot examine");
-  if (!S_ISREG(status.st_mode)) return irregular_file(S_ISDIR(status.st_mode));
-  return status_from(status, birth_of(status, descriptor, "", 0));
+  return irregular_file(::fstat(descriptor, &status) == 0 && S_ISDIR(status.st_mode));
+}
+
+std::optional<FileStatus> current_status_of(int descriptor) noexcept {
+  const std::optional<FileStatus> found = full_status(descriptor, "", 0);
+  return found ? found : status_of(descriptor);
 }
 
 std::optional<FileStatus> status_of(int descriptor) noexcept {
   struct stat status{};
   if (::fstat(descriptor, &status) != 0) return std::nullopt;
-  return status_from(status, 0);
+  return status_from(status);
 }
 
 void wait_for_truncation([[maybe_unused]] int descriptor) noexcept {
@@ -193,9 +226,10 @@ void wait_for_truncation([[maybe_unused]] int descriptor) noexcept {
 
 std::optional<FileStatus> status_at(const std::filesystem::path& path, AtLink at_link) noexcept {
   const int flags = at_link == AtLink::stop ? AT_SYMLINK_NOFOLLOW : 0;
+  if (auto found = full_status(AT_FDCWD, path.c_str(), flags)) return found;
   struct stat status{};
   if (::fstatat(AT_FDCWD, path.c_str(), &status, flags) != 0) return std::nullopt;
-  return status_from(status, birth_of(status, AT_FDCWD, path.c_str(), flags));
+  return status_from(status);
 }
 
 }  // namespace onnxmap::platform

@@ -111,8 +111,9 @@ class LeasedMapping final : public GuardedMapping,
     {
       const std::scoped_lock lock(registry);
       entry_ = registry.all->insert(registry.all->end(), this);
-      const bool may_lease =
-          is_guard_enabled() && WatchedFile::may_keep_a_descriptor() && would_hear_a_writer();
+      // A memfd has no name, and the kernel does not count the descriptor that made it as a writer.
+      const bool may_lease = is_guard_enabled() && file.status.hard_links != 0 &&
+                             WatchedFile::may_keep_a_descriptor() && would_hear_a_writer();
       const Opened opened = file.path.empty() ? Opened::for_others_too : Opened::for_this_mapping;
       if (auto lease = may_lease ? take_lease(file.descriptor, opened) : std::nullopt) {
         hold(*std::move(lease));

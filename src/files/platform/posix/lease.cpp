@@ -43,9 +43,10 @@ bool is_on_a_local_file_system(int descriptor) noexcept {
 
 std::optional<File> take_lease(int descriptor, Opened opened) noexcept {
   if (!is_on_a_local_file_system(descriptor)) return std::nullopt;
-  File file(opened == Opened::for_this_mapping
-                ? ::fcntl(descriptor, F_DUPFD_CLOEXEC, 0)
-                : ::open(descriptor_path(descriptor).data(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+  File file(::open(descriptor_path(descriptor).data(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+  if (file.descriptor() < 0 && opened == Opened::for_this_mapping) {
+    file = File(::fcntl(descriptor, F_DUPFD_CLOEXEC, 0));
+  }
   // By default the signal goes to the calling thread, and to no one once that has ended.
   claim_lease(file.descriptor());
   if (::fcntl(file.descriptor(), F_SETSIG, lease_signal) != 0 ||

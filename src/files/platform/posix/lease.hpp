@@ -13,7 +13,8 @@ namespace onnxmap::platform {
 /// A process ignores it by default, so one that comes when no handler is left does no harm.
 inline constexpr int lease_signal = SIGURG;
 
-/// A lease belongs to an open file, so one that others share is opened anew.
+/// A lease belongs to an open file, and lasts while any mapping or child holds that. So the file is
+/// opened anew. Where there is no /proc, one that was opened `for_this_mapping` will do.
 enum class Opened : std::uint8_t { for_this_mapping, for_others_too };
 
 /// Nothing unless the file is ours, on a local file system, and not open for writing.
@@ -22,7 +23,8 @@ std::optional<File> take_lease(int descriptor, Opened opened) noexcept;
 bool is_lease_undisturbed(int leased) noexcept;
 /// Makes the lease signal this process.
 void claim_lease(int leased) noexcept;
-/// Lets writers in. False if the kernel had already, as it does after `fs.lease-break-time`.
+/// Lets writers in. False if the kernel had already, as it does after `fs.lease-break-time`, or if
+/// the file is no longer ours. Closing it then ends the lease.
 bool end_lease(int leased) noexcept;
 
 }  // namespace onnxmap::platform

@@ -174,6 +174,10 @@ std::optional<FileStatus> status_of(int descriptor) noexcept {
   return found ? std::optional(found->status) : std::nullopt;
 }
 
+std::optional<FileStatus> current_status_of(int descriptor) noexcept {
+  return status_of(descriptor);
+}
+
 void wait_for_truncation(int /*descriptor*/) noexcept {}
 
 std::optional<FileStatus> status_at(const std::filesystem::path& path, AtLink at_link) noexcept {

@@ -14,6 +14,14 @@ else()
   set(ONNXMAP_ORIGIN $ORIGIN)
 endif()
 
+# Red Hat's Boost comes without files for CMake.
+macro(onnxmap_find_boost)
+  find_package(Boost 1.74 QUIET CONFIG ${ARGN})
+  if(NOT Boost_FOUND)
+    find_package(Boost 1.74 REQUIRED MODULE ${ARGN})
+  endif()
+endmacro()
+
 # How every target of this project is compiled. None of it reaches a consumer.
 function(onnxmap_configure target)
   target_compile_features(${target} PUBLIC cxx_std_20)

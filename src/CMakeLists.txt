@@ -1,6 +1,6 @@
 # The core links to nothing but the standard library. It is four large translation units, since
 # each one that includes the views compiles much of them again.
-find_package(Boost 1.74 REQUIRED CONFIG)
+onnxmap_find_boost()
 find_package(Threads REQUIRED)
 set(system files/platform/${ONNXMAP_SYSTEM})
 onnxmap_make_unit(clients -O2 check write c weights/pairs.cpp reader/cpu/float_sums.cpp
@@ -45,11 +45,11 @@ list(APPEND RAPIDJSON_INCLUDE_DIRS ${RapidJSON_INCLUDE_DIRS})  # Its name after 
 onnxmap_add_library(stream sources/stream)
 target_link_libraries(onnxmap-stream PUBLIC onnxmap::onnxmap)
 if(ONNXMAP_DECOMPRESS)
-  if(SKBUILD)
+  if(SKBUILD AND NOT WIN32)
     include(${PROJECT_SOURCE_DIR}/cmake/static_iostreams.cmake)
     onnxmap_prefer_static_iostreams()
   endif()
-  find_package(Boost 1.74 REQUIRED CONFIG COMPONENTS iostreams)
+  onnxmap_find_boost(COMPONENTS iostreams)
   target_link_libraries(onnxmap-stream PRIVATE Boost::iostreams)
   target_compile_definitions(onnxmap-stream PRIVATE ONNXMAP_DECOMPRESS)
 endif()

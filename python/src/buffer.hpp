@@ -3,7 +3,6 @@
 #include <cstddef>
 #include <span>
 
-#include "buffer_protocol.hpp"
 #include "onnxmap/bytes.hpp"
 #include "support.hpp"
 

@@ -1,2 +1,2 @@
-find_package(Boost 1.74 REQUIRED CONFIG COMPONENTS iostreams)
+onnxmap_find_boost(COMPONENTS iostreams)
 onnxmap_add_gtest(stream_tests onnxmap::stream Boost::iostreams)

@@ -3,6 +3,7 @@
 Given a file with a key and a certificate for 127.0.0.1 too, it also reads the model over HTTPS.
 """
 
+import ctypes
 import json
 import lzma
 import os
@@ -43,6 +44,7 @@ class Ranges(BaseHTTPRequestHandler):
         part = content[first : last + 1]
         self.send_response_only(206)
         self.send_header("Content-Range", f"bytes {first}-{first + len(part) - 1}/{len(content)}")
+        self.send_header("ETag", '"1"')
         self.send_header("Content-Length", str(len(part)))
         self.end_headers()
         self.wfile.write(part)
@@ -61,9 +63,25 @@ for certificate in sys.argv[2:]:
     assert digests_of(url) == digests_of(source)
     subprocess.run([command, "diff", url, source], check=True)
 
-try:
-    onnxmap.open(sys.argv[0])
-except onnxmap.Error:
-    print(f"onnxmap {onnxmap.__version__} works on Python {sys.version.split()[0]}")
-else:
-    sys.exit("a script was taken for a model")
+
+class Unplugged(onnxmap.ByteSource):
+    def size(self):
+        return 100
+
+    def read(self, ranges):
+        raise OSError("unplugged")
+
+
+# Each of these is a C++ exception on its way out of the module.
+for bad, complaint in ((sys.argv[0], "main_job"), (Unplugged(), "unplugged")):
+    try:
+        onnxmap.open(bad)
+    except onnxmap.Error as error:
+        assert complaint in str(error)
+    else:
+        sys.exit(f"{bad} was taken for a model")
+# One that the module's runtime threw, and the system's caught, would upset the latter's count.
+if sys.platform == "linux":
+    assert ctypes.CDLL("libstdc++.so.6")._ZSt19uncaught_exceptionsv() == 0
+
+print(f"onnxmap {onnxmap.__version__} works on Python {sys.version.split()[0]}")

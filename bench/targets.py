@@ -78,6 +78,8 @@ def classes_rows(results: Results) -> Iterator[Row]:
 
     work, unit = "Drop-in: parse, walk and free", "x libprotobuf's speed"
     yield Row(work, "embedded", unit, speed("embedded"), at_least=100)
+    for workload in ("graph", "exported"):
+        yield Row(work, workload, unit, speed(workload), at_least=2.5)
     yield Row(work, "worst of all", unit, min(map(speed, (*WORKLOADS, *REAL_WORKLOADS))), 1)
 
 

@@ -7,6 +7,7 @@ They go into the repository, or into the same places below FOLDER. While they co
 against the schema table.
 """
 
+import re
 import sys
 import textwrap
 from collections.abc import Iterable, Iterator
@@ -16,6 +17,7 @@ from pathlib import Path
 from google.protobuf.descriptor import Descriptor, EnumDescriptor, FieldDescriptor
 from onnx import onnx_data_pb2, onnx_ml_pb2, onnx_operators_ml_pb2
 
+ROOT = Path(__file__).resolve().parent.parent
 BANNER = "// Written by scripts/make_proto_classes.py. Do not edit.\n// clang-format off\n"
 SCHEMAS = [each.DESCRIPTOR for each in (onnx_ml_pb2, onnx_data_pb2, onnx_operators_ml_pb2)]
 
@@ -27,6 +29,15 @@ NUMBER_TYPES = {
     FieldDescriptor.TYPE_DOUBLE: "double",
 }
 TEXT_TEMPLATE = "template <class Text = const std::string&, class... Size>"
+
+# The classes stand twice. Those in onnxmap::proto hold the fields. Those in ONNX_NAMESPACE derive
+# from them, and only declare again what names another class or an enum.
+OWN = "::onnxmap::proto"
+DETAIL = f"{OWN}::detail"
+TAGGED = "ONNXMAP_TAGGED "
+
+SCHEMA_TABLE = (ROOT / "include/onnxmap/detail/schema.hpp").read_text()
+MESSAGE_TYPES = {name: type for type, name in re.findall(r'{M::(\w+), "([\w.]+)"', SCHEMA_TABLE)}
 
 
 def with_nested(messages: Iterable[Descriptor]) -> Iterator[Descriptor]:
@@ -45,6 +56,10 @@ def schema_name(described: Descriptor | EnumDescriptor) -> str:
 
 def cpp_name(described: Descriptor | EnumDescriptor) -> str:
     return schema_name(described).replace(".", "_")
+
+
+def message_type(message: Descriptor) -> str:
+    return f"MessageType::{MESSAGE_TYPES[schema_name(message)]}"
 
 
 def camel_case(name: str) -> str:
@@ -84,7 +99,7 @@ def constant_names(enum: EnumDescriptor) -> list[str]:
     return [*value_names(enum), *(f"{enum.name}_{each}" for each in ("MIN", "MAX", "ARRAYSIZE"))]
 
 
-def enum_declaration(enum: EnumDescriptor) -> str:
+def enum_declaration(enum: EnumDescriptor, tag: str = "") -> str:
     name, prefix, values = cpp_name(enum), constant_prefix(enum), value_names(enum)
     return f"""\
 enum {name} : int {{
@@ -94,17 +109,17 @@ constexpr {name} {prefix}{enum.name}_MIN = {prefix}{values[0]};
 constexpr {name} {prefix}{enum.name}_MAX = {prefix}{values[-1]};
 constexpr int {prefix}{enum.name}_ARRAYSIZE = {len(values)};
 
-namespace detail {{
-ONNXMAP_API const EnumNames& names_of_{name}();
+{tag}inline const {OWN}::EnumDescriptor* {name}_descriptor() {{
+  return {DETAIL}::enum_descriptor({ENUMS.index(enum)});
 }}
-inline bool {name}_IsValid(int value) {{ return value >= 0 && value < {len(values)}; }}
+{tag}inline bool {name}_IsValid(int value) {{ return value >= 0 && value < {len(values)}; }}
 /// Empty for a number that has no name.
 template <class Number>
-const std::string& {name}_Name(Number value) {{
-  return detail::names_of_{name}().name_of(static_cast<int>(value));
+{tag}const std::string& {name}_Name(Number value) {{
+  return {DETAIL}::name_in({name}_descriptor(), static_cast<int>(value));
 }}
-inline bool {name}_Parse(const std::string& name, {name}* value) {{
-  return detail::names_of_{name}().parse(name, value);
+{tag}inline bool {name}_Parse(const std::string& name, {name}* value) {{
+  return {DETAIL}::parse_in({name}_descriptor(), name, value);
 }}
 """
 
@@ -119,22 +134,29 @@ def nested_enum_base(enum: EnumDescriptor) -> str:
     constants = [
         ("int" if each.endswith("_ARRAYSIZE") else "Enum", each) for each in constant_names(enum)
     ]
-    declared = (f"static constexpr {type} {each} = {name}_{each};" for type, each in constants)
+    declared = (
+        f"static constexpr {type} {each} = static_cast<{type}>({name}_{each});"
+        for type, each in constants
+    )
     defined = (
-        f"template <class Enum> constexpr {type} {name}_Nested<Enum>::{each};"
+        f"template <class Enum, class Base> constexpr {type} {name}_Nested<Enum, Base>::{each};"
         for type, each in constants
     )
     return f"""\
 namespace detail {{
-template <class Enum>
-struct {name}_Nested {{
+template <class Enum, class Base>
+struct {name}_Nested : Base {{
+  using Base::Base;
   using {enum.name} = Enum;
 {lines(declared, 2)}
+  static const EnumDescriptor* {enum.name}_descriptor() {{ return {name}_descriptor(); }}
   static bool {enum.name}_IsValid(int value) {{ return {name}_IsValid(value); }}
   template <class Number>
-  static const std::string& {enum.name}_Name(Number value) {{ return {name}_Name(value); }}
+  static const std::string& {enum.name}_Name(Number value) {{
+    return name_in({name}_descriptor(), static_cast<int>(value));
+  }}
   static bool {enum.name}_Parse(const std::string& name, Enum* value) {{
-    return {name}_Parse(name, value);
+    return parse_in({name}_descriptor(), name, value);
   }}
 }};
 #ifndef ONNXMAP_PROTO_CXX17
@@ -144,16 +166,18 @@ struct {name}_Nested {{
 """
 
 
+def with_nested_enums(message: Descriptor, base: str) -> str:
+    for enum in message.enum_types:
+        base = f"{DETAIL}::{cpp_name(enum)}_Nested<{cpp_name(enum)}, {base}>"
+    return base
+
+
 def enum_definition(enum: EnumDescriptor) -> str:
-    quoted = (f'"{name}"' for name in value_names(enum))
+    values = (f'{{"{value.name}", {value.number}}}' for value in enum.values)
     return f"""\
-const detail::EnumNames& detail::names_of_{cpp_name(enum)}() {{
-  static const EnumNames names = lasting_names({{
-{filled(quoted, 6)}
-  }});
-  return names;
-}}
-"""
+inline constexpr EnumValue values_of_{cpp_name(enum)}[] = {{
+{filled(values, 4)}
+}};"""
 
 
 # Fields
@@ -191,8 +215,20 @@ class Field:
         if self.is_text:
             return "RawData" if self.name == "raw_data" else "detail::StringField"
         if self.described.message_type:
-            return f"detail::MessageField<{self.type}>"
+            return "detail::MessageField"
         return "std::int32_t" if self.described.enum_type else self.type
+
+    @property
+    def member(self) -> str:
+        """A union keeps a member's destructor from running: the base class frees every field."""
+        declared = f"{self.storage} {self.name}_{{}};"
+        has_destructor = self.described.is_repeated or self.storage == "RawData"
+        return f"union {{ {declared} }};" if has_destructor else declared
+
+    def if_chosen(self, value: str, default: str) -> str:
+        """The members of a oneof share their memory."""
+        is_choice = self.described.containing_oneof
+        return f"is_marked({self.position}) ? {value} : {default}" if is_choice else value
 
     @property
     def mark(self) -> str:
@@ -208,29 +244,33 @@ def fields_of(message: Descriptor) -> list[Field]:
 def number_accessors(field: Field) -> Iterator[str]:
     name, type = field.name, field.type
     value = f"static_cast<{type}>({name}_)" if field.described.enum_type else f"{name}_"
-    aligns = field.described.full_name == "onnx.TensorProto.data_type"
-    then = " raw_data_.align_for(value);" if aligns else ""
-    yield f"{type} {name}() const {{ return {value}; }}"
-    yield f"void set_{name}({type} value) {{ {field.mark} {name}_ = value;{then} }}"
+    yield f"{type} {name}() const {{ return {field.if_chosen(value, '0')}; }}"
+    yield f"void set_{name}({type} value) {{ {field.mark} {name}_ = value; }}"
 
 
 def owned_accessors(field: Field) -> Iterator[str]:
     """Of a single message or string."""
     name, type, unmark = field.name, field.type, f"unmark({field.position})"
-    if field.storage == "RawData":
-        yield f"const RawData& {name}() const {{ return {name}_; }}"
-        edit = "mutable_str"
+    get = field.if_chosen(f"{name}_.get()", "detail::empty_string()")
+    edit, release = f"{name}_.edit()", f"{name}_.release()"
+    setting = [f"detail::assign(*mutable_{name}(), std::forward<Text>(text), size...);"]
+    given = type
+    if child := field.described.message_type:
+        default = f"detail::default_message({message_type(child)})"
+        get = field.if_chosen(f"{name}_.get({message_type(child)})", default)
+        get = f"*detail::as<{type}>({get})"
+        edit = f"detail::as<{type}>({name}_.edit({message_type(child)}))"
+        release = f"detail::as<{type}>({release})"
+    elif field.storage == "RawData":
+        given, get, edit = "RawData", f"{name}_", f"{name}_.mutable_str()"
         setting = [f"{name}_.set(std::forward<Text>(text), size...);", field.mark]
-    else:
-        yield f"const {type}& {name}() const {{ return {name}_.get(); }}"
-        edit = "edit"
-        setting = [f"detail::assign(*mutable_{name}(), std::forward<Text>(text), size...);"]
+    yield f"const {given}& {name}() const {{ return {get}; }}"
     if field.is_text:
         yield TEXT_TEMPLATE
         yield f"void set_{name}(Text&& text, Size... size) {{\n{lines(setting, 2)}\n}}"
     yield f"""\
-{type}* mutable_{name}() {{ {field.mark} return {name}_.{edit}(); }}
-{type}* release_{name}() {{ return {unmark} ? {name}_.release() : nullptr; }}
+{type}* mutable_{name}() {{ {field.mark} return {edit}; }}
+{type}* release_{name}() {{ return {unmark} ? {release} : nullptr; }}
 void set_allocated_{name}({type}* value) {{
   {field.mark}
   {name}_.reset(value);
@@ -243,13 +283,12 @@ def list_accessors(field: Field) -> Iterator[str]:
     yield f"int {name}_size() const {{ return {name}_.size(); }}"
     yield f"void clear_{name}() {{ {name}_.Clear(); }}"
     yield f"const {storage}& {name}() const {{ return {name}_; }}"
+    yield f"{storage}* mutable_{name}() {{ return &{name}_; }}"
     if field.is_number:
-        yield f"{storage}* mutable_{name}() {{ {name}_.Reserve(0); return &{name}_; }}"
         yield f"{type} {name}(int index) const {{ return {name}_.Get(index); }}"
         yield f"void set_{name}(int index, {type} value) {{ {name}_.Set(index, value); }}"
         yield f"void add_{name}({type} value) {{ {name}_.Add(value); }}"
         return
-    yield f"{storage}* mutable_{name}() {{ return &{name}_; }}"
     yield f"const {type}& {name}(int index) const {{ return {name}_.Get(index); }}"
     yield f"{type}* mutable_{name}(int index) {{ return {name}_.Mutable(index); }}"
     yield f"{type}* add_{name}() {{ return {name}_.Add(); }}"
@@ -283,29 +322,59 @@ def oneof_accessors(oneof: str, fields: list[Field]) -> Iterator[str]:
     yield f"{enum} {oneof}_case() const {{"
     yield from (f"  if (has_{each.name}()) return k{camel_case(each.name)};" for each in choices)
     yield f"  return {unset};\n}}"
-    yield f"void clear_{oneof}() {{ {' '.join(f'clear_{each.name}();' for each in choices)} }}"
+    yield f"void clear_{oneof}() {{ clear_choice(); }}"
+
+
+def retyped_accessors(field: Field) -> Iterator[str]:
+    """Those of a class in ONNX_NAMESPACE, which give the classes and enums of that namespace."""
+    name, type = field.name, field.type
+
+    def reader(result: str, parameter: str = "", argument: str = "") -> str:
+        value = f"*{DETAIL}::as<{result}>(&Fields::{name}({argument}))"
+        return f"const {result}& {name}({parameter}) const {{ return {value}; }}"
+
+    def giver(verb: str, result: str, parameter: str = "", argument: str = "") -> str:
+        value = f"{DETAIL}::as<{result}>(Fields::{verb}_{name}({argument}))"
+        return f"{result}* {verb}_{name}({parameter}) {{ return {value}; }}"
+
+    if field.described.enum_type:
+        yield f"{type} {name}() const {{ return static_cast<{type}>(Fields::{name}()); }}"
+        stored = f"static_cast<{OWN}::{type}>(value)"
+        yield f"void set_{name}({type} value) {{ Fields::set_{name}({stored}); }}"
+    elif field.described.message_type and field.described.is_repeated:
+        whole = f"{OWN}::{field.storage}"
+        yield from (reader(whole), reader(type, "int index", "index"), giver("mutable", whole))
+        yield from (giver("mutable", type, "int index", "index"), giver("add", type))
+    elif field.described.message_type:
+        yield from (reader(type), giver("mutable", type), giver("release", type))
 
 
 # Classes
 
 
+def nested_names(message: Descriptor) -> str:
+    return "".join(f"  using {each.name} = {cpp_name(each)};\n" for each in message.nested_types)
+
+
 def class_declaration(message: Descriptor) -> str:
     name, fields = cpp_name(message), fields_of(message)
-    enum_bases = (f"detail::{cpp_name(e)}_Nested<{cpp_name(e)}>" for e in message.enum_types)
-    nested = "".join(f"  using {each.name} = {cpp_name(each)};\n" for each in message.nested_types)
+    base, type = with_nested_enums(message, "Message"), message_type(message)
     numbers = (f"k{camel_case(each.name)}FieldNumber = {each.described.number}," for each in fields)
     groups = [accessors(field) for field in fields]
     groups += [oneof_accessors(oneof.name, fields) for oneof in message.oneofs]
     methods = "\n\n".join(lines(group, 2) for group in groups)
     # Four-byte members come first, where they fill the end of the base class.
     narrow_first = sorted(fields, key=lambda each: each.storage not in ("std::int32_t", "float"))
-    members = [f"{field.storage} {field.name}_{{}};" for field in narrow_first]
+    members = [field.member for field in narrow_first if not field.described.containing_oneof]
+    if choices := [field for field in fields if field.described.containing_oneof]:
+        first, *others = (f"{field.storage} {field.name}_" for field in choices)
+        members += ["union {", f"  {first}{{}};", *(f"  {other};" for other in others), "};"]
     if name == "TensorProto":
-        members.append("detail::PayloadShare origin_;  ///< Knows where data files are.")
+        members.append("detail::Deferred* origin_{};  ///< Knows where data files are.")
     return f"""\
-class ONNXMAP_API {name} : public {", public ".join(["Message", *enum_bases])} {{
+class {name} : public {base} {{
  public:
-  {name}() noexcept;
+  {name}() noexcept : {base}({type}) {{}}
   {name}(const {name}& other) : {name}() {{ MergeFrom(other); }}
   {name}({name}&& other) noexcept : {name}() {{ Swap(&other); }}
   {name}& operator=(const {name}& other) {{
@@ -313,14 +382,17 @@ class ONNXMAP_API {name} : public {", public ".join(["Message", *enum_bases])} {
     return *this;
   }}
   {name}& operator=({name}&& other) noexcept {{ Swap(&other); return *this; }}
-  ~{name}() override;
+  ~{name}() {{}}
 
-  static const {name}& default_instance();
-  MessageType message_type() const noexcept override;
-  {name}* New() const {{ return new {name}; }}
+  static const {name}& default_instance() {{
+    return *detail::as<{name}>(detail::default_message({type}));
+  }}
+  static const Descriptor* descriptor() {{ return detail::descriptor_of({type}); }}
+  static const Descriptor* GetDescriptor() {{ return descriptor(); }}
+  {name}* New(Arena* = nullptr) const {{ return new {name}; }}
   void Swap({name}* other) noexcept {{ swap_fields(*other); }}
   friend void swap({name}& a, {name}& b) noexcept {{ a.Swap(&b); }}
-{nested}
+{nested_names(message)}
   enum : int {{
 {lines(numbers, 4)}
   }};
@@ -329,33 +401,51 @@ class ONNXMAP_API {name} : public {", public ".join(["Message", *enum_bases])} {
 
  private:
   friend struct detail::Access;
-  friend struct detail::Placement<{name}>;
+  friend struct detail::Placement<{type}>;
 
 {lines(members, 2)}
 }};
 """
 
 
-def class_definition(message: Descriptor) -> str:
+def derived_class(message: Descriptor) -> str:
     name = cpp_name(message)
-    offsets = (
-        f'{{"{field.described.name}", offsetof(Class, {field.name}_)}}'
-        for field in fields_of(message)
-    )
+    methods = [
+        f"{name}() = default;",
+        f"{name}(const {name}&) = default;",
+        f"{name}({name}&&) = default;",
+        f"{name}& operator=(const {name}&) = default;",
+        f"{name}& operator=({name}&&) = default;",
+        f"~{name}() = default;",
+        f"static const {name}& default_instance() {{ "
+        f"return *{DETAIL}::as<{name}>(&Fields::default_instance()); }}",
+        f"{name}* New({OWN}::Arena* = nullptr) const {{ return new {name}; }}",
+        *(each for field in fields_of(message) for each in retyped_accessors(field)),
+    ]
+    return f"""\
+class {name} final : public {with_nested_enums(message, f"{OWN}::{name}")} {{
+  using Fields = {OWN}::{name};
+
+ public:
+{nested_names(message)}{lines((TAGGED + each for each in methods), 2)}
+}};
+"""
+
+
+def placement(message: Descriptor) -> str:
+    def row(field: Field) -> str:
+        described = field.described
+        enum = f", {ENUMS.index(described.enum_type)}" if described.enum_type else ""
+        return f'{{"{described.name}", offsetof(Class, {field.name}_), {described.index}{enum}}}'
+
     return f"""\
 template <>
-struct detail::Placement<{name}> {{
-  using Class = {name};
-  static constexpr MessageType type = type_named("{schema_name(message)}");
-  static constexpr auto members = place(type, std::to_array<FieldOffset>({{
-{filled(offsets, 6)}
+struct Placement<{message_type(message)}> {{
+  using Class = {cpp_name(message)};
+  static constexpr auto members = place({message_type(message)}, std::to_array<FieldPlace>({{
+{filled(map(row, fields_of(message)), 6)}
   }}));
-  static constexpr Layout layout = lay_out<Class>(type, members);
 }};
-{name}::{name}() noexcept = default;
-{name}::~{name}() = default;
-MessageType {name}::message_type() const noexcept {{ return detail::Placement<{name}>::type; }}
-const {name}& {name}::default_instance() {{ return detail::lasting_instance<{name}>(); }}
 """
 
 
@@ -381,7 +471,7 @@ namespace onnxmap {{
 namespace proto {{
 
 namespace detail {{
-template <class Class>
+template <MessageType Type>
 struct Placement;
 }}
 
@@ -395,15 +485,17 @@ struct Placement;
 """
 
 
-def classes_source() -> str:
+def placements_header() -> str:
+    enums = (f'{{"{schema_name(enum)}", values_of_{cpp_name(enum)}}}' for enum in ENUMS)
     return f"""\
-#include "onnxmap/proto/messages.hpp"
+#pragma once
 
 #include <array>
 #include <cstddef>
 
+#include "onnxmap/proto/messages.hpp"
 #include "onnxmap/version.hpp"
-#include "proto/placement.hpp"
+#include "proto/member.hpp"
 
 // Every compiler gives the offsets of a class that has no virtual base.
 #ifdef __GNUC__
@@ -411,17 +503,17 @@ def classes_source() -> str:
 #pragma GCC diagnostic ignored "-Winvalid-offsetof"
 #endif
 
-namespace onnxmap::proto {{
+namespace onnxmap::proto::detail {{
 
 static_assert(IR_VERSION == newest_ir_version, "run scripts/make_proto_classes.py");
 
 {lines(map(enum_definition, ENUMS))}
-{lines(map(class_definition, MESSAGES))}
-constinit const detail::Layouts detail::layouts = in_order_of_type({{
-{filled((f"&Placement<{cpp_name(message)}>::layout" for message in MESSAGES), 4)}
-}});
+inline constexpr EnumSpec enum_specs[] = {{
+{filled(enums, 4)}
+}};
 
-}}  // namespace onnxmap::proto
+{lines(map(placement, MESSAGES))}
+}}  // namespace onnxmap::proto::detail
 
 #ifdef __GNUC__
 #pragma GCC diagnostic pop
@@ -429,15 +521,11 @@ constinit const detail::Layouts detail::layouts = in_order_of_type({{
 """
 
 
-def names_header() -> str:
-    names = [cpp_name(message) for message in MESSAGES]
-    for enum in ENUMS:
-        names += [cpp_name(enum) + suffix for suffix in ("", "_IsValid", "_Name", "_Parse")]
-        names += [constant_prefix(enum) + constant for constant in constant_names(enum)]
+def onnx_classes_header() -> str:
     return f"""\
 #pragma once
 
-// The classes, in the namespace of protoc's.
+// The classes in the namespace of protoc's, where a program may have declared them ahead.
 
 #ifndef ONNX_NAMESPACE
 #define ONNX_NAMESPACE onnx
@@ -445,36 +533,90 @@ def names_header() -> str:
 
 #include "onnxmap/proto/detail/google_names.hpp"
 
+// If that namespace is onnxmap::proto, it has them already.
+#define ONNXMAP_STARTS_WITH_onnxmap ~, 1,
+#define ONNXMAP_SECOND(first, second, ...) second
+#define ONNXMAP_SECOND_OF(...) ONNXMAP_SECOND(__VA_ARGS__)
+#define ONNXMAP_STARTS_WITH(name) ONNXMAP_STARTS_WITH_##name
+#define ONNXMAP_IS_OURS(name) ONNXMAP_SECOND_OF(ONNXMAP_STARTS_WITH(name), 0, ~)
+#if !ONNXMAP_IS_OURS(ONNX_NAMESPACE)
+
+// The tag keeps each function's symbol apart from that of protoc's function of the same name.
+#ifdef __GNUC__
+#define ONNXMAP_TAGGED __attribute__((abi_tag("onnxmap")))
+#else
+#define ONNXMAP_TAGGED
+#endif
+
 namespace ONNX_NAMESPACE {{
-{lines(f"using ::onnxmap::proto::{name};" for name in names)}
+
+{lines(f"class {cpp_name(message)};" for message in MESSAGES)}
+
+{lines(enum_declaration(enum, TAGGED) for enum in ENUMS)}
+{lines(map(derived_class, MESSAGES))}
 }}
+
+#undef ONNXMAP_TAGGED
+#endif
+"""
+
+
+GOOGLE_HEADERS = [
+    *("arena", "descriptor", "message", "message_lite", "repeated_field", "repeated_ptr_field"),
+    *("text_format", "io/coded_stream", "io/zero_copy_stream", "io/zero_copy_stream_impl"),
+    *("io/zero_copy_stream_impl_lite", "stubs/common", "stubs/port"),
+    *("util/delimited_message_util", "util/json_util"),
+]
+
+
+def google_header(name: str) -> str:
+    return f"""\
+#if defined(ONNXMAP_USE_LIBPROTOBUF) && defined(__GNUC__)
+#pragma GCC system_header
+#include_next <google/protobuf/{name}>
+#else
+#include "onnxmap/proto/detail/google_names.hpp"
+#endif
+"""
+
+
+def libprotobuf_header(name: str) -> str:
+    """Protoc's output starts with it, so a file that gets here is one for the real library."""
+    return f"""\
+#if !defined(__GNUC__)
+#include "This file needs libprotobuf. Move it to a target that does not link to onnxmap-dropin"
+#elif defined(ONNXMAP_USES_DROPIN)
+#include "This file needs libprotobuf. Define ONNXMAP_USE_LIBPROTOBUF for it, and keep \
+ONNX code in other files"
+#endif
+#pragma GCC system_header
+#ifndef ONNXMAP_USE_LIBPROTOBUF
+#define ONNXMAP_USE_LIBPROTOBUF
+#endif
+#include_next <google/protobuf/{name}>
 """
 
 
 def dropin_headers() -> Iterator[tuple[str, str]]:
     """The headers that loaders include. All of a kind are the same."""
-    classes = '#include "onnxmap/proto/detail/onnx_names.hpp"\n'
+    yield "onnxmap_classes.h", onnx_classes_header()
+    classes = '#include "onnxmap/dropin/onnxmap_classes.h"\n'
     for schema in ("onnx", "onnx-ml", "onnx-data", "onnx-operators", "onnx-operators-ml"):
         yield f"{schema}.pb.h", classes
         yield f"onnx/{schema}.pb.h", classes
     # ONNX's own wrappers, for a loader that has none of ONNX's source.
     for schema in ("onnx", "onnx-data", "onnx-operators"):
         yield f"onnx/{schema}_pb.h", classes + "#ifndef ONNX_API\n#define ONNX_API\n#endif\n"
-    # `arena` and `descriptor` declare no more than the rest: only using them fails.
-    for header in (
-        *("arena", "descriptor", "message", "message_lite", "repeated_field", "repeated_ptr_field"),
-        *("text_format", "io/coded_stream", "io/zero_copy_stream", "io/zero_copy_stream_impl"),
-        *("io/zero_copy_stream_impl_lite", "stubs/common", "stubs/port"),
-        "util/delimited_message_util",
-    ):
-        yield f"google/protobuf/{header}.h", '#include "onnxmap/proto/detail/google_names.hpp"\n'
+    for header in GOOGLE_HEADERS:
+        yield f"google/protobuf/{header}.h", google_header(f"{header}.h")
+    for header in ("port_def.inc", "runtime_version.h"):
+        yield f"google/protobuf/{header}", libprotobuf_header(header)
 
 
 def write_all(folder: Path) -> None:
     files = {
         "include/onnxmap/proto/messages.hpp": classes_header(),
-        "include/onnxmap/proto/detail/onnx_names.hpp": names_header(),
-        "generated/messages.cpp": classes_source(),
+        "generated/placements.hpp": placements_header(),
         **{f"include/onnxmap/dropin/{name}": text for name, text in dropin_headers()},
     }
     for name, text in files.items():
@@ -484,4 +626,4 @@ def write_all(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    write_all(Path(sys.argv[1]) if len(sys.argv) > 1 else Path(__file__).resolve().parent.parent)
+    write_all(Path(sys.argv[1]) if len(sys.argv) > 1 else ROOT)

@@ -1,16 +1,8 @@
 # onnxmap::proto, and onnxmap::dropin over it. Neither needs more than the core does.
 find_package(Threads REQUIRED)
 onnxmap_add_library(proto . platform)
-set(classes ${PROJECT_SOURCE_DIR}/generated/messages.cpp)
-target_sources(onnxmap-proto PRIVATE ${classes})
-set_source_files_properties(${classes} PROPERTIES UNITY_GROUP src_proto)
-target_include_directories(onnxmap-proto PRIVATE .)
+target_include_directories(onnxmap-proto PRIVATE . ${PROJECT_SOURCE_DIR}/generated)
 target_link_libraries(onnxmap-proto PRIVATE onnxmap::onnxmap Threads::Threads)
-# So that not even the type information of `OnnxmapLookup` is a symbol in namespace onnx.
-# Link-time optimization compares the classes of all files, so there they must stay the same.
-if(NOT CMAKE_INTERPROCEDURAL_OPTIMIZATION AND NOT CMAKE_CXX_FLAGS MATCHES "-flto")
-  target_compile_definitions(onnxmap-proto PRIVATE ONNXMAP_PROTO_HOME=onnxmap)
-endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # Lets it inline what it also exports.
   target_compile_options(onnxmap-proto PRIVATE -fno-semantic-interposition)

@@ -7,13 +7,25 @@
 #include "open/input.hpp"
 #include "views/access.hpp"
 #include "views/fetching.hpp"
-#include "views/pager.hpp"
 
 namespace onnxmap::proto::detail {
 
-void InputOwner::release_pages(Bytes copied) const noexcept {
-  if (!document || std::ssize(copied) < onnxmap::detail::long_skip) return;
-  onnxmap::detail::input_of(*document).region().release(copied);
+InputOwner::InputOwner(Document document)
+    : document_(std::move(document)), region_(&onnxmap::detail::input_of(document_).region()) {}
+
+void InputOwner::move_past(Bytes read) const noexcept {
+  if (read.size() < smallest_mapped) return;
+  move_to(&read.back());
+  leave_for(0);
+}
+
+void InputOwner::leave_for(std::uintptr_t window) const noexcept {
+  const std::uintptr_t last = window_.exchange(window, std::memory_order_relaxed);
+  const Bytes all = region_->bytes();
+  const auto start = reinterpret_cast<std::uintptr_t>(all.data());
+  const std::uintptr_t from = std::max(last * window_size, start);
+  const std::uintptr_t to = std::min(std::max(window, last + 1) * window_size, start + all.size());
+  if (last != 0 && from < to) region_->release(all.subspan(from - start, to - from));
 }
 
 Result<Block> Block::open(const Input& input, OpenOptions options, Caller caller) {
@@ -25,24 +37,16 @@ Result<Block> Block::open(const Input& input, OpenOptions options, Caller caller
 
   // A file that was too large to map is read by ranges, and may not fit in memory either.
   ONNXMAP_TRY(onnxmap::detail::fetch_serialized(document.view()));
-  Block block{.bytes = document.bytes(), .owner = std::make_shared<InputOwner>()};
+  Block block{.bytes = document.bytes(), .owner = std::make_shared<InputOwner>(document)};
   if (const auto* memory = std::get_if<Memory>(&input)) {
     block.may_share = memory->owner != nullptr;
-  } else if (const auto& region = onnxmap::detail::input_of(document).region();
-             region.is_mapping()) {
+  } else if (const auto& region = block.owner->region(); region.is_mapping()) {
     block.may_share = block.bytes.size() >= smallest_mapped && region.is_steady() &&
                       (platform::guard_admits_writers || caller == Caller::asks_for_a_mapping);
   } else {
     block.may_share = true;
   }
-  block.owner->document = std::move(document);
   return block;
-}
-
-const Document* Block::document() const noexcept {
-  if (owner == nullptr) return nullptr;
-  const std::optional<Document>& opened = owner->document;
-  return opened ? &*opened : nullptr;
 }
 
 }  // namespace onnxmap::proto::detail

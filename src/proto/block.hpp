@@ -1,14 +1,16 @@
 #pragma once
 
+#include <algorithm>
+#include <atomic>
 #include <cstdint>
 #include <memory>
 #include <optional>
 
+#include "io/region.hpp"
 #include "onnxmap/bytes.hpp"
 #include "onnxmap/document.hpp"
 #include "onnxmap/error.hpp"
 #include "onnxmap/options.hpp"
-#include "onnxmap/proto/message.hpp"
 #include "onnxmap/result.hpp"
 #include "views/access.hpp"
 #include "views/source.hpp"
@@ -19,14 +21,47 @@ namespace onnxmap::proto::detail {
 /// A smaller message is read or copied: a mapping would save less than it costs.
 inline constexpr std::uint64_t smallest_mapped = std::uint64_t{1} << 20U;
 
-/// Keeps the input alive for the weights that lie in it.
-struct InputOwner {
-  /// Takes bytes that have been copied out of the resident memory, so that they count once.
-  void release_pages(Bytes copied) const noexcept;
+/// Keeps the input alive for the weights that lie in it, and keeps little of it resident, so that
+/// what has been copied out of a mapping counts only once.
+class InputOwner {
+ public:
+  /// One touch can make this much of a mapping resident.
+  static constexpr std::size_t window_size = std::size_t{2} << 20U;
 
-  Owner memory;
-  std::optional<Document> document;
+  explicit InputOwner(Document document);
+
+  const Document& document() const noexcept { return document_; }
+  const onnxmap::io::Region& region() const noexcept { return *region_; }
+
+  /// A reader is about to touch that place. The pages of the last place, and any between, can go.
+  void move_to(const std::byte* at) const noexcept {
+    const std::uintptr_t window = reinterpret_cast<std::uintptr_t>(at) / window_size;
+    if (window != window_.load(std::memory_order_relaxed)) leave_for(window);
+  }
+  /// A reader is done with those bytes.
+  void move_past(Bytes read) const noexcept;
+
+ private:
+  void leave_for(std::uintptr_t window) const noexcept;
+
+  Document document_;
+  const onnxmap::io::Region* region_;
+  mutable std::atomic<std::uintptr_t> window_{0};  ///< By its number in the address space.
 };
+
+/// Calls `take` with one piece of the bytes after another. They have no owner if they are lent.
+template <class Take>
+void for_each_piece(Bytes bytes, const InputOwner* owner, Take take) {
+  constexpr std::size_t step = InputOwner::window_size;
+  for (Bytes rest = bytes; !rest.empty();) {
+    const std::size_t size =
+        std::min(rest.size(), step - reinterpret_cast<std::uintptr_t>(rest.data()) % step);
+    if (owner != nullptr) owner->move_to(rest.data());
+    take(rest.first(size));
+    rest = rest.subspan(size);
+  }
+  if (owner != nullptr) owner->move_past(bytes);
+}
 
 enum class Caller : std::uint8_t {
   asks_for_a_mapping,
@@ -45,16 +80,12 @@ struct Block {
     return opened ? onnxmap::detail::Access::source(*opened).unless_changed(parse) : parse();
   }
   /// What the bytes were opened as, or null.
-  const Document* document() const noexcept;
+  const Document* document() const noexcept { return owner ? &owner->document() : nullptr; }
 
   Bytes bytes{};
-  std::shared_ptr<InputOwner> owner{};  ///< Null for bytes that are only lent.
-  bool may_share = false;               ///< Whether weights may stay where they are.
-  std::optional<Error> error{};         ///< Why there are no bytes.
+  std::shared_ptr<const InputOwner> owner{};  ///< Null for bytes that are only lent.
+  bool may_share = false;                     ///< Whether weights may stay where they are.
+  std::optional<Error> error{};               ///< Why there are no bytes.
 };
-
-/// Merges a block into a message, as far as the first damage. `depth_left` levels may nest below.
-/// Throws `std::bad_alloc`, and leaves the message whole.
-onnxmap::detail::Damage merge_block(MessageLite& message, Block& block, std::int32_t depth_left);
 
 }  // namespace onnxmap::proto::detail

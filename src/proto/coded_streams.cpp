@@ -26,6 +26,13 @@ bool read_fixed_width(CodedInputStream& in, Unsigned* value) {
   return true;
 }
 
+template <class Unsigned>
+void write_fixed_width(CodedOutputStream& out, Unsigned value) {
+  std::array<char, sizeof value> bytes{};
+  for (std::size_t i = 0; i < sizeof value; ++i) bytes[i] = static_cast<char>(value >> (8 * i));
+  out.WriteRaw(bytes.data(), sizeof value);
+}
+
 }  // namespace
 
 void CodedInputStream::give_back() {
@@ -160,11 +167,11 @@ void CodedOutputStream::WriteRaw(const void* data, std::int64_t size) {
 }
 
 void CodedOutputStream::WriteLittleEndian32(std::uint32_t value) {
-  WriteString(wire::encode_little_endian(value, sizeof value));
+  write_fixed_width(*this, value);
 }
 
 void CodedOutputStream::WriteLittleEndian64(std::uint64_t value) {
-  WriteString(wire::encode_little_endian(value, sizeof value));
+  write_fixed_width(*this, value);
 }
 
 void CodedOutputStream::WriteVarint64(std::uint64_t value) {

@@ -2,6 +2,7 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <limits>
 #include <optional>
 #include <string>
 #include <system_error>
@@ -34,6 +35,11 @@ Error detail::stream_error(int number, std::string_view attempt) {
 void detail::stop(const char* mistake) noexcept {
   std::fprintf(stderr, "onnxmap: %s\n", mistake);
   std::abort();
+}
+
+int detail::to_int(std::size_t size) noexcept {
+  if (size > std::numeric_limits<int>::max()) stop("a size does not fit an int");
+  return static_cast<int>(size);
 }
 
 void detail::stop_at_index(int index, int size) noexcept {

@@ -6,60 +6,79 @@
 #include <span>
 #include <string>
 #include <type_traits>
+#include <utility>
 
-#include "onnxmap/detail/schema.hpp"
 #include "onnxmap/proto/messages.hpp"
+#include "placements.hpp"
+#include "proto/member.hpp"
+#include "schema/match.hpp"
 
 // Where each field lies in its class. Parsing, copying, writing and printing all work from this, so
 // no code is generated for any of them.
 namespace onnxmap::proto::detail {
-
-using onnxmap::detail::FieldSpec;
-using onnxmap::detail::WireType;
 
 /// A `MessageField` and a list of messages, as they look without their class.
 using ChildPointer = MessageLite*;
 using ChildList = PointerList;
 using StringList = RepeatedPtrField<std::string>;
 
-// clang-format off
-/// How a field is held. The lists are in the order of what they hold.
-enum class Kind : std::uint8_t {
-  int32,  int64,  uint64,  float32,  float64,  string,  message,
-  int32s, int64s, uint64s, float32s, float64s, strings, messages,
-  raw_data,
-};
-// clang-format on
-
-struct Member {
-  std::uint32_t bit() const noexcept { return 1U << position; }
-
-  const FieldSpec* spec = nullptr;
-  std::uint16_t offset = 0;
-  Kind kind{};
-  std::uint8_t position = 0;
-};
-
 struct Layout {
   MessageType type;
   std::size_t size;
-  MessageLite* (*construct)(void* memory) noexcept;
   std::span<const Member> members;
+  std::uint32_t oneof_bits = 0;
+  /// The offset and the bit of each list.
+  std::array<std::pair<std::uint16_t, std::uint32_t>, 10> lists{};
+  std::size_t list_count = 0;
   /// By the tag of a single value: its member's position plus one, or zero.
   std::array<std::uint8_t, 256> by_tag{};
 };
 
-using Layouts = std::array<const Layout*, onnxmap::detail::message_count>;
-extern const Layouts layouts;
+template <MessageType Type>
+constexpr Layout lay_out() {
+  Layout layout{Type, sizeof(typename Placement<Type>::Class), Placement<Type>::members};
+  for (const Member& member : layout.members) {
+    layout.by_tag.at(member.spec->tag()) = static_cast<std::uint8_t>(member.position + 1);
+    if (member.is_list()) layout.lists.at(layout.list_count++) = {member.offset, member.bit()};
+    if (member.is_choice) layout.oneof_bits |= member.bit();
+  }
+  return layout;
+}
 
-inline const Layout& layout_of(MessageType type) noexcept {
-  return *layouts[static_cast<std::size_t>(type)];
+/// What `make` gives for each type of message, which it takes as a template argument.
+template <class Make>
+constexpr auto for_each_type(Make make) {
+  return [&]<std::size_t... Index>(std::index_sequence<Index...>) {
+    return std::array { make.template operator()<static_cast<MessageType>(Index)>()... };
+  }(std::make_index_sequence<onnxmap::detail::message_count>());
+}
+
+inline constexpr auto layouts = for_each_type([]<MessageType Type>() { return lay_out<Type>(); });
+
+/// The messages that a large graph has by the million. Parsing and freeing are compiled for each.
+constexpr bool is_numerous(MessageType given) noexcept {
+  using enum MessageType;
+  return given == node || given == attribute || given == tensor || given == value_info ||
+         given == type || given == tensor_type || given == tensor_shape || given == dimension ||
+         given == string_string_entry;
+}
+
+constexpr const Layout& layout_of(MessageType type) noexcept {
+  return layouts[static_cast<std::size_t>(type)];
 }
 inline const Layout& layout_of(const MessageLite& message) noexcept {
   return layout_of(message.message_type());
 }
 inline const Layout& child_layout(const Member& member) noexcept {
   return layout_of(member.spec->value.message);
+}
+
+inline const Member& member_of(MessageType type, const FieldSpec& spec) noexcept {
+  return layout_of(type).members[schema::position_of(type, spec)];
+}
+inline const Member& member_of(MessageType type, const FieldDescriptor& described) noexcept {
+  const auto number = static_cast<std::uint32_t>(described.number());
+  return member_of(type, *schema::field_numbered(type, number));
 }
 
 template <class Storage>
@@ -103,7 +122,7 @@ inline constexpr WireType wire_type_of = std::is_integral_v<T> ? WireType::varin
                                                                : WireType::fixed64;
 
 inline MessageLite& child_at(const ChildList& list, int index) noexcept {
-  return *static_cast<MessageLite*>(list.items[index]);
+  return *static_cast<MessageLite*>(list.pointers()[index]);
 }
 
 }  // namespace onnxmap::proto::detail

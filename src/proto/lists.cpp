@@ -1,12 +1,11 @@
+#include "proto/lists.hpp"
+
 #include <algorithm>
-#include <cstdint>
 #include <cstring>
 #include <limits>
 #include <new>
 
-#include "onnxmap/proto/detail/storage.hpp"
-#include "proto/payload.hpp"
-#include "proto/pool.hpp"
+#include "platform/fresh_memory.hpp"
 
 namespace onnxmap::proto::detail {
 
@@ -17,76 +16,128 @@ int grown_capacity(int capacity, std::int64_t wanted) {
   constexpr std::int64_t most = std::numeric_limits<int>::max();
   if (wanted > most) throw std::bad_array_new_length();
   return static_cast<int>(
-      std::min(std::max<std::int64_t>({wanted, 2 * std::int64_t{capacity}, 4}), most));
+      std::min(std::max<std::int64_t>({wanted, 2 * std::int64_t{capacity}, 2}), most));
 }
 
-std::size_t array_size(std::int64_t count, std::size_t width) {
-  if (static_cast<std::uint64_t>(count) > std::numeric_limits<std::size_t>::max() / width) {
-    throw std::bad_array_new_length();
-  }
-  return static_cast<std::size_t>(count) * width;
+std::size_t chunk_size(std::int64_t count, std::size_t width) {
+  constexpr std::size_t most = std::numeric_limits<std::size_t>::max() - sizeof(ListHead);
+  if (static_cast<std::uint64_t>(count) > most / width) throw std::bad_array_new_length();
+  return sizeof(ListHead) + static_cast<std::size_t>(count) * width;
 }
 
-/// A pointer that was taken before stays good, as it would in protobuf: either it now points at the
-/// list's own elements, or what it points at is kept.
-void stop_sharing(NumberList& list, std::int64_t wanted, std::size_t width) {
-  SharedRun& shared = SharedRun::of(list.payload());
-  auto capacity = static_cast<int>(shared.run.count);
-  void* own = shared.surrender_elements();
-  if (own == nullptr) {
-    capacity = grown_capacity(0, std::max<std::int64_t>(wanted, list.size));
-    PayloadShare kept;
-    if (shared.elements != nullptr) kept.reset(shared.share());
-    own = allocate_keeping(array_size(capacity, width), kept);
-    shared.copy_to(own, static_cast<std::size_t>(list.size));
+/// Moves the list to a chunk of that size from `malloc`, with its first `used` bytes. Gives the old
+/// chunk if it is still to be freed.
+ListHead* move_list(List& list, std::size_t size, std::size_t used) {
+  ListHead* const old = list.items != nullptr ? &list.head() : nullptr;
+  const bool resizes =
+      old != nullptr && distance_from_slab(old) == 0 && (old->origin & embeds_strings) == 0;
+  auto* const head = static_cast<ListHead*>(resize_chunk(resizes ? old : nullptr, size));
+  platform::expect_writes(head, size);
+  if (!resizes) {
+    old != nullptr ? std::memcpy(head, old, used) : std::memset(head, 0, sizeof(ListHead));
+    head->origin = 0;
   }
-  release(&shared);
-  list.data = own;
-  list.capacity = capacity;
+  list.items = head + 1;
+  return resizes ? nullptr : old;
+}
+
+/// Writes the list's elements, without making those of a deferred one.
+void copy_elements(const NumberList& list, void* out, std::size_t width) {
+  const auto count = static_cast<std::size_t>(list.size());
+  const Payload* const payload =
+      list.is_deferred() ? Payload::of(list.deferred()).if_untouched() : nullptr;
+  if (payload != nullptr) return payload->decode(out, count);
+  std::memcpy(out, list.elements(), count * width);
 }
 
 }  // namespace
 
+void defer(NumberList& list, const Run& run, const std::shared_ptr<const InputOwner>& owner) {
+  auto payload = std::make_unique<Payload>(run, owner);
+  move_list(list, chunk_size(1, sizeof(Deferred*)), 0);
+  list.head().capacity = -1;
+  list.head().size = static_cast<int>(run.count);
+  *static_cast<Deferred**>(list.items) = payload.release();
+}
+
 void NumberList::reserve(std::int64_t count, std::size_t width) {
-  if (is_shared()) stop_sharing(*this, count, width);
-  if (count <= capacity) return;
-  const int grown = grown_capacity(capacity, count);
-  data = reallocate(data, array_size(size, width), array_size(grown, width));
-  capacity = grown;
+  const int room = is_deferred() ? static_cast<int>(deferred().count) : capacity();
+  if (count <= room) return;
+  const int grown = grown_capacity(room, count);
+  if (is_deferred()) {
+    NumberList own;
+    move_list(own, chunk_size(grown, width), 0);
+    own.head().size = size();
+    copy_elements(*this, own.items, width);
+    swap(own);
+    own.destroy();
+  } else if (ListHead* const old =
+                 move_list(*this, chunk_size(grown, width), chunk_size(size(), width))) {
+    Freer().free(old);
+  }
+  head().capacity = grown;
 }
 
 void NumberList::append(const NumberList& other, std::size_t width) {
-  const int added = other.size;
+  const int added = other.size();
   if (added == 0) return;
-  reserve(std::int64_t{size} + added, width);
-  void* const end = static_cast<std::byte*>(data) + array_size(size, width);
-  if (other.is_shared()) {
-    SharedRun::of(other.payload()).copy_to(end, static_cast<std::size_t>(added));
-  } else {
-    std::memcpy(end, other.data, array_size(added, width));
+  if (const Payload* const payload = items == nullptr ? untouched(other) : nullptr) {
+    return defer(*this, payload->run(), payload->owner());
   }
-  size += added;
+  const int before = size();
+  reserve(std::int64_t{before} + added, width);
+  copy_elements(other, static_cast<char*>(elements()) + static_cast<std::size_t>(before) * width,
+                width);
+  head().size = before + added;
+}
+
+void NumberList::truncate(int count) noexcept {
+  if (items == nullptr) return;
+  head().size = count;
+  if (count == 0 && is_deferred() && Payload::of(deferred()).if_untouched() != nullptr) destroy();
+}
+
+std::size_t NumberList::space_used(std::size_t width) const noexcept {
+  if (is_deferred()) return Payload::of(deferred()).space_used();
+  return items != nullptr ? chunk_size(capacity(), width) : 0;
+}
+
+void NumberList::destroy() noexcept {
+  if (items == nullptr) return;
+  if (is_deferred()) delete &Payload::of(deferred());
+  Freer().free(&head());
+  items = nullptr;
 }
 
 void PointerList::reserve(std::int64_t count) {
   if (count <= capacity()) return;
   const int grown = grown_capacity(capacity(), count);
-  static_assert(sizeof(std::size_t) == sizeof(void*));
-  auto* const block = static_cast<std::size_t*>(
-      reallocate(items != nullptr ? header() : nullptr, array_size(held + 1, sizeof(void*)),
-                 array_size(std::int64_t{grown} + 1, sizeof(void*))));
-  *block = static_cast<std::size_t>(grown);
-  items = reinterpret_cast<void**>(block + 1);
+  ListHead* const strings = items != nullptr ? embedding_chunk(*this) : nullptr;
+  const std::int64_t slots = std::int64_t{grown} + (strings != nullptr ? 1 : 0);
+  ListHead* const old =
+      move_list(*this, chunk_size(slots, sizeof(void*)), chunk_size(held(), sizeof(void*)));
+  if (old != nullptr && old != strings) Freer().free(old);
+  head().capacity = grown;
+  if (strings == nullptr) return;
+  head().origin = keeps_earlier_chunk;
+  pointers()[grown] = strings;
 }
 
 void PointerList::forget(int start, int count) noexcept {
   if (count == 0) return;
+  ListHead& list = head();
+  void** const all = pointers();
   // Cleared elements have no order, so the last of them fill the gap, and the rest stay put.
-  std::copy(items + start + count, items + size, items + start);
-  const int moved = std::min(count, held - size);
-  size -= count;
-  std::copy_n(items + held - moved, moved, items + size);
-  held -= count;
+  std::copy(all + start + count, all + list.size, all + start);
+  const int moved = std::min(count, list.held - list.size);
+  list.size -= count;
+  std::copy_n(all + list.held - moved, moved, all + list.size);
+  list.held -= count;
+}
+
+bool PointerList::embeds(const std::string* element) const noexcept {
+  ListHead* const chunk = embedding_chunk(*this);
+  return chunk != nullptr && is_embedded_in(*chunk, element);
 }
 
 }  // namespace onnxmap::proto::detail

@@ -1,26 +1,27 @@
 #include "onnxmap/proto/message.hpp"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cstdint>
+#include <cstring>
 #include <string>
-#include <type_traits>
 #include <utility>
 
 #include "proto/access.hpp"
+#include "proto/editing.hpp"
 #include "proto/layout.hpp"
 
-// Clearing, merging and swapping.
+// Making, clearing, swapping and measuring.
 namespace onnxmap::proto {
 
 namespace detail {
 namespace {
 
-MessageLite* make_message(const Layout& layout) { return layout.construct(allocate(layout.size)); }
-
 // Clearing keeps what a field has allocated, as protobuf does, so that references stay good.
 
 void clear_value(Number auto& number) noexcept { number = 0; }
-void clear_value(StringField& text) noexcept { Access::clear(text); }
+void clear_value(StringField& text) noexcept { text.clear(); }
 void clear_value(RawData& bytes) noexcept { bytes.clear(); }
 void clear_value(ChildPointer child) noexcept {
   if (child != nullptr) child->Clear();
@@ -31,74 +32,87 @@ void clear_value(RepeatedField<T>& list) noexcept {
 }
 void clear_value(StringList& list) noexcept { list.Clear(); }
 void clear_value(ChildList& list) noexcept {
-  while (list.size != 0) child_at(list, --list.size).Clear();
+  while (list.size() != 0) child_at(list, --list.head().size).Clear();
 }
 
-template <Number T>
-void merge_value(T& to, T from, const Member& /*member*/) {
-  to = from;
+MessageLite& add_to(ChildList& list, MessageType type) {
+  if (list.size() < list.held()) return child_at(list, list.head().size++);
+  list.make_room();
+  list.push(make_message(type));
+  return child_at(list, list.size() - 1);
 }
-void merge_value(StringField& to, const StringField& from, const Member& /*member*/) {
-  *to.edit() = from.get();
+
+std::size_t space_in(Number auto /*number*/) noexcept { return 0; }
+std::size_t space_in(const StringField& text) noexcept {
+  return text.exists() ? sizeof(std::string) + space_used_by(text.get()) : 0;
 }
-void merge_value(RawData& to, const RawData& from, const Member& /*member*/) { to = from; }
-void merge_value(ChildPointer& to, ChildPointer from, const Member& member) {
-  if (to == nullptr) to = make_message(child_layout(member));
-  to->MergeFrom(*from);
-}
+std::size_t space_in(const RawData& bytes) noexcept { return Access::space_used(bytes); }
+std::size_t space_in(ChildPointer child) { return child != nullptr ? child->SpaceUsedLong() : 0; }
 template <class T>
-void merge_value(RepeatedField<T>& to, const RepeatedField<T>& from, const Member& /*member*/) {
-  const NumberList& source = Access::list(from);
-  if (!to.empty() || from.empty() || !source.is_shared()) return to.MergeFrom(from);
-  NumberList shared;
-  shared.data = static_cast<Payload*>(SharedRun::of(source.payload()).share());
-  shared.size = source.size;
-  shared.capacity = source.capacity;
-  Access::list(to).swap(shared);
+std::size_t space_in(const RepeatedField<T>& list) noexcept {
+  return list.SpaceUsedExcludingSelfLong();
 }
-void merge_value(StringList& to, const StringList& from, const Member& /*member*/) {
-  to.MergeFrom(from);
+std::size_t space_in(const StringList& list) { return list.SpaceUsedExcludingSelfLong(); }
+std::size_t space_in(const ChildList& list) {
+  std::size_t used = static_cast<std::size_t>(list.capacity()) * sizeof(void*);
+  for (int i = 0; i < list.held(); ++i) used += child_at(list, i).SpaceUsedLong();
+  return used;
 }
-void merge_value(ChildList& to, const ChildList& from, const Member& member) {
-  const int count = from.size;
-  to.reserve(std::int64_t{to.size} + count);
-  for (int i = 0; i < count; ++i) {
-    to.size < to.held ? void(++to.size) : to.push(make_message(child_layout(member)));
-    child_at(to, to.size - 1).MergeFrom(child_at(from, i));
+
+struct DefaultMessages {
+  static constexpr std::size_t room = std::ranges::max(layouts, {}, &Layout::size).size;
+
+  DefaultMessages() noexcept {
+    for (std::size_t i = 0; i < layouts.size(); ++i) {
+      Access::construct(memory[i].data(), layouts[i].type, room);
+    }
   }
-}
 
-void merge_tensor_extras(TensorProto& to, const TensorProto& from) noexcept {
-  Access::align_for_its_type(to);
-  if (from.external_data_size() == 0) return;
-  Payload* const origin = Access::origin(from).payload;
-  Access::origin(to).reset(origin != nullptr ? SharedRun::of(origin).share() : nullptr);
-}
-
-template <class Storage>
-void swap_values(Storage& a, Storage& b) noexcept {
-  if constexpr (std::is_same_v<Storage, StringField>) {
-    Access::swap(a, b);
-  } else if constexpr (requires { a.swap(b); }) {
-    a.swap(b);
-  } else {
-    std::ranges::swap(a, b);
-  }
-}
-
-TensorProto* as_tensor(MessageLite& message, const Layout& layout) noexcept {
-  return layout.type == MessageType::tensor ? static_cast<TensorProto*>(&message) : nullptr;
-}
+  alignas(8) std::array<std::array<std::byte, room>, layouts.size()> memory{};
+};
 
 }  // namespace
 
-const std::string& EnumNames::name_of(int value) const {
-  return value >= 0 && value < count ? names[value] : empty_string();
+MessageLite* make_message(MessageType type) {
+  const std::size_t size = layout_of(type).size;
+  return Access::construct(allocate(size), type, size);
 }
 
-int EnumNames::find(const std::string& name) const {
-  const std::string* const found = std::find(names, names + count, name);
-  return found != names + count ? static_cast<int>(found - names) : -1;
+const MessageLite* default_message(MessageType type) noexcept {
+  static DefaultMessages defaults;
+  return as<MessageLite>(defaults.memory[static_cast<std::size_t>(type)].data());
+}
+
+MessageLite& add_child(MessageLite& message, const Member& member) {
+  const MessageType type = member.spec->value.message;
+  if (member.is_list()) return add_to(field<ChildList>(message, member), type);
+  auto& child = field<ChildPointer>(message, member);
+  if (Access::is_not_chosen(message, member) || child == nullptr) {
+    MessageLite* const made = make_message(type);
+    Access::mark(message, member);
+    return *(child = made);
+  }
+  Access::mark(message, member);
+  return *child;
+}
+
+std::string& add_text(MessageLite& message, const Member& member) {
+  if (member.is_list()) return *field<StringList>(message, member).Add();
+  Access::mark(message, member);
+  if (member.kind == Kind::raw_data) return Access::emptied(field<RawData>(message, member));
+  std::string& text = *field<StringField>(message, member).edit();
+  text.clear();
+  return text;
+}
+
+void set_origin(TensorProto& tensor, const std::shared_ptr<const InputOwner>& input) {
+  Deferred* const old =
+      std::exchange(Access::origin(tensor), input != nullptr ? new Payload({}, input) : nullptr);
+  if (old != nullptr) delete &Payload::of(*old);
+}
+
+std::size_t space_used_by(const std::string& text) noexcept {
+  return text.capacity() > std::string().capacity() ? text.capacity() : 0;
 }
 
 }  // namespace detail
@@ -115,49 +129,36 @@ std::string MessageLite::GetTypeName() const {
   return std::string("onnx.").append(onnxmap::detail::spec_of(message_type()).name);
 }
 
-MessageLite* MessageLite::New() const { return detail::make_message(detail::layout_of(*this)); }
-
-void MessageLite::clear_field(unsigned field) noexcept {
-  unmark(field);
-  detail::with_field(*this, detail::layout_of(*this).members[field],
-                     [](auto& value) { detail::clear_value(value); });
+MessageLite* MessageLite::New(Arena* /*null*/) const {
+  return detail::make_message(message_type());
 }
 
-void MessageLite::choose(unsigned field) noexcept {
-  if (is_marked(field)) return;
-  for (const detail::Member& member : detail::layout_of(*this).members) {
-    const bool is_rival = member.spec->label == onnxmap::detail::Label::oneof;
-    if (is_rival && is_marked(member.position)) clear_field(member.position);
+std::size_t MessageLite::SpaceUsedLong() const {
+  const detail::Layout& layout = detail::layout_of(*this);
+  std::size_t used = layout.size + detail::space_in(unknown_);
+  for (const detail::Member& member : layout.members) {
+    if (detail::Access::is_not_chosen(*this, member)) continue;
+    used += detail::with_field(*this, member, [](auto& value) { return detail::space_in(value); });
   }
-  mark(field);
+  return used;
+}
+
+void MessageLite::clear_field(unsigned field) noexcept {
+  const detail::Member& member = detail::layout_of(*this).members[field];
+  if (member.is_choice) return is_marked(field) ? clear_choice() : void();
+  unmark(field);
+  detail::with_field(*this, member, [](auto& value) { detail::clear_value(value); });
 }
 
 void MessageLite::Clear() {
-  const detail::Layout& layout = detail::layout_of(*this);
-  for (const detail::Member& member : layout.members) {
-    if (!detail::Access::may_hold(*this, member)) continue;
+  clear_choice();
+  detail::Access::for_each_held(*this, [&](const detail::Member& member) {
     detail::with_field(*this, member, [](auto& value) { detail::clear_value(value); });
-  }
-  present_ = 0;
-  detail::Access::clear_unknown_fields(*this);
-  if (TensorProto* const tensor = detail::as_tensor(*this, layout)) {
-    detail::Access::origin(*tensor).reset(nullptr);
-  }
-}
-
-void MessageLite::MergeFrom(const MessageLite& other) {
-  const detail::Layout& layout = detail::layout_of(*this);
-  if (other.message_type() != layout.type) detail::stop("a message was merged into another type");
-  for (const detail::Member& member : layout.members) {
-    if (!detail::Access::may_hold(other, member)) continue;
-    detail::with_field(*this, member, [&]<class Storage>(Storage& value) {
-      detail::merge_value(value, detail::field<Storage>(other, member), member);
-    });
-    if (!member.spec->is_list()) detail::Access::mark(*this, member);
-  }
-  if (!other.unknown_fields().empty()) *mutable_unknown_fields() += other.unknown_fields();
-  if (TensorProto* const tensor = detail::as_tensor(*this, layout)) {
-    detail::merge_tensor_extras(*tensor, static_cast<const TensorProto&>(other));
+  });
+  state_ = state_ >> type_shift << type_shift;
+  detail::clear_value(unknown_);
+  if (message_type() == MessageType::tensor) {
+    detail::set_origin(static_cast<TensorProto&>(*this), nullptr);
   }
 }
 
@@ -168,28 +169,20 @@ void MessageLite::CopyFrom(const MessageLite& other) {
 }
 
 void MessageLite::swap_fields(MessageLite& other) noexcept {
-  const detail::Layout& layout = detail::layout_of(*this);
-  for (const detail::Member& member : layout.members) {
-    detail::with_field(*this, member, [&]<class Storage>(Storage& value) {
-      detail::swap_values(value, detail::field<Storage>(other, member));
-    });
-  }
-  std::swap(present_, other.present_);
-  detail::Access::swap(unknown_, other.unknown_);
-  if (TensorProto* const tensor = detail::as_tensor(*this, layout)) {
-    std::swap(detail::Access::origin(*tensor).payload,
-              detail::Access::origin(static_cast<TensorProto&>(other)).payload);
-  }
+  // No field points into its own message.
+  auto* const bytes = reinterpret_cast<std::byte*>(this);
+  std::swap_ranges(bytes, bytes + detail::layout_of(*this).size,
+                   reinterpret_cast<std::byte*>(&other));
 }
 
 void MessageLite::DiscardUnknownFields() {
-  detail::Access::clear_unknown_fields(*this);
+  detail::clear_value(unknown_);
   for (const detail::Member& member : detail::layout_of(*this).members) {
     if (member.kind == detail::Kind::message && is_marked(member.position)) {
       detail::field<detail::ChildPointer>(*this, member)->DiscardUnknownFields();
     } else if (member.kind == detail::Kind::messages) {
       const auto& list = detail::field<detail::ChildList>(*this, member);
-      for (int i = 0; i < list.size; ++i) detail::child_at(list, i).DiscardUnknownFields();
+      for (int i = 0; i < list.size(); ++i) detail::child_at(list, i).DiscardUnknownFields();
     }
   }
 }

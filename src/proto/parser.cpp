@@ -1,50 +1,27 @@
-#include <bit>
+#include "proto/parser.hpp"
+
 #include <cstddef>
 #include <limits>
-#include <memory>
 #include <new>
-#include <optional>
 #include <string>
-#include <string_view>
+#include <type_traits>
 
 #include "base/text.hpp"
-#include "open/input.hpp"
 #include "proto/access.hpp"
-#include "proto/block.hpp"
-#include "proto/layout.hpp"
-#include "proto/payload.hpp"
-#include "proto/pool.hpp"
+#include "proto/editing.hpp"
+#include "proto/in_order.hpp"
+#include "proto/lists.hpp"
 #include "schema/match.hpp"
 #include "views/access.hpp"
-#include "views/pager.hpp"
 #include "wire/encode.hpp"
 #include "wire/packed.hpp"
-#include "wire/record.hpp"
 
 namespace onnxmap::proto::detail {
 
 namespace {
 
-using onnxmap::detail::byte_at;
-using onnxmap::detail::Damage;
-using onnxmap::detail::read_value;
-using onnxmap::detail::Slot;
-using onnxmap::detail::varint_continues;
-
-/// Smaller weights are copied at once, which costs less than sharing them.
-constexpr std::size_t smallest_shared = 256;
-
-Bytes bytes_in(Slot value) noexcept { return {value.data, static_cast<std::size_t>(value.size)}; }
-
-template <Number T>
-T number_in(Slot value) noexcept {
-  if constexpr (std::is_integral_v<T>) {
-    return static_cast<T>(value.size);
-  } else {
-    using Bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
-    return std::bit_cast<T>(static_cast<Bits>(value.size));
-  }
-}
+/// Smaller weights are copied at once, which costs less than coming back for them.
+constexpr std::size_t smallest_deferred = 1024;
 
 /// Protobuf keeps an unknown field's value, and writes it back without any padding.
 void append_unknown(std::string& out, const wire::Record& record) {
@@ -99,239 +76,211 @@ ONNXMAP_INLINE inline const Member* read_ordinary(const Layout& layout, const st
   return &member;
 }
 
-class Parser {
- public:
-  explicit Parser(Block& block) : block_(block), pool_(block.bytes.size()) {
-    if (const Document* const document = block.document()) {
-      const onnxmap::detail::Source& source = onnxmap::detail::Access::source(*document);
-      if (onnxmap::detail::input_of(source).region().is_mapping())
-        pager_.emplace(source, source.root().begin, 0);
-    }
-  }
-
-  Damage damage() const noexcept { return damage_; }
-
-  /// This and the calls below give false once there is damage.
-  bool merge(MessageLite& message, const Layout& layout, Bytes bytes, std::int32_t depth_left) {
-    if (depth_left < 0) [[unlikely]] {
-      return fail(wire::Fault::too_deep, bytes.data());
-    }
-    Open open{message, bytes.data(), bytes.data() + bytes.size(), depth_left};
-    bool sound = true;
-    while (sound && open.at != open.end) {
-      Slot value{};
-      const Member* member = read_ordinary(layout, open.at, open.end, value);
-      if (member == nullptr) [[unlikely]] {
-        sound = read_any(open, layout, member, value);
-        if (member == nullptr) continue;
-      }
-      sound = with_field(message, *member,
-                         [&](auto& storage) { return store(storage, value, *member, open); });
-    }
-    if (layout.type == MessageType::tensor) finish(static_cast<TensorProto&>(message));
-    return sound;
-  }
-
- private:
-  /// A message that is being read.
-  struct Open {
-    MessageLite& message;
-    const std::byte* at;
-    const std::byte* end;
-    std::int32_t depth_left;
-  };
-
-  bool fail(wire::Fault fault, const std::byte* record) noexcept {
-    damage_ = {fault, record};
-    return false;
-  }
-
-  /// Deals with an unknown field or a packed run itself, and otherwise sets `member` and `value`.
-  bool read_any(Open& open, const Layout& layout, const Member*& member, Slot& value) {
-    wire::Record record;
-    const wire::Fault fault = wire::read_record(open.at, open.end, open.depth_left, record);
-    if (fault != wire::Fault::none) return fail(fault, open.at);
-    open.at = record.end;
-
-    const FieldSpec* const spec = schema::field_of(layout.type, record);
-    if (spec == nullptr) {
-      append_unknown(*open.message.mutable_unknown_fields(), record);
-      return true;
-    }
-    const Member& found = layout.members[schema::position_of(layout.type, *spec)];
-    if (schema::is_packed_run(*spec, record)) return add_run(open.message, found, record);
-    member = &found;
-    value = {record.body, record.value};
-    return true;
-  }
-
-  template <Number T>
-  bool store(T& number, Slot value, const Member& member, Open& open) noexcept {
-    Access::mark(open.message, member);
-    number = number_in<T>(value);
-    return true;
-  }
-
-  bool store(StringField& text, Slot value, const Member& member, Open& open) {
-    Access::mark(open.message, member);
-    if (Access::exists(text)) {
-      *text.edit() = onnxmap::detail::as_text(bytes_in(value));
-    } else {
-      Access::set_carved(text, carve_string(value));
-    }
-    return true;
-  }
-
-  bool store(RawData& bytes, Slot value, const Member& member, Open& open) {
-    const Run run{bytes_in(value), bytes_in(value).size()};
-    if (SharedRun* const shared = share(run)) {
-      Access::share(bytes, shared);
-    } else {
-      bytes = std::string(onnxmap::detail::as_text(run.bytes));
-      if (block_.owner != nullptr) block_.owner->release_pages(run.bytes);
-    }
-    Access::mark(open.message, member);
-    return true;
-  }
-
-  bool store(ChildPointer& child, Slot value, const Member& member, Open& open) {
-    const Layout& layout = child_layout(member);
-    if (child == nullptr) child = layout.construct(pool_.take(layout.size));
-    Access::mark(open.message, member);
-    return merge(*child, layout, bytes_in(value), open.depth_left - 1);
-  }
-
-  bool store(StringList& strings, Slot value, const Member& /*member*/, Open& /*open*/) {
-    PointerList& list = Access::list(strings);
-    if (list.size < list.held) {
-      *strings.Add() = onnxmap::detail::as_text(bytes_in(value));
-    } else {
-      make_room(list);
-      list.push(carve_string(value));
-    }
-    return true;
-  }
-
-  bool store(ChildList& list, Slot value, const Member& member, Open& open) {
-    if (pager_) pager_->reached(value.data);
-    const Layout& layout = child_layout(member);
-    if (list.size < list.held) {
-      ++list.size;
-    } else {
-      make_room(list);
-      list.push(layout.construct(pool_.take(layout.size)));
-    }
-    return merge(child_at(list, list.size - 1), layout, bytes_in(value), open.depth_left - 1);
-  }
-
-  /// Also takes the records of the same list that follow at once, as nearly all of a list does.
-  template <Number T>
-  bool store(RepeatedField<T>& numbers, Slot value, const Member& member, Open& open) {
-    NumberList& list = Access::list(numbers);
-    if (list.data == nullptr) {
-      list.data = pool_.take(first_capacity * sizeof(T));
-      list.capacity = first_capacity;
-    }
-    const std::uint32_t tag = member.spec->tag();
-    const std::byte* const end = open.end;
-    const std::byte* at = open.at;
-    numbers.Add(number_in<T>(value));
-    if (tag >= varint_continues) return true;
-    // The list's state is kept in locals, as far as its room goes.
-    T* const first = numbers.mutable_data();
-    T* next = first + list.size;
-    for (T* const full = first + list.capacity;
-         next != full && end - at >= 2 && byte_at(at) == tag;) {
-      const std::byte* const after = read_value<wire_type_of<T>>(at + 1, end, value);
-      if (after == nullptr) break;
-      *next++ = number_in<T>(value);
-      at = after;
-    }
-    list.size = static_cast<int>(next - first);
-    open.at = at;
-    return true;
-  }
-
-  bool add_run(MessageLite& message, const Member& member, const wire::Record& record) {
-    const WireType type = member.spec->wire_type();
-    const bool is_varints = type == WireType::varint;
-    const bool is_narrow = member.kind == Kind::int32s || member.kind == Kind::float32s;
-    const std::size_t width = is_narrow ? 4 : 8;
-    const wire::Fault fault = is_varints ? wire::check_packed_varints(record.payload())
-                              : record.value % width != 0 ? wire::Fault::ragged_run
-                                                          : wire::Fault::none;
-    if (fault != wire::Fault::none) return fail(fault, record.begin);
-
-    const Run run{record.payload(), wire::count_packed(record.payload(), type), width, is_varints};
-    auto& list = field<NumberList>(message, member);
-    if (run.count == 0) return true;
-    if (run.count > static_cast<std::size_t>(std::numeric_limits<int>::max() - list.size)) {
-      throw std::bad_array_new_length();
-    }
-    const auto count = static_cast<int>(run.count);
-    const bool is_weights = member.spec->label == onnxmap::detail::Label::packed;
-    if (SharedRun* const shared = is_weights && list.size == 0 ? share(run) : nullptr) {
-      NumberList replacement;
-      replacement.data = static_cast<Payload*>(shared);
-      replacement.capacity = -1;
-      list.swap(replacement);
-    } else {
-      list.reserve(list.size + count, width);
-      run.decode(static_cast<std::byte*>(list.data) + static_cast<std::size_t>(list.size) * width);
-    }
-    list.size += count;
-    return true;
-  }
-
-  /// Null if the run must be copied.
-  SharedRun* share(const Run& run) {
-    if (run.bytes.size() < smallest_shared || !block_.may_share) return nullptr;
-    if (pager_ && !run.is_varints && std::ssize(run.bytes) >= onnxmap::detail::long_skip) {
-      pager_->skipped_to(run.bytes.data() + run.bytes.size());
-    }
-    return SharedRun::make(run, block_.owner);
-  }
-
-  void finish(TensorProto& tensor) {
-    Access::align_for_its_type(tensor);
-    if (tensor.external_data_size() == 0 || block_.document() == nullptr) return;
-    if (origin_.payload == nullptr) origin_.reset(SharedRun::make({}, block_.owner));
-    Access::origin(tensor).reset(SharedRun::of(origin_.payload).share());
-  }
-
-  ONNXMAP_INLINE std::string* carve_string(Slot value) {
-    std::unique_ptr<void, void (*)(void*)> memory(pool_.take(sizeof(std::string)), deallocate);
-    const std::string_view text = onnxmap::detail::as_text(bytes_in(value));
-    ::new (memory.get()) std::string(text.data(), text.size());
-    return static_cast<std::string*>(memory.release());
-  }
-
-  void make_room(PointerList& list) {
-    if (list.items == nullptr) {
-      constexpr std::size_t capacity = first_capacity;
-      void* const memory = pool_.take((capacity + 1) * sizeof(void*));
-      list.items = reinterpret_cast<void**>(::new (memory) std::size_t(capacity) + 1);
-    } else if (list.held == list.capacity()) {
-      list.reserve(std::int64_t{list.held} + 1);
-    }
-  }
-
-  /// Enough for most inputs, attributes and shapes.
-  static constexpr int first_capacity = 4;
-
-  Block& block_;
-  Pool pool_;
-  std::optional<onnxmap::detail::Pager> pager_;  ///< Set if the block lies in a mapping.
-  PayloadShare origin_;
-  Damage damage_;
-};
-
 }  // namespace
 
-Damage merge_block(MessageLite& message, Block& block, std::int32_t depth_left) {
-  Parser parser(block);
-  parser.merge(message, layout_of(message), block.bytes, depth_left);
-  return parser.damage();
+bool Stop::is_at_end_mark(Bytes message, std::int32_t levels) const noexcept {
+  if (depth_left != levels) return false;
+  wire::Head head;
+  const wire::Fault found = wire::read_head(record, message.data() + message.size(), head);
+  if (found == wire::Fault::field_zero && head.type == WireType::varint) return true;
+  return (found == wire::Fault::none || found == wire::Fault::field_zero) &&
+         head.type == WireType::group_end;
+}
+
+Parser::Parser(const Block& block)
+    : owner_(block.owner),
+      may_share_(block.may_share),
+      may_borrow_(platform::strings_can_borrow()) {
+  if (owner_ == nullptr || !owner_->region().is_mapping()) return;
+  const onnxmap::detail::Source& source = onnxmap::detail::Access::source(owner_->document());
+  pager_.emplace(source, source.root().begin, 0);
+}
+
+Stop Parser::merge(MessageLite& message, Bytes bytes, std::int32_t depth_left) {
+  readable_end_ = bytes.data() + bytes.size();
+  stop_ = {};
+  read_generally(message, bytes.data(), readable_end_, depth_left);
+  if (pager_) owner_->move_past(bytes);
+  return stop_;
+}
+
+bool Parser::fail(wire::Fault fault, const std::byte* record, std::int32_t depth_left) noexcept {
+  stop_ = {{fault, record}, depth_left};
+  return false;
+}
+
+bool Parser::read_generally(MessageLite& message, const std::byte* at, const std::byte* end,
+                            std::int32_t depth_left) {
+  if (depth_left < 0) return fail(wire::Fault::too_deep, at, depth_left);
+  const Layout& layout = layout_of(message);
+  Open open{message, at, end, depth_left};
+  bool sound = true;
+  while (sound && open.at != end) {
+    const std::byte* const record = open.at;
+    Slot value{};
+    const Member* member = read_ordinary(layout, open.at, end, value);
+    if (member == nullptr) [[unlikely]] {
+      sound = read_any(open, layout, member, value);
+      if (member == nullptr) continue;
+    }
+    with_field(message, *member, [&]<class Storage>(Storage& storage) {
+      if constexpr (std::is_same_v<Storage, ChildPointer> || std::is_same_v<Storage, ChildList>) {
+        sound = store_child(value, *member, open);
+      } else if constexpr (std::is_same_v<Storage, StringList>) {
+        store_strings(value, *member, record, open);
+      } else if constexpr (std::is_same_v<Storage, StringField>) {
+        Access::mark(message, *member);
+        store_text(storage, value);
+      } else if constexpr (std::is_same_v<Storage, RawData>) {
+        Access::mark(message, *member);
+        store_raw_data(storage, value);
+      } else if constexpr (Number<Storage>) {
+        Access::mark(message, *member);
+        storage = number_in<Storage>(value);
+      } else {
+        store_numbers(storage, value, *member, open);
+      }
+    });
+  }
+  if (layout.type == MessageType::tensor) note_origin(static_cast<TensorProto&>(message));
+  return sound;
+}
+
+/// Deals with an unknown field or a packed run itself, and otherwise sets `member` and `value`.
+bool Parser::read_any(Open& open, const Layout& layout, const Member*& member, Slot& value) {
+  wire::Record record;
+  wire::Fault fault = wire::read_record(open.at, open.end, open.depth_left, record);
+  if (fault != wire::Fault::none) return fail(fault, open.at, open.depth_left);
+  open.at = record.end;
+
+  const FieldSpec* const spec = schema::field_of(layout.type, record);
+  if (spec == nullptr) {
+    append_unknown(*open.message.mutable_unknown_fields(), record);
+    return true;
+  }
+  const Member& found = member_of(layout.type, *spec);
+  if (schema::is_packed_run(*spec, record)) {
+    fault = add_run(open.message, found, record.payload());
+    return fault == wire::Fault::none || fail(fault, record.begin, open.depth_left);
+  }
+  member = &found;
+  value = {record.body, record.value};
+  return true;
+}
+
+bool Parser::store_child(Slot value, const Member& member, Open& open) {
+  static constexpr auto ways_to_add = for_each_type([]<MessageType Type>() {
+    if constexpr (is_numerous(Type)) return &Parser::add_numerous<Type>;
+    return static_cast<decltype(&Parser::add_numerous<MessageType::node>)>(nullptr);
+  });
+  reach(value.data);
+  const MessageType type = member.spec->value.message;
+  if (const auto way = ways_to_add[static_cast<std::size_t>(type)]; way && member.is_list()) {
+    auto& list = field<ChildList>(open.message, member);
+    if (list.size() == list.held())
+      return (this->*way)(list, member.spec->short_tag(), value, open);
+  }
+  return read_generally(add_child(open.message, member), value.data, value.data + value.size,
+                        open.depth_left - 1);
+}
+
+void Parser::store_text(StringField& text, Slot value) {
+  if (text.exists()) {
+    *text.edit() = onnxmap::detail::as_text(bytes_in(value));
+  } else {
+    Access::set_carved(text, carve_string(value));
+  }
+}
+
+void Parser::store_raw_data(RawData& bytes, Slot value) {
+  const Bytes run = bytes_in(value);
+  // A short string holds its bytes itself, so it must be aligned as protobuf's is.
+  const bool is_carved = run.size() < smallest_deferred && Access::is_unused(bytes);
+  if (void* const memory = is_carved ? pool_.take_aligned(sizeof(std::string)) : nullptr) {
+    Access::set_carved(Access::text_field(bytes), carve_string(value, memory));
+  } else if (stays_in_place(run, false)) {
+    Access::defer(bytes, run, owner_);
+  } else {
+    copy_text(Access::emptied(bytes), run, owner_.get());
+  }
+}
+
+void Parser::store_strings(Slot value, const Member& member, const std::byte* record, Open& open) {
+  auto& list = field<PointerList>(open.message, member);
+  const unsigned tag = member.spec->short_tag();
+  if (list.items == nullptr) {
+    const std::byte* const after = take_strings(list, tag, record, open.end);
+    if (after != record) {
+      open.at = after;
+      return;
+    }
+  }
+  for (const std::byte* next = open.at; next != nullptr;
+       next = read_tagged<WireType::delimited>(next, open.end, tag, value)) {
+    open.at = next;
+    const std::string_view text = onnxmap::detail::as_text(bytes_in(value));
+    if (list.size() != list.held()) {
+      add_text(open.message, member) = text;
+    } else {
+      list.make_room();
+      list.push(new std::string(text));
+    }
+  }
+}
+
+/// Also takes the records of the same list that follow at once, as nearly all of a list does.
+template <Number T>
+void Parser::store_numbers(RepeatedField<T>& numbers, Slot value, const Member& member,
+                           Open& open) {
+  numbers.Add(number_in<T>(value));
+  // The list's state is kept in locals, as far as its room goes.
+  const unsigned tag = member.spec->short_tag();
+  const std::byte* const end = open.end;
+  const std::byte* at = open.at;
+  T* const first = numbers.mutable_data();
+  T* next = first + numbers.size();
+  for (T* const full = first + numbers.Capacity(); next != full;) {
+    const std::byte* const after = read_tagged<wire_type_of<T>>(at, end, tag, value);
+    if (after == nullptr) break;
+    *next++ = number_in<T>(value);
+    at = after;
+  }
+  Access::list(numbers).head().size = static_cast<int>(next - first);
+  open.at = at;
+}
+
+wire::Fault Parser::add_run(MessageLite& message, const Member& member, Bytes bytes) {
+  const WireType type = member.spec->wire_type();
+  const bool is_varints = type == WireType::varint;
+  const wire::Fault fault = is_varints                           ? wire::check_packed_varints(bytes)
+                            : bytes.size() % member.width() != 0 ? wire::Fault::ragged_run
+                                                                 : wire::Fault::none;
+  if (fault != wire::Fault::none || bytes.empty()) return fault;
+
+  const Run run{bytes, wire::count_packed(bytes, type), member.width(), is_varints};
+  auto& list = field<NumberList>(message, member);
+  if (run.count > static_cast<std::size_t>(std::numeric_limits<int>::max() - list.size())) {
+    throw std::bad_array_new_length();
+  }
+  const bool is_weights = member.spec->label == Label::packed;
+  if (is_weights && list.items == nullptr && stays_in_place(bytes, is_varints)) {
+    defer(list, run, owner_);
+  } else {
+    run.decode(list.add(static_cast<int>(run.count), run.width), run.count, owner_.get());
+  }
+  return wire::Fault::none;
+}
+
+bool Parser::stays_in_place(Bytes weights, bool was_read) {
+  if (weights.size() < smallest_deferred || !may_share_) return false;
+  if (pager_ && !was_read && std::ssize(weights) >= onnxmap::detail::long_skip) {
+    pager_->skipped_to(weights.data() + weights.size());
+  }
+  return true;
+}
+
+void Parser::note_origin(TensorProto& tensor) const {
+  if (tensor.external_data_size() != 0 && owner_ != nullptr) set_origin(tensor, owner_);
 }
 
 }  // namespace onnxmap::proto::detail

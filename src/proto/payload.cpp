@@ -4,12 +4,15 @@
 #include <bit>
 #include <cstring>
 #include <limits>
+#include <mutex>
 #include <new>
 #include <span>
 #include <utility>
 
-#include "onnxmap/data_type.hpp"
+#include "base/text.hpp"
 #include "onnxmap/proto/raw_data.hpp"
+#include "platform/fresh_memory.hpp"
+#include "platform/string_layout.hpp"
 #include "wire/varints.hpp"
 
 namespace onnxmap::proto {
@@ -17,6 +20,10 @@ namespace onnxmap::proto {
 namespace {
 
 std::atomic<bool> aligned_weights{true};
+
+/// A mapping of less takes more time than a copy does, and saves hardly a page.
+constexpr std::size_t smallest_borrowed = std::size_t{16} << 10U;
+constexpr std::size_t smallest_page = 4096;
 
 }  // namespace
 
@@ -26,70 +33,120 @@ namespace detail {
 
 bool weights_are_aligned() noexcept { return aligned_weights; }
 
-std::size_t alignment_of(std::int32_t data_type) noexcept {
-  constexpr std::size_t widest = 8;
-  const std::size_t bits = bit_width(static_cast<DataType>(data_type));
-  return bits == 0 ? widest : std::clamp<std::size_t>(bits / 8, 1, widest);
-}
-
-void Run::decode(void* out) const noexcept {
-  const std::span<std::byte> numbers(static_cast<std::byte*>(out), count * width);
+void Run::decode(void* out, std::size_t wanted, const InputOwner* owner) const noexcept {
+  const std::span<std::byte> numbers(static_cast<std::byte*>(out), wanted * width);
+  platform::expect_writes(out, numbers.size());
   if (is_varints) {
+    if (owner != nullptr) owner->move_to(bytes.data());
+    platform::prepare_pages(out, numbers.size());
     // Fewer are found only if the file has changed since they were counted.
     const std::size_t found = wire::decode_varints(bytes, numbers, width).count;
     std::ranges::fill(numbers.subspan(found * width), std::byte{0});
+    if (owner != nullptr) owner->move_past(bytes);
   } else {
-    std::ranges::copy(bytes.first(numbers.size()), numbers.begin());
+    for_each_piece(bytes.first(numbers.size()), owner, [&](Bytes piece) {
+      std::byte* const place = numbers.data() + (piece.data() - bytes.data());
+      platform::prepare_pages(place, piece.size());
+      std::memcpy(place, piece.data(), piece.size());
+    });
   }
   if constexpr (std::endian::native != std::endian::little) {
-    for (std::size_t i = 0; i < count; ++i) std::ranges::reverse(numbers.subspan(i * width, width));
+    for (std::size_t i = 0; i < wanted; ++i)
+      std::ranges::reverse(numbers.subspan(i * width, width));
   }
 }
 
-SharedRun* SharedRun::make(const Run& run, std::shared_ptr<const InputOwner> owner) {
-  auto* const shared = new SharedRun;
-  shared->run = run;
-  shared->owner = std::move(owner);
-  shared->aligns = weights_are_aligned();
-  const bool is_native = !run.is_varints && std::endian::native == std::endian::little;
-  // How raw bytes must be aligned is for each tensor to say, so theirs are always a copy.
-  if (is_native && run.width > 1 && shared->suits(run.width)) shared->elements = run.bytes.data();
-  return shared;
+void append_piece(std::string& out, Bytes piece) {
+  platform::prepare_pages(out.data() + out.size(), piece.size());
+  out += onnxmap::detail::as_text(piece);
 }
 
-void SharedRun::copy_to(void* out, std::size_t count) {
-  if (const void* const made = elements.load(std::memory_order_acquire)) {
-    std::memcpy(out, made, count * run.width);
+void copy_text(std::string& empty, Bytes bytes, const InputOwner* owner) {
+  empty.reserve(bytes.size());
+  platform::expect_writes(empty.data(), bytes.size());
+  for_each_piece(bytes, owner, [&](Bytes piece) { append_piece(empty, piece); });
+}
+
+void* Deferred::make() { return Payload::of(*this).make_value(); }
+
+Payload::Payload(const Run& run, std::shared_ptr<const InputOwner> owner) noexcept
+    : run_(run), owner_(std::move(owner)), may_borrow_(!weights_are_aligned()) {
+  count = run.count;
+}
+
+Payload::~Payload() {
+  void* const value = made.load(std::memory_order_relaxed);
+  if (value == nullptr) return;
+  if (!is_text()) {
+    if (!lends()) ::operator delete(value);
     return;
   }
-  Run{run.bytes, count, run.width, run.is_varints}.decode(out);
-  owner->release_pages(run.bytes);
+  auto* const text = static_cast<std::string*>(value);
+  if (lends()) platform::stop_borrowing(*text);
+  delete text;
 }
 
-void* SharedRun::surrender_elements() noexcept {
-  if (shares.load(std::memory_order_acquire) != 1 || elements == run.bytes.data()) return nullptr;
-  return const_cast<void*>(elements.exchange(nullptr));
+std::size_t Payload::space_used() const noexcept {
+  return sizeof *this + (if_untouched() != nullptr || lends() ? 0 : count * run_.width);
 }
 
-const void* make_elements(Payload& payload) {
-  SharedRun& shared = SharedRun::of(&payload);
-  if (shared.run.count > std::numeric_limits<std::size_t>::max() / shared.run.width) {
-    throw std::bad_alloc();
+void* Payload::make_value() {
+  const std::scoped_lock lock(making_);
+  if (if_untouched() != nullptr) {
+    made.store(is_text() ? make_text() : make_numbers(), std::memory_order_release);
   }
-  void* const made = allocate(shared.run.count * shared.run.width);
-  shared.copy_to(made, shared.run.count);
-  const void* first = nullptr;
-  if (shared.elements.compare_exchange_strong(first, made)) return made;
-  deallocate(made);
-  return first;
+  return made.load(std::memory_order_relaxed);
 }
 
-void release(Payload* payload) noexcept {
-  SharedRun& shared = SharedRun::of(payload);
-  if (shared.shares.fetch_sub(1, std::memory_order_acq_rel) != 1) return;
-  const void* const made = shared.elements;
-  if (made != shared.run.bytes.data()) deallocate(const_cast<void*>(made));
-  delete &shared;
+char* Payload::map_privately(std::size_t size) {
+  const onnxmap::io::Region& region = owner_->region();
+  if (!may_borrow_ || size < smallest_borrowed || !region.is_mapping()) return nullptr;
+  // A file's last page may be used to its end, but there is none after it.
+  const auto last = reinterpret_cast<std::uintptr_t>(run_.bytes.data()) + size - 1;
+  const bool passes_the_end = last > reinterpret_cast<std::uintptr_t>(&region.bytes().back());
+  if (passes_the_end && last % smallest_page == 0) return nullptr;
+  Result<Memory> mapped = region.map_privately({run_.bytes.data(), size});
+  if (!mapped) return nullptr;
+  mapping_ = std::move(mapped->owner);
+  return reinterpret_cast<char*>(const_cast<std::byte*>(mapped->bytes.data()));
+}
+
+std::string* Payload::make_text() {
+  auto text = std::make_unique<std::string>();
+  if (char* const mapped = platform::strings_can_borrow() ? map_privately(count + 1) : nullptr) {
+    mapped[count] = '\0';
+    platform::construct_borrower(text.get(), {mapped, count});
+  } else {
+    copy_text(*text, run_.bytes, owner_.get());
+  }
+  return text.release();
+}
+
+void* Payload::make_numbers() {
+  const bool is_native = !run_.is_varints && std::endian::native == std::endian::little;
+  if (char* const mapped = is_native ? map_privately(run_.bytes.size()) : nullptr) return mapped;
+  if (count > std::numeric_limits<std::size_t>::max() / run_.width) throw std::bad_alloc();
+  void* const numbers = ::operator new(count * run_.width);
+  decode(numbers, count);
+  return numbers;
+}
+
+std::string* Payload::surrender_text(std::size_t keep) {
+  auto* const text = static_cast<std::string*>(made.load(std::memory_order_relaxed));
+  if (lends()) {
+    const Bytes borrowed = std::as_bytes(std::span(*text));
+    std::string own;
+    own.reserve(keep);
+    platform::expect_writes(own.data(), keep);
+    detail::for_each_piece(borrowed, nullptr, [&](Bytes piece) {
+      append_piece(own, piece.first(std::min(piece.size(), keep - own.size())));
+      platform::discard_private_pages(piece.data(), piece.size());
+    });
+    platform::stop_borrowing(*text);
+    text->swap(own);
+  }
+  made.store(nullptr, std::memory_order_relaxed);
+  return text;
 }
 
 }  // namespace detail

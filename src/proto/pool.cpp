@@ -1,87 +1,76 @@
 #include "proto/pool.hpp"
 
 #include <algorithm>
-#include <cstdlib>
-#include <cstring>
-#include <limits>
-#include <memory>
-#include <string>
+#include <new>
 #include <utility>
+
+#include "platform/fresh_memory.hpp"
 
 namespace onnxmap::proto::detail {
 
 namespace {
 
 constexpr std::size_t smallest_slab = 1024;
-constexpr std::size_t largest_slab = std::size_t{64} << 10U;
+constexpr std::size_t largest_slab = std::size_t{8} << 20U;
+/// A slab is at most this part of what was taken before it.
+constexpr std::size_t slab_share = 4;
 /// What a slab counts while its pool still carves it, so that no early death can free it.
 constexpr std::size_t open_slab = largest_slab;
 
-Owning* head_of(void* object) noexcept { return static_cast<Owning*>(object) - 1; }
-
-/// As `realloc`, with room for `extra` more.
-void* resize_block(void* block, std::size_t size, std::size_t extra) {
-  const bool fits = size <= std::numeric_limits<std::size_t>::max() - extra;
-  void* const resized = fits ? std::realloc(block, size + extra) : nullptr;
-  if (resized == nullptr) throw std::bad_alloc();
-  return resized;
-}
-
-void drop_objects(Slab* slab, std::size_t count) noexcept {
-  if (slab->objects.fetch_sub(count, std::memory_order_acq_rel) != count) return;
-  std::destroy_at(slab);
-  std::free(slab);
+void drop_chunks(char* memory, std::size_t count) noexcept {
+  auto* const slab = reinterpret_cast<Slab*>(memory);
+  if (slab->chunks.fetch_sub(count, std::memory_order_acq_rel) == count) std::free(memory);
 }
 
 }  // namespace
 
+void* resize_chunk(void* chunk, std::size_t size) {
+  void* const resized = chunk != nullptr ? std::realloc(chunk, size) : std::malloc(size);
+  if (resized == nullptr) throw std::bad_alloc();
+  if (chunk == nullptr) *static_cast<std::uint32_t*>(resized) = 0;
+  return resized;
+}
+
 void* allocate(std::size_t size) {
-  return ::new (resize_block(nullptr, size, sizeof(Owning))) Owning{nullptr} + 1;
-}
-
-void* allocate_keeping(std::size_t size, PayloadShare& share) {
-  Slab* const slab = ::new (resize_block(nullptr, size, sizeof(Slab) + sizeof(Owning))) Slab{1};
-  std::swap(slab->kept.payload, share.payload);
-  return ::new (slab + 1) Owning{slab} + 1;
-}
-
-void* reallocate(void* object, std::size_t used, std::size_t size) {
-  if (object == nullptr) return allocate(size);
-  if (head_of(object)->slab == nullptr) {
-    return static_cast<Owning*>(resize_block(head_of(object), size, sizeof(Owning))) + 1;
-  }
-  void* const moved = std::memcpy(allocate(size), object, used);
-  deallocate(object);
-  return moved;
+  return static_cast<char*>(resize_chunk(nullptr, prefix_size + size)) + prefix_size;
 }
 
 void deallocate(void* object) noexcept {
   if (object == nullptr) return;
-  Owning* const head = head_of(object);
-  head->slab != nullptr ? drop_objects(head->slab, 1) : std::free(head);
+  char* const chunk = static_cast<char*>(chunk_of(object));
+  const std::uint32_t distance = distance_from_slab(chunk);
+  distance != 0 ? drop_chunks(chunk - distance, 1) : std::free(chunk);
 }
 
-void destroy(std::string* text) noexcept {
-  std::destroy_at(text);
-  deallocate(text);
-}
-
-Pool::Pool(std::size_t input_size) noexcept
-    : slab_size_(std::clamp(std::min(input_size, largest_slab) * 4, smallest_slab, largest_slab)) {}
-
-void Pool::start_slab() {
+void* Pool::take_elsewhere(std::size_t step) {
+  const std::size_t size = std::min(total_ / slab_share, largest_slab) / 8 * 8;
+  if (size < smallest_slab || step > size / slab_share) {
+    void* const chunk = resize_chunk(nullptr, step);
+    platform::expect_writes(chunk, step);
+    platform::prepare_pages(chunk, step);
+    total_ += step;
+    return chunk;
+  }
   retire();
-  slab_ = ::new (resize_block(nullptr, slab_size_, sizeof(Slab))) Slab{open_slab};
-  next_ = reinterpret_cast<std::byte*>(slab_ + 1);
-  end_ = next_ + slab_size_;
-  slab_size_ = std::min(2 * slab_size_, largest_slab);
+  void* const memory = resize_chunk(nullptr, size);
+  platform::expect_writes(memory, size);
+  platform::prepare_pages(memory, size);
+  slab_ = reinterpret_cast<char*>(::new (memory) Slab{open_slab});
+  next_ = slab_ + sizeof(Slab);
+  end_ = slab_ + size;
+  total_ += size;
+  return carve(step);
 }
 
 void Pool::retire() noexcept {
-  if (slab_ != nullptr) drop_objects(slab_, open_slab - taken_);
-  slab_ = nullptr;
-  next_ = end_ = nullptr;
-  taken_ = 0;
+  if (slab_ != nullptr) drop_chunks(slab_, open_slab - carved_);
+  slab_ = next_ = end_ = nullptr;
+  carved_ = 0;
+}
+
+void Freer::turn_to(char* slab) noexcept {
+  if (slab_ != nullptr) drop_chunks(slab_, std::exchange(freed_, 0));
+  slab_ = slab;
 }
 
 }  // namespace onnxmap::proto::detail

@@ -1,14 +1,12 @@
-#include <array>
-#include <cmath>
 #include <concepts>
 #include <cstdint>
 #include <cstdio>
-#include <cstdlib>
-#include <limits>
 #include <string>
 #include <string_view>
+#include <type_traits>
 
 #include "onnxmap/proto.hpp"
+#include "proto/spelling.hpp"
 #include "proto/values.hpp"
 #include "views/source.hpp"
 #include "write/text_printer.hpp"
@@ -18,31 +16,6 @@ namespace onnxmap::proto {
 
 namespace detail {
 namespace {
-
-/// With as few digits as always survive, or else with as many as always identify the number.
-template <std::floating_point Real>
-std::string real_text(Real number) {
-  if (std::isnan(number)) return "nan";
-  if (std::isinf(number)) return number < 0 ? "-inf" : "inf";
-  std::array<char, 40> digits{};
-  const auto print = [&](int precision) {
-    std::snprintf(digits.data(), digits.size(), "%.*g", precision, static_cast<double>(number));
-  };
-  print(std::numeric_limits<Real>::digits10);
-  const bool survives =
-      sizeof(Real) == sizeof(float)
-          ? std::strtof(digits.data(), nullptr) == number && std::fpclassify(number) != FP_SUBNORMAL
-          : std::strtod(digits.data(), nullptr) == number;
-  if (!survives) print(std::numeric_limits<Real>::max_digits10);
-
-  // The locale chooses the decimal point, and it may take several bytes.
-  std::string text = digits.data();
-  constexpr const char* numerals = "0123456789+-e";
-  if (const std::size_t point = text.find_first_not_of(numerals); point != std::string::npos) {
-    text.replace(point, text.find_first_of(numerals, point) - point, ".");
-  }
-  return text;
-}
 
 struct StringOut {
   void write(std::string_view more) { text += more; }
@@ -66,6 +39,32 @@ class MessagePrinter {
     return std::move(printer.out_.text);
   }
 
+  static std::string value_of(const MessageLite& message, const Member& member, int index) {
+    MessagePrinter printer({});
+    const bool is_absent = Access::is_not_chosen(message, member);
+    with_field(is_absent ? *default_message(message.message_type()) : message, member,
+               [&]<class Storage>(const Storage& value) {
+                 if constexpr (std::is_same_v<Storage, ChildPointer>) {
+                   if (value != nullptr) printer.print(*value);
+                 } else if constexpr (std::is_same_v<Storage, ChildList>) {
+                   check_index(index, value.size());
+                   printer.print(child_at(value, index));
+                 } else if constexpr (std::is_same_v<Storage, StringField>) {
+                   printer.print(*member.spec, std::string_view(value.get()));
+                 } else if constexpr (std::is_same_v<Storage, StringList>) {
+                   printer.print(*member.spec, std::string_view(value.Get(index)));
+                 } else if constexpr (requires { value.Get(index); }) {
+                   printer.print(*member.spec, value.Get(index));
+                 } else {
+                   printer.print(*member.spec, value);
+                 }
+               });
+    std::string& text = printer.out_.text;
+    if (member.spec->value.type == FieldType::message) return std::move(text);
+    text.pop_back();
+    return text.substr(member.spec->name.size() + std::string_view(": ").size());
+  }
+
  private:
   /// How deep the bytes of an unknown field are still tried as a message.
   static constexpr int guessing_depth = 10;
@@ -73,7 +72,8 @@ class MessagePrinter {
   explicit MessagePrinter(Style style) : style_(style) {}
 
   void print(const MessageLite& message) {
-    for_each_value(message, [&](const FieldSpec& spec, const auto& value) { print(spec, value); });
+    for_each_value(message,
+                   [&](const Member& member, const auto& value) { print(*member.spec, value); });
     if (!message.unknown_fields().empty()) {
       print_unknown(message.unknown_fields(), guessing_depth, any_depth);
     }
@@ -87,6 +87,7 @@ class MessagePrinter {
   void print(const FieldSpec& spec, std::string_view text) {
     lines_.text(spec.name, text, style_.keeps_utf8 && spec.value.type == FieldType::string);
   }
+  void print(const FieldSpec& spec, const RawData& bytes) { print(spec, detail::text_of(bytes)); }
   void print(const FieldSpec& spec, std::integral auto number) {
     lines_.integer(spec.name, number, spec.value.enum_names);
   }
@@ -197,6 +198,15 @@ bool TextFormat::Print(const MessageLite& message, io::ZeroCopyOutputStream* out
   io::CodedOutputStream coded(out);
   coded.WriteString(message.DebugString());
   return !coded.HadError();
+}
+
+void TextFormat::PrintFieldValueToString(const MessageLite& message, const FieldDescriptor* field,
+                                         int index, std::string* out) {
+  const MessageType type = message.message_type();
+  if (field->containing_type() != detail::descriptor_of(type)) {
+    detail::stop("a field was asked of another type of message");
+  }
+  *out = detail::MessagePrinter::value_of(message, detail::member_of(type, *field), index);
 }
 
 bool TextFormat::PrintToString(const MessageLite& message, std::string* out) {

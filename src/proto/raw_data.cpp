@@ -1,5 +1,7 @@
 #include "onnxmap/proto/raw_data.hpp"
 
+#include <algorithm>
+#include <cstring>
 #include <memory>
 #include <ostream>
 #include <string_view>
@@ -8,144 +10,125 @@
 #include "base/text.hpp"
 #include "proto/access.hpp"
 #include "proto/payload.hpp"
+#include "proto/values.hpp"
 
 namespace onnxmap::proto {
 
-namespace {
+namespace detail {
 
-std::string_view text_of(const RawData& bytes) noexcept {
-  return {bytes.unaligned_data(), bytes.size()};
+void Access::defer(RawData& bytes, Bytes run, const std::shared_ptr<const InputOwner>& owner) {
+  if (untouched(bytes) == nullptr && !is_unused(bytes)) {
+    // Someone may hold a reference to the string, and protobuf would show them the new value.
+    return copy_text(emptied(bytes), run, owner.get());
+  }
+  auto payload = std::make_unique<Payload>(Run{run, run.size()}, owner);
+  bytes.reset(nullptr);
+  bytes.deferred_ = payload.release();
 }
 
-void copy_run(const detail::SharedRun& shared, std::string& out) {
-  out = onnxmap::detail::as_text(shared.run.bytes);
-  shared.owner->release_pages(shared.run.bytes);
+std::string& Access::emptied(RawData& bytes) {
+  bytes.clear();
+  return *bytes.text_.edit();
 }
 
-template <class Pointer>
-void swap_atomics(std::atomic<Pointer>& a, std::atomic<Pointer>& b) noexcept {
-  a.store(b.exchange(a.load(std::memory_order_relaxed)), std::memory_order_relaxed);
+std::size_t Access::space_used(const RawData& bytes) noexcept {
+  if (bytes.is_deferred()) return Payload::of(*bytes.deferred_).space_used();
+  return bytes.text_.exists() ? sizeof(std::string) + space_used_by(bytes.text_.get()) : 0;
 }
 
-}  // namespace
+}  // namespace detail
 
-void detail::Access::share(RawData& bytes, SharedRun* counted) {
-  PayloadShare incoming;
-  incoming.reset(counted);
-  // Someone may hold a reference to the string, and protobuf would show them the new value.
-  if (std::string* const text = bytes.text_) copy_run(*counted, *text);
-  std::swap(bytes.share_.payload, incoming.payload);
-  bytes.shared_size_ = counted->run.bytes.size();
-  bytes.data_ = nullptr;
-  bytes.is_shared_ = true;
+void RawData::stop_deferring(std::size_t keep) {
+  if (!is_deferred()) return;
+  detail::Payload& payload = detail::Payload::of(*deferred_);
+  if (payload.if_untouched() == nullptr) text_.reset(payload.surrender_text(keep));
+  if (payload.lends()) return;
+  delete &payload;
+  deferred_ = nullptr;
 }
 
 RawData& RawData::operator=(const RawData& other) {
   if (this == &other) return *this;
-  if (other.is_shared_) {
-    detail::Access::share(*this, detail::SharedRun::of(other.share_.payload).share());
+  if (const detail::Payload* const payload = detail::Access::untouched(other)) {
+    detail::Access::defer(*this, payload->bytes(), payload->owner());
   } else {
-    set(other.unaligned_data(), other.size());
+    set(other.str());
   }
   return *this;
 }
 
 RawData& RawData::operator=(std::string text) {
-  if (text_ == nullptr) text_ = new std::string;
-  *text_ = std::move(text);
-  is_shared_ = false;
-  share_.reset(nullptr);
+  stop_deferring(0);
+  *text_.edit() = std::move(text);
   return *this;
 }
 
+void RawData::set(const std::string& text) {
+  const bool is_own = detail::Access::untouched(*this) == nullptr && &text == &str();
+  if (is_own) return;
+  detail::copy_text(detail::Access::emptied(*this), std::as_bytes(std::span(text)), nullptr);
+}
+
 void RawData::set(const void* bytes, std::size_t count) {
-  *this = count != 0 ? std::string(static_cast<const char*>(bytes), count) : std::string();
+  std::string text;
+  detail::copy_text(text, {static_cast<const std::byte*>(bytes), count}, nullptr);
+  *this = std::move(text);
 }
 
 const char* RawData::unaligned_data() const noexcept {
-  if (!is_shared_) return own().data();
-  if (const std::string* const text = text_.load(std::memory_order_acquire)) return text->data();
-  return onnxmap::detail::as_text(detail::SharedRun::of(share_.payload).run.bytes).data();
+  const detail::Payload* const payload = detail::Access::untouched(*this);
+  return payload != nullptr ? onnxmap::detail::as_text(payload->bytes()).data() : data();
 }
 
 std::size_t RawData::copy(char* out, std::size_t count, std::size_t start) const {
-  return text_of(*this).copy(out, count, start);
+  const std::string_view part = detail::text_of(*this).substr(start, count);
+  const detail::Payload* const payload = detail::Access::untouched(*this);
+  detail::for_each_piece(std::as_bytes(std::span(part)), payload ? payload->owner().get() : nullptr,
+                         [&](Bytes piece) {
+                           std::memcpy(out, piece.data(), piece.size());
+                           out += piece.size();
+                         });
+  return part.size();
 }
 
 std::string RawData::substr(std::size_t start, std::size_t count) const {
-  return std::string(text_of(*this).substr(start, count));
+  return std::string(detail::text_of(*this).substr(start, count));
 }
 
 int RawData::order(const char* other, std::size_t other_size) const noexcept {
-  return text_of(*this).compare({other, other_size});
-}
-
-const std::string& RawData::make_text() const {
-  std::string* first = text_.load(std::memory_order_acquire);
-  if (first != nullptr) return *first;
-  auto made = std::make_unique<std::string>();
-  copy_run(detail::SharedRun::of(share_.payload), *made);
-  return text_.compare_exchange_strong(first, made.get()) ? *made.release() : *first;
-}
-
-const char* RawData::choose_data() const {
-  detail::SharedRun& shared = detail::SharedRun::of(share_.payload);
-  const void* chosen = shared.run.bytes.data();
-  if (const std::string* const text = text_.load(std::memory_order_acquire)) {
-    chosen = text->data();
-  } else if (!shared.suits(alignment_)) {
-    chosen = shared.elements.load(std::memory_order_acquire);
-    if (chosen == nullptr) chosen = detail::make_elements(shared);
-  }
-  const char* first = nullptr;
-  const auto* const bytes = static_cast<const char*>(chosen);
-  return data_.compare_exchange_strong(first, bytes) ? bytes : first;
+  return detail::text_of(*this).compare({other, other_size});
 }
 
 std::string* RawData::mutable_str() {
-  if (is_shared_) {
-    make_text();
-    is_shared_ = false;
-    // A pointer that `data()` gave must outlast this call, so only then is the share kept.
-    if (data_ == nullptr || data_ == own().data()) share_.reset(nullptr);
+  if (const detail::Payload* const payload = detail::Access::untouched(*this)) {
+    auto text = std::make_unique<std::string>();
+    detail::copy_text(*text, payload->bytes(), payload->owner().get());
+    reset(text.release());
   }
-  if (text_ == nullptr) text_ = new std::string;
-  return text_;
+  stop_deferring(size());
+  return text_.edit();
 }
 
 void RawData::clear() noexcept {
-  if (std::string* const text = text_) text->clear();
-  is_shared_ = false;
-  share_.reset(nullptr);
+  stop_deferring(0);
+  text_.clear();
 }
 
 std::string* RawData::release() {
   mutable_str();
-  std::string* const released = text_.exchange(nullptr);
-  clear();
+  std::string* const released = text_.release();
+  // The mapping that earlier pointers lead into is kept beside a string.
+  if (deferred_ != nullptr) text_.edit();
   return released;
 }
 
 void RawData::reset(std::string* from_new) noexcept {
-  clear();
-  delete text_.exchange(from_new);
+  text_.reset(from_new);
+  if (deferred_ != nullptr) delete &detail::Payload::of(*std::exchange(deferred_, nullptr));
 }
 
-void RawData::swap(RawData& other) noexcept {
-  swap_atomics(text_, other.text_);
-  swap_atomics(data_, other.data_);
-  std::swap(share_.payload, other.share_.payload);
-  std::swap(shared_size_, other.shared_size_);
-  std::swap(alignment_, other.alignment_);
-  std::swap(is_shared_, other.is_shared_);
+std::ostream& operator<<(std::ostream& out, const RawData& bytes) {
+  return out << detail::text_of(bytes);
 }
-
-void RawData::align_for(std::int32_t data_type) noexcept {
-  const auto alignment = static_cast<std::uint8_t>(detail::alignment_of(data_type));
-  if (alignment > alignment_) data_.store(nullptr, std::memory_order_relaxed);
-  alignment_ = alignment;
-}
-
-std::ostream& operator<<(std::ostream& out, const RawData& bytes) { return out << text_of(bytes); }
 
 }  // namespace onnxmap::proto

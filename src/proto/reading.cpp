@@ -16,11 +16,13 @@
 #include "proto/access.hpp"
 #include "proto/block.hpp"
 #include "proto/failure.hpp"
+#include "proto/parser.hpp"
+#include "proto/stream_parser.hpp"
 #include "views/access.hpp"
 #include "views/errors.hpp"
 #include "views/fetching.hpp"
 
-// Every way into a message. Each gets a block of bytes, and hands it to the parser.
+// Every way into a message. Each gets a block of bytes for the parser, or else reads its stream.
 namespace onnxmap::proto {
 
 namespace detail {
@@ -49,14 +51,23 @@ Error explain_damage(const Block& block, MessageType type, Damage damage, const 
           {platform::path_text(document->path()), error.field_path(), error.offset()}};
 }
 
-Result<void> merge_whole(MessageLite& message, Block block, const Limits& limits = {}) {
-  if (block.error) return *block.error;
-  return block.unless_changed([&]() -> Result<void> {
-    const Damage damage =
-        merge_block(message, block, static_cast<std::int32_t>(limits.max_nesting));
-    if (damage) return explain_damage(block, message.message_type(), damage, limits);
-    return {};
+Merged merge_block(MessageLite& message, const Block& block, const Limits& limits) {
+  Merged merged{.size = block.bytes.size(), .error = block.error};
+  if (merged.error) return merged;
+  const Result<void> sound = block.unless_changed([&]() -> Result<void> {
+    const auto depth = static_cast<std::int32_t>(limits.max_nesting);
+    const Stop stop = Parser(block).merge(message, block.bytes, depth);
+    if (!stop) return {};
+    merged.stops_at_end_mark = stop.is_at_end_mark(block.bytes, depth);
+    return explain_damage(block, message.message_type(), stop, limits);
   });
+  if (!sound) merged.error = sound.error();
+  return merged;
+}
+
+Result<void> merge_whole(MessageLite& message, const Block& block, const Limits& limits = {}) {
+  const Merged merged = merge_block(message, block, limits);
+  return merged.error ? *merged.error : Result<void>();
 }
 
 bool merge_array(MessageLite& message, const void* data, std::int64_t size) {
@@ -72,11 +83,10 @@ Error short_stream_error(std::uint64_t wanted, std::uint64_t found) {
 
 bool merge_stream(MessageLite& message, io::ZeroCopyInputStream& in, std::uint64_t size) {
   return succeeded(within_memory([&]() -> Result<void> {
-    Block block = Access::take_block(in, size);
-    if (block.error || size == unbounded || block.bytes.size() == size) {
-      return merge_whole(message, std::move(block));
-    }
-    return short_stream_error(size, block.bytes.size());
+    const Merged merged = Access::merge(message, in, size, {});
+    if (merged.error) return *merged.error;
+    if (size != unbounded && merged.size != size) return short_stream_error(size, merged.size);
+    return {};
   }));
 }
 
@@ -85,16 +95,13 @@ Result<void> merge_view(MessageLite& message, const View& view) {
   const onnxmap::detail::Source& source = *extent.source;
   const Document document = onnxmap::detail::Access::document(source.shared_from_this());
   const bool is_read_by_ranges = source.holds_only_structure();
-  Block block{.owner = std::make_shared<InputOwner>()};
-  block.owner->document = document;
-  block.may_share =
-      is_read_by_ranges || (onnxmap::detail::input_of(source).region().owner() != nullptr &&
-                            onnxmap::detail::input_of(source).region().is_steady());
+  Block block{.owner = std::make_shared<InputOwner>(document)};
+  const onnxmap::io::Region& region = block.owner->region();
+  block.may_share = is_read_by_ranges || (region.owner() != nullptr && region.is_steady());
 
   ONNXMAP_TRY(onnxmap::detail::fetch_serialized(view));
   for (const Bytes piece : view.serialized()) {
-    block.bytes = piece;
-    const Damage damage = merge_block(message, block, extent.depth_left);
+    const Damage damage = Parser(block).merge(message, piece, extent.depth_left);
     if (!damage) continue;
     if (!is_read_by_ranges) return onnxmap::detail::error_for(source, damage);
     return onnxmap::detail::error_at(
@@ -104,35 +111,26 @@ Result<void> merge_view(MessageLite& message, const View& view) {
   return {};
 }
 
-/// Whether a message's own records stop at a zero tag or at the end of a group. A coded stream
-/// takes either for the end of the message.
-bool stops_at_end_mark(Bytes message, Damage damage, std::int32_t depth_left) noexcept {
-  const std::byte* const end = message.data() + message.size();
-  const std::byte* at = message.data();
-  wire::Record record;
-  for (; at < damage.record; at = record.end) {
-    if (wire::read_record(at, end, depth_left, record) != wire::Fault::none) return false;
-  }
-  if (at != damage.record || at == end) return false;
-  const wire::Fault fault = wire::read_head(at, end, record);
-  if (fault == wire::Fault::field_zero && record.type == WireType::varint) return true;
-  return (fault == wire::Fault::none || fault == wire::Fault::field_zero) &&
-         record.type == WireType::group_end;
-}
-
 }  // namespace
 
-Block Access::take_block(io::ZeroCopyInputStream& in, std::uint64_t most) {
-  Block block;
-  in.take_block(most, block);
-  return block;
+Merged Access::merge(MessageLite& message, io::ZeroCopyInputStream& in, std::uint64_t most,
+                     const Limits& limits) {
+  Merged merged;
+  if (Block block; in.take_block(most, block)) {
+    merged = merge_block(message, block, limits);
+  } else {
+    StreamParser stream(in, most);
+    const std::optional<Bytes> whole = stream.all_if_short();
+    merged =
+        whole ? merge_block(message, {.bytes = *whole}, limits) : stream.merge(message, limits);
+  }
+  if (in.error_number() == 0) return merged;
+  return {.size = merged.size, .error = stream_error(in.error_number(), "cannot read")};
 }
 
 Result<bool> Access::is_at_end(io::CodedInputStream& in) {
   if (in.available() != 0) return false;
-  in.give_back();
-  const Block nothing = take_block(*in.in_, 0);
-  if (nothing.error) return *nothing.error;
+  if (const int error = in.in_->error_number()) return stream_error(error, "cannot read");
   return true;
 }
 
@@ -143,10 +141,11 @@ Result<std::uint64_t> Access::merge(MessageLite& message, io::CodedInputStream& 
   const std::uint64_t allowed = left_before(in.total_limit_);
   in.give_back();
   in.ended_cleanly_ = false;
+  const Limits limits{.max_nesting = static_cast<std::uint32_t>(std::clamp<int>(
+                          in.recursion_limit_, 0, onnxmap::detail::highest_nesting_limit))};
   // One byte more shows whether the total limit cuts the message.
-  Block block = take_block(*in.in_, std::min(left_before(in.limit_), allowed + 1));
-  if (block.error) return *block.error;
-  const std::uint64_t size = block.bytes.size();
+  const auto [size, error, stops_at_end_mark] =
+      merge(message, *in.in_, std::min(left_before(in.limit_), allowed + 1), limits);
   in.position_ += static_cast<std::int64_t>(std::min(size, allowed));
   if (size > allowed) {
     return Error(ErrorCode::limit_exceeded,
@@ -154,17 +153,9 @@ Result<std::uint64_t> Access::merge(MessageLite& message, io::CodedInputStream& 
                         " bytes that were given to SetTotalBytesLimit"));
   }
 
-  const std::int32_t depth =
-      std::clamp<std::int32_t>(in.recursion_limit_, 0, onnxmap::detail::highest_nesting_limit);
-  ONNXMAP_TRY_SET(const Damage damage, block.unless_changed([&] {
-    return Result<Damage>(merge_block(message, block, depth));
-  }));
-  in.ended_cleanly_ = !damage;
-  if (!damage) return size;
-  const Limits limits{.max_nesting = static_cast<std::uint32_t>(depth)};
-  const Error error = explain_damage(block, message.message_type(), damage, limits);
-  if (!stops_at_end_mark(block.bytes, damage, depth)) return error;
-  fail(error);  // For a caller who goes on to ask `ConsumedEntireMessage`.
+  in.ended_cleanly_ = !error;
+  if (error && !stops_at_end_mark) return *error;
+  if (error) fail(*error);  // For a caller who goes on to ask `ConsumedEntireMessage`.
   return size;
 }
 
@@ -173,9 +164,9 @@ Result<std::uint64_t> Access::merge(MessageLite& message, io::CodedInputStream& 
 Result<void> parse(const Input& input, MessageLite& message, const OpenOptions& options) {
   message.Clear();
   return detail::within_memory([&]() -> Result<void> {
-    ONNXMAP_TRY_SET(detail::Block block,
+    ONNXMAP_TRY_SET(const detail::Block block,
                     detail::Block::open(input, options, detail::Caller::asks_for_a_mapping));
-    return detail::merge_whole(message, std::move(block), options.limits);
+    return detail::merge_whole(message, block, options.limits);
   });
 }
 

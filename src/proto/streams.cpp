@@ -5,17 +5,13 @@
 #include <cstring>
 #include <istream>
 #include <limits>
-#include <memory>
-#include <new>
 #include <ostream>
-#include <tuple>
 #include <utility>
 
 #include "platform/descriptors.hpp"
 #include "platform/sequential.hpp"
 #include "proto/block.hpp"
 #include "proto/failure.hpp"
-#include "proto/pool.hpp"
 
 namespace onnxmap::proto {
 
@@ -29,57 +25,11 @@ void check_back_up(int count, std::int64_t most) noexcept {
   if (count < 0 || count > most) detail::stop("BackUp was given more than the last block held");
 }
 
-/// Bytes whose number is not known beforehand. A large block grows by remapping, with no copy.
-class GrowingBytes {
- public:
-  void append(const void* data, std::size_t count) {
-    if (count > capacity_ - size_) {
-      if (count > std::numeric_limits<std::size_t>::max() / 2 - size_) throw std::bad_alloc();
-      resize(std::max(size_ + count, 2 * capacity_));
-    }
-    if (count != 0) std::memcpy(memory_.get() + size_, data, count);
-    size_ += count;
-  }
-
-  std::size_t size() const noexcept { return size_; }
-
-  void move_to(detail::Block& block) {
-    if (size_ < capacity_) resize(size_);
-    block.bytes = {memory_.get(), size_};
-    block.owner = std::make_shared<detail::InputOwner>();
-    block.owner->memory = std::move(memory_);
-    block.may_share = true;
-  }
-
- private:
-  void resize(std::size_t capacity) {
-    void* const resized = detail::reallocate(memory_.get(), size_, capacity);
-    std::ignore = memory_.release();
-    memory_.reset(static_cast<std::byte*>(resized));
-    capacity_ = capacity;
-  }
-
-  std::unique_ptr<std::byte, void (*)(void*)> memory_{nullptr, detail::deallocate};
-  std::size_t size_ = 0;
-  std::size_t capacity_ = 0;
-};
-
 }  // namespace
 
 namespace io {
 
 ZeroCopyInputStream::~ZeroCopyInputStream() = default;
-
-void ZeroCopyInputStream::take_block(std::uint64_t most, detail::Block& block) {
-  GrowingBytes gathered;
-  const void* data = nullptr;
-  for (int size = 0; gathered.size() < most && Next(&data, &size);) {
-    const auto wanted = static_cast<int>(std::min<std::uint64_t>(size, most - gathered.size()));
-    gathered.append(data, static_cast<std::size_t>(wanted));
-    if (wanted != size) BackUp(size - wanted);
-  }
-  gathered.move_to(block);
-}
 
 ArrayInputStream::ArrayInputStream(const void* data, std::int64_t size, int block_size)
     : data_(static_cast<const char*>(data)),
@@ -105,14 +55,15 @@ bool ArrayInputStream::Skip(int count) {
   return fits;
 }
 
-void ArrayInputStream::take_block(std::uint64_t most, detail::Block& block) {
+bool ArrayInputStream::take_block(std::uint64_t most, detail::Block& block) {
   if (size_ < 0) {
     block.error = Error(ErrorCode::invalid_argument, "the size is negative");
-    return;
+    return true;
   }
   const std::uint64_t size = std::min(most, static_cast<std::uint64_t>(size_ - position_));
   block.bytes = std::as_bytes(std::span(data_ + position_, static_cast<std::size_t>(size)));
   position_ += static_cast<std::int64_t>(size);
+  return true;
 }
 
 ZeroCopyOutputStream::~ZeroCopyOutputStream() = default;
@@ -175,14 +126,8 @@ bool BufferedInput::Skip(int count) {
   return count == 0;
 }
 
-void BufferedInput::take_block(std::uint64_t most, Block& block) {
-  if (most < smallest_mapped || !map_block(most, block)) {
-    ZeroCopyInputStream::take_block(most, block);
-  }
-  if (error_ != 0) block.error = stream_error(error_, "cannot read");
-}
-
-bool BufferedInput::map_block(std::uint64_t most, Block& block) {
+bool BufferedInput::take_block(std::uint64_t most, Block& block) {
+  if (most < smallest_mapped) return false;
   // The first bytes come the ordinary way, which shows that the stream can be read, and lets them
   // be compared with the file's.
   const void* first = nullptr;
@@ -200,7 +145,7 @@ bool BufferedInput::map_block(std::uint64_t most, Block& block) {
   if (size < static_cast<std::uint64_t>(unread_)) return false;
 
   Result<Block> mapped =
-      Block::open(Descriptor{descriptor, start, size}, {}, Caller::expects_a_copy);
+      Block::open(onnxmap::Descriptor{descriptor, start, size}, {}, Caller::expects_a_copy);
   if (!mapped || std::memcmp(first, mapped->bytes.data(), static_cast<std::size_t>(unread_)) != 0 ||
       !seek(start + size)) {
     return false;

@@ -1,5 +1,6 @@
 #include "onnxmap/proto/tensor_data.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cstdint>
 #include <limits>
@@ -32,10 +33,8 @@ using onnxmap::detail::DataFile;
 
 /// The model that the tensor came from, if it had external data then.
 const Document* model_of(const TensorProto& tensor) noexcept {
-  Payload* const origin = Access::origin(tensor).payload;
-  if (origin == nullptr) return nullptr;
-  const std::optional<Document>& model = SharedRun::of(origin).owner->document;
-  return model ? &*model : nullptr;
+  Deferred* const origin = Access::origin(tensor);
+  return origin != nullptr ? &Payload::of(*origin).owner()->document() : nullptr;
 }
 
 Result<const DataFile*> data_file_of(const Document& model, std::string_view location) {
@@ -103,22 +102,37 @@ TensorProto description_of(const TensorProto& tensor) {
   return description;
 }
 
+bool is_aligned_enough(Bytes bytes, std::int32_t data_type) noexcept {
+  const std::size_t bits = bit_width(static_cast<DataType>(data_type));
+  const std::size_t alignment = std::clamp<std::size_t>(bits / 8, 1, 8);
+  return !weights_are_aligned() || reinterpret_cast<std::uintptr_t>(bytes.data()) % alignment == 0;
+}
+
+/// Weights that can stay in the input.
+std::optional<Memory> bytes_in_place(const Payload* payload, const TensorProto& tensor) {
+  if (payload == nullptr || !is_aligned_enough(payload->bytes(), tensor.data_type())) return {};
+  return Memory{payload->bytes(), payload->owner()};
+}
+
 template <class T>
-Bytes bytes_of_list(const RepeatedField<T>& list) {
-  return std::as_bytes(std::span(list.data(), static_cast<std::size_t>(list.size())));
+Memory bytes_of_list(const RepeatedField<T>& list, const TensorProto& tensor) {
+  if (auto in_place = bytes_in_place(untouched(Access::list(list)), tensor)) return *in_place;
+  return {std::as_bytes(std::span(list.data(), static_cast<std::size_t>(list.size())))};
 }
 
 /// The tensor's own bytes, where they are in `raw_data` layout already.
-std::optional<Bytes> own_bytes(const TensorProto& tensor) {
+std::optional<Memory> own_bytes(const TensorProto& tensor) {
   if (tensor.has_raw_data()) {
-    return std::as_bytes(std::span(tensor.raw_data().data(), tensor.raw_data().size()));
+    const RawData& raw = tensor.raw_data();
+    if (auto in_place = bytes_in_place(Access::untouched(raw), tensor)) return in_place;
+    return Memory{std::as_bytes(std::span(raw.str()))};
   }
   if constexpr (std::endian::native != std::endian::little) return std::nullopt;
   switch (tensor.data_type()) {
     case TensorProto::FLOAT:
-    case TensorProto::COMPLEX64: return bytes_of_list(tensor.float_data());
+    case TensorProto::COMPLEX64: return bytes_of_list(tensor.float_data(), tensor);
     case TensorProto::DOUBLE:
-    case TensorProto::COMPLEX128: return bytes_of_list(tensor.double_data());
+    case TensorProto::COMPLEX128: return bytes_of_list(tensor.double_data(), tensor);
     default: return std::nullopt;
   }
 }
@@ -129,7 +143,8 @@ Result<Memory> filled_memory(const TensorView& tensor, Fill fill) {
   const Result<std::uint64_t> size = tensor.byte_size();
   ONNXMAP_TRY(size);
   if (*size > std::numeric_limits<std::size_t>::max()) throw std::bad_alloc();
-  const std::shared_ptr<void> memory(allocate(static_cast<std::size_t>(*size)), deallocate);
+  const std::shared_ptr<void> memory(::operator new(static_cast<std::size_t>(*size)),
+                                     [](void* held) { ::operator delete(held); });
   const std::span out(static_cast<std::byte*>(memory.get()), static_cast<std::size_t>(*size));
   ONNXMAP_TRY(fill(out));
   return Memory{out, memory};
@@ -162,8 +177,7 @@ Result<Memory> data_in(const TensorView& tensor) {
   if (!bytes) {
     return bytes.error().code() == ErrorCode::not_in_place ? copy_of(tensor) : bytes.error();
   }
-  const std::size_t alignment = alignment_of(static_cast<std::int32_t>(tensor.data_type()));
-  if (weights_are_aligned() && reinterpret_cast<std::uintptr_t>(bytes->data()) % alignment != 0) {
+  if (!is_aligned_enough(*bytes, static_cast<std::int32_t>(tensor.data_type()))) {
     return copy_of(tensor);
   }
   const Result<Owner> owner = tensor.owner();
@@ -188,8 +202,8 @@ Result<Memory> find_data(const TensorProto& tensor,
 
   const Result<std::uint64_t> size = described->view().byte_size();
   ONNXMAP_TRY(size);
-  if (const std::optional<Bytes> own = own_bytes(tensor); own && own->size() == *size) {
-    return Memory{*own};
+  if (const std::optional<Memory> own = own_bytes(tensor); own && own->bytes.size() == *size) {
+    return *own;
   }
   // What is left needs decoding, or an explanation of why its size is wrong.
   const Result<TensorDocument> whole = open_serialized(tensor, {});

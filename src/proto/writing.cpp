@@ -1,3 +1,5 @@
+#include <algorithm>
+#include <array>
 #include <bit>
 #include <cerrno>
 #include <cstddef>
@@ -9,9 +11,11 @@
 
 #include "base/text.hpp"
 #include "onnxmap/proto.hpp"
+#include "platform/fresh_memory.hpp"
 #include "proto/failure.hpp"
 #include "proto/values.hpp"
 #include "wire/encode.hpp"
+#include "wire/record.hpp"
 
 // Serializing: one pass measures, and a second writes.
 namespace onnxmap::proto {
@@ -19,141 +23,214 @@ namespace onnxmap::proto {
 namespace detail {
 namespace {
 
-bool is_packed(const FieldSpec& spec) noexcept {
-  return spec.label == onnxmap::detail::Label::packed;
-}
+bool is_packed(const Member& member) noexcept { return member.spec->label == Label::packed; }
 
 /// A negative `int32_t` takes ten bytes, as in protobuf.
 template <Number T>
-std::uint64_t size_of_number(T number) noexcept {
-  if constexpr (std::is_integral_v<T>) return wire::varint_size(static_cast<std::uint64_t>(number));
+ONNXMAP_INLINE inline std::uint64_t size_of_number(T number) noexcept {
+  if constexpr (std::is_integral_v<T>) {
+    const auto bits = static_cast<std::uint64_t>(number);
+    return bits < onnxmap::detail::varint_continues ? 1 : wire::varint_size(bits);
+  }
   return sizeof number;
 }
 
-/// Holds the lengths apart from the message, so that threads can write one message at once.
-class Serializer {
+/// Of each child and packed run, in the order of writing. They are held apart from the message, so
+/// that threads can write one message at once.
+using Lengths = std::vector<std::uint64_t>;
+
+class Measurer {
  public:
-  explicit Serializer(const MessageLite& message) : message_(message), size_(measure(message)) {}
+  /// It notes no length if that is null.
+  explicit Measurer(Lengths* lengths) noexcept : lengths_(lengths) {}
 
-  std::uint64_t size() const noexcept { return size_; }
-
-  void write(io::CodedOutputStream& out) {
-    out_ = &out;
-    next_length_ = 0;
-    write(message_);
-  }
-
- private:
   std::uint64_t measure(const MessageLite& message) {
-    std::uint64_t size = message.unknown_fields().size();
-    for_each_value(message, [&](const FieldSpec& spec, const auto& value) {
-      size += measure_records(spec, value);
+    const StringField& unknown = Access::unknown(message);
+    std::uint64_t size = unknown.exists() ? unknown.get().size() : 0;
+    for_each_value(message, [&](const Member& member, const auto& value) {
+      size += measure_records(member, value);
     });
     return size;
   }
 
-  static std::uint64_t delimited_size(const FieldSpec& spec, std::uint64_t length) noexcept {
-    return wire::varint_size(spec.tag()) + wire::varint_size(length) + length;
+ private:
+  ONNXMAP_INLINE static std::uint64_t delimited_size(const Member& member,
+                                                     std::uint64_t length) noexcept {
+    return size_of_number(member.tag) + size_of_number(length) + length;
   }
-  static std::uint64_t measure_records(const FieldSpec& spec, Number auto number) noexcept {
-    return wire::varint_size(spec.tag()) + size_of_number(number);
+  ONNXMAP_INLINE static std::uint64_t measure_records(const Member& member,
+                                                      Number auto number) noexcept {
+    return size_of_number(member.tag) + size_of_number(number);
   }
-  static std::uint64_t measure_records(const FieldSpec& spec, std::string_view text) noexcept {
-    return delimited_size(spec, text.size());
+  ONNXMAP_INLINE static std::uint64_t measure_records(const Member& member,
+                                                      std::string_view text) noexcept {
+    return delimited_size(member, text.size());
   }
-  std::uint64_t measure_records(const FieldSpec& spec, const MessageLite& child) {
-    const std::size_t place = lengths_.size();
-    lengths_.emplace_back();
+  static std::uint64_t measure_records(const Member& member, const RawData& bytes) noexcept {
+    return delimited_size(member, bytes.size());
+  }
+  ONNXMAP_INLINE std::uint64_t measure_records(const Member& member, const MessageLite& child) {
+    if (lengths_ == nullptr) return delimited_size(member, measure(child));
+    const std::size_t place = lengths_->size();
+    lengths_->push_back(0);
     const std::uint64_t length = measure(child);
-    lengths_[place] = length;
-    return delimited_size(spec, length);
+    (*lengths_)[place] = length;
+    return delimited_size(member, length);
   }
   template <class T>
-  std::uint64_t measure_records(const FieldSpec& spec, const RepeatedField<T>& numbers) {
+  std::uint64_t measure_records(const Member& member, const RepeatedField<T>& numbers) {
     const auto count = static_cast<std::uint64_t>(numbers.size());
     std::uint64_t length = 0;
     if constexpr (std::is_integral_v<T>) {
-      for (const T number : numbers) length += size_of_number(number);
+      for (const T number : numbers)
+        length += wire::varint_size(static_cast<std::uint64_t>(number));
     } else {
       length = count * sizeof(T);
     }
-    if (!is_packed(spec)) return count * wire::varint_size(spec.tag()) + length;
-    lengths_.push_back(length);
-    return delimited_size(spec, length);
+    if (!is_packed(member)) return count * size_of_number(member.tag) + length;
+    if (lengths_ != nullptr) lengths_->push_back(length);
+    return delimited_size(member, length);
   }
 
-  void write(const MessageLite& message) {
-    for_each_value(message,
-                   [&](const FieldSpec& spec, const auto& value) { write_records(spec, value); });
-    out_->WriteString(message.unknown_fields());
+  Lengths* lengths_;
+};
+
+/// Memory that is known to have the room, with a coded stream's calls.
+struct FlatOutput {
+  ONNXMAP_INLINE void WriteRaw(const void* data, std::int64_t size) noexcept {
+    at = std::copy_n(static_cast<const char*>(data), size, at);
   }
+  ONNXMAP_INLINE void WriteVarint64(std::uint64_t value) noexcept {
+    char* next = at;
+    for (; value >= onnxmap::detail::varint_continues; value >>= 7U) {
+      *next++ = static_cast<char>(value | onnxmap::detail::varint_continues);
+    }
+    *next = static_cast<char>(value);
+    at = next + 1;
+  }
+
+  char* at;
+};
+
+template <class Output>
+class Writer {
+ public:
+  Writer(Output& out, const std::uint64_t* lengths) noexcept : out_(out), next_length_(lengths) {}
+
+  /// Gives the next length.
+  const std::uint64_t* write(const MessageLite& message) {
+    for_each_value(message,
+                   [&](const Member& member, const auto& value) { write_records(member, value); });
+    if (const StringField& unknown = Access::unknown(message); unknown.exists()) {
+      out_.WriteRaw(unknown.get().data(), std::ssize(unknown.get()));
+    }
+    return next_length_;
+  }
+
+ private:
+  static constexpr bool is_flat = std::is_same_v<Output, FlatOutput>;
 
   template <Number T>
-  void write_number(T number) {
+  ONNXMAP_INLINE static void write_number(auto& out, T number) {
     if constexpr (std::is_integral_v<T>) {
-      out_->WriteVarint64(static_cast<std::uint64_t>(number));
-    } else if constexpr (sizeof(T) == 4) {
-      out_->WriteLittleEndian32(std::bit_cast<std::uint32_t>(number));
+      out.WriteVarint64(static_cast<std::uint64_t>(number));
     } else {
-      out_->WriteLittleEndian64(std::bit_cast<std::uint64_t>(number));
+      auto bytes = std::bit_cast<std::array<char, sizeof number>>(number);
+      if constexpr (std::endian::native != std::endian::little) std::ranges::reverse(bytes);
+      out.WriteRaw(bytes.data(), sizeof number);
     }
   }
-  void write_head(const FieldSpec& spec, std::uint64_t length) {
-    out_->WriteTag(onnxmap::detail::make_tag(spec.number, WireType::delimited));
-    out_->WriteVarint64(length);
+  ONNXMAP_INLINE void write_head(const Member& member, std::uint64_t length) {
+    out_.WriteVarint64((member.tag & ~7U) | static_cast<unsigned>(WireType::delimited));
+    out_.WriteVarint64(length);
   }
-  void write_records(const FieldSpec& spec, Number auto number) {
-    out_->WriteTag(spec.tag());
-    write_number(number);
+  ONNXMAP_INLINE void write_records(const Member& member, Number auto number) {
+    out_.WriteVarint64(member.tag);
+    write_number(out_, number);
   }
-  void write_records(const FieldSpec& spec, std::string_view text) {
-    write_head(spec, text.size());
-    out_->WriteRaw(text.data(), std::ssize(text));
+  ONNXMAP_INLINE void write_records(const Member& member, std::string_view text) {
+    write_head(member, text.size());
+    out_.WriteRaw(text.data(), std::ssize(text));
   }
-  void write_records(const FieldSpec& spec, const MessageLite& child) {
-    write_head(spec, lengths_[next_length_++]);
+  void write_records(const Member& member, const RawData& bytes) {
+    const Payload* const payload = Access::untouched(bytes);
+    if (payload == nullptr) return write_records(member, text_of(bytes));
+    write_head(member, bytes.size());
+    write_payload(*payload);
+  }
+  ONNXMAP_INLINE void write_records(const Member& member, const MessageLite& child) {
+    const std::uint64_t length = *next_length_++;
+    write_head(member, length);
+    if constexpr (!is_flat) {
+      if (FlatOutput room{Access::claim_room(out_, length)}; room.at != nullptr) {
+        next_length_ = Writer<FlatOutput>(room, next_length_).write(child);
+        return;
+      }
+    }
     write(child);
   }
   template <class T>
-  void write_records(const FieldSpec& spec, const RepeatedField<T>& numbers) {
-    if (!is_packed(spec)) {
-      for (const T number : numbers) write_records(spec, number);
-      return;
-    }
-    const std::uint64_t length = lengths_[next_length_++];
-    write_head(spec, length);
+  void write_records(const Member& member, const RepeatedField<T>& numbers) {
+    if (!is_packed(member)) return write_numbers(numbers, member.tag);
+    const std::uint64_t length = *next_length_++;
+    write_head(member, length);
     if constexpr (std::is_floating_point_v<T> && std::endian::native == std::endian::little) {
-      const NumberList& list = Access::list(numbers);
-      const void* const bytes =
-          list.is_shared() ? SharedRun::of(list.payload()).run.bytes.data() : list.data;
-      out_->WriteRaw(bytes, static_cast<std::int64_t>(length));
+      const Payload* const payload = untouched(Access::list(numbers));
+      if (payload != nullptr) return write_payload(*payload);
+      out_.WriteRaw(numbers.data(), static_cast<std::int64_t>(length));
     } else {
-      for (const T number : numbers) write_number(number);
+      write_numbers(numbers, 0);
     }
   }
+  /// Each after the tag, unless that is zero. They gather in a batch, which needs no checks.
+  template <class T>
+  ONNXMAP_NOINLINE void write_numbers(const RepeatedField<T>& numbers, unsigned tag) {
+    constexpr std::ptrdiff_t batch_size = 64;
+    std::array<char, batch_size * wire::max_head_size> batch;
+    for (const T *at = numbers.begin(), *const end = numbers.end(); at != end;) {
+      FlatOutput room{batch.data()};
+      for (const T* const last = at + std::min(end - at, batch_size); at != last; ++at) {
+        if (tag != 0) room.WriteVarint64(tag);
+        write_number(room, *at);
+      }
+      out_.WriteRaw(batch.data(), room.at - batch.data());
+    }
+  }
+  void write_payload(const Payload& payload) {
+    payload.for_each_piece([&](Bytes piece) { out_.WriteRaw(piece.data(), std::ssize(piece)); });
+  }
 
+  Output& out_;
+  const std::uint64_t* next_length_;
+};
+
+class Serializer {
+ public:
+  explicit Serializer(const MessageLite& message)
+      : message_(message), size_(Measurer(&lengths_).measure(message)) {}
+
+  std::uint64_t size() const noexcept { return size_; }
+  void write(io::CodedOutputStream& out) const { Writer(out, lengths_.data()).write(message_); }
+  void write(void* array) const {
+    FlatOutput out{static_cast<char*>(array)};
+    Writer(out, lengths_.data()).write(message_);
+  }
+
+ private:
   const MessageLite& message_;
-  std::vector<std::uint64_t> lengths_;  ///< Of each child and packed run, in the order of writing.
+  Lengths lengths_;
   std::uint64_t size_;
-  std::size_t next_length_ = 0;
-  io::CodedOutputStream* out_ = nullptr;
 };
 
 bool was_written(const io::CodedOutputStream& out) {
   return !out.HadError() || fail({ErrorCode::io_error, "cannot write: the stream takes no more"});
 }
 
-void write_to_array(Serializer& serializer, void* array) {
-  io::ArrayOutputStream room(array, static_cast<std::int64_t>(serializer.size()));
-  io::CodedOutputStream out(&room);
-  serializer.write(out);
-}
-
 }  // namespace
 }  // namespace detail
 
 std::size_t MessageLite::ByteSizeLong() const {
-  const std::uint64_t size = detail::Serializer(*this).size();
+  const std::uint64_t size = detail::Measurer(nullptr).measure(*this);
   if (size > std::numeric_limits<std::size_t>::max()) detail::stop("a size does not fit a size_t");
   return static_cast<std::size_t>(size);
 }
@@ -181,8 +258,10 @@ bool MessageLite::AppendToString(std::string* out) const {
   if (serializer.size() > out->max_size() - start) {
     return detail::fail({ErrorCode::limit_exceeded, "the message is too large for a string"});
   }
+  out->reserve(start + static_cast<std::size_t>(serializer.size()));
+  platform::expect_writes(out->data() + start, static_cast<std::size_t>(serializer.size()));
   out->resize(start + static_cast<std::size_t>(serializer.size()));
-  detail::write_to_array(serializer, out->data() + start);
+  serializer.write(out->data() + start);
   return true;
 }
 
@@ -193,13 +272,13 @@ bool MessageLite::SerializeToArray(void* out, std::int64_t size) const {
                          onnxmap::detail::concat("the message needs ", serializer.size(),
                                                  " bytes, but the array has ", size)});
   }
-  detail::write_to_array(serializer, out);
+  serializer.write(out);
   return true;
 }
 
 std::uint8_t* MessageLite::SerializeWithCachedSizesToArray(std::uint8_t* out) const {
   detail::Serializer serializer(*this);
-  detail::write_to_array(serializer, out);
+  serializer.write(out);
   return out + serializer.size();
 }
 

@@ -49,6 +49,20 @@ TEST_F(DropIn, ParsesFromMemoryAPathAndADescriptor) {
   EXPECT_FALSE(model.ParseFromString(bytes.substr(0, bytes.size() / 2)));
 }
 
+TEST_F(DropIn, GivesTheSameStringWithUnalignedWeights) {
+  onnx::ModelProto copied;
+  onnx::ModelProto model;
+  ASSERT_TRUE(copied.ParseFromString(bytes));
+  proto::set_aligned_weights(false);
+  EXPECT_TRUE(proto::parse(path, model));
+  proto::set_aligned_weights(true);
+  expect_the_model(model);
+  const std::string& text = model.graph().initializer(0).raw_data();
+  EXPECT_EQ(text.c_str()[text.size()], '\0');
+  EXPECT_EQ(model.mutable_graph()->mutable_initializer(0)->mutable_raw_data(), &text);
+  EXPECT_TRUE(text == copied.graph().initializer(0).raw_data());
+}
+
 TEST_F(DropIn, SavesAnEditOverTheFileThatItLoaded) {
   onnx::ModelProto model;
   {

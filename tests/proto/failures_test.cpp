@@ -4,6 +4,7 @@
 
 #include <cerrno>
 #include <fstream>
+#include <sstream>
 #include <string>
 
 #include "onnxmap/proto/bridge.hpp"
@@ -84,6 +85,45 @@ TEST(ProtoFailures, IncludeThoseOfStreams) {
   EXPECT_TRUE(model.SerializeToZeroCopyStream(&full));
   EXPECT_FALSE(full.Close());
   EXPECT_EQ(full.GetErrno(), ENOSPC);
+}
+
+TEST(ProtoFailures, OfALongStreamNameTheCauseAndTheOffset) {
+  const auto refusal_of = [](const std::string& bytes) {
+    std::istringstream in(bytes);
+    return refusal(proto::ModelProto().ParseFromIstream(&in));
+  };
+  const std::string start = int_field(1, 8) + bytes_field(6, std::string(300'000, 'd'));
+  const Error damaged = refusal_of(start + bytes_field(7, tag(1, 7)));
+  EXPECT_EQ(damaged.code(), ErrorCode::malformed);
+  EXPECT_EQ(damaged.offset(), start.size() + 2);
+  EXPECT_EQ(refusal_of(start + bytes_field(7, tag(1, 2) + "\x09")).code(), ErrorCode::malformed);
+  EXPECT_EQ(refusal_of(start + tag(7, 2) + "\x09").code(), ErrorCode::truncated);
+  EXPECT_EQ(refusal_of(start.substr(0, 200'000)).code(), ErrorCode::truncated);
+  EXPECT_EQ(refusal_of("PK\3\4" + start).code(), ErrorCode::wrong_format);
+  // No room is made for a length that is only claimed.
+  const std::string boast = tag(6, 2) + varint(std::uint64_t{1} << 60U);
+  EXPECT_EQ(refusal_of(start + boast + start).code(), ErrorCode::truncated);
+}
+
+TEST(ProtoFailures, InTextNameTheLineAndTheColumn) {
+  proto::ModelProto model;
+  EXPECT_EQ(refusal(proto::TextFormat::ParseFromString("graph {\n nod {} }", &model)).message(),
+            "line 2, column 5: onnx.GraphProto has no field 'nod'");
+  model.set_ir_version(3);
+  EXPECT_EQ(proto::util::JsonStringToMessage(R"({"irVersion": 4 "x"})", &model).message(),
+            "line 1, column 17: expected ',' or '}'");
+  EXPECT_EQ(model.ir_version(), 3);
+
+  std::string text;
+  std::string json;
+  for (int level = 0; level < 10'000; ++level) {
+    text += "sequence_type { elem_type { ";
+    json += R"({"sequenceType": {"elemType": )";
+  }
+  proto::TypeProto type;
+  EXPECT_THAT(refusal(proto::TextFormat::ParseFromString(text, &type)).message(),
+              HasSubstr("deep"));
+  EXPECT_THAT(proto::util::JsonStringToMessage(json, &type).message(), HasSubstr("deep"));
 }
 
 TEST(ProtoDeathTest, ABadIndexOrTypeStopsTheProgram) {

@@ -13,6 +13,7 @@ import pytest
 
 HERE = Path(__file__).parent
 LOADER = HERE / "consumer/loader.cpp"
+VALUES = np.arange(70_000, dtype=np.float32)
 COMPILER = [os.environ["CXX"], *shlex.split(os.environ["CXXFLAGS"])]
 
 
@@ -22,16 +23,20 @@ def output_of(*command, **options):
     return done.stdout
 
 
+def starts_in(path):
+    return [
+        found.start() for found in re.finditer(re.escape(VALUES.tobytes()[:64]), path.read_bytes())
+    ]
+
+
 @pytest.fixture(scope="module")
 def model(tmp_path_factory):
-    """Its four tensors start at each place within four bytes."""
-    values = np.arange(100, dtype=np.float32)
-    tensors = [onnx.numpy_helper.from_array(values, name) for name in "abcd"]
+    """Its four tensors start at each place within four bytes, and are large enough to map."""
+    tensors = [onnx.numpy_helper.from_array(VALUES, name) for name in "abcd"]
     nodes = [onnx.helper.make_node(op, [], []) for op in ("Relu", "Add", "Mul")]
     path = tmp_path_factory.mktemp("model") / "model.onnx"
     onnx.save(onnx.helper.make_model(onnx.helper.make_graph(nodes, "g", [], [], tensors)), path)
-    starts = re.finditer(re.escape(values.tobytes()), path.read_bytes())
-    assert {found.start() % 4 for found in starts} == {0, 1, 2, 3}
+    assert {start % 4 for start in starts_in(path)} == {0, 1, 2, 3}
     return path
 
 
@@ -62,20 +67,64 @@ def test_cmake_component(prefix, model, tmp_path):
     assert re.findall(r"-std=\S+", commands) == ["-std=c++11"]
 
     # The loader's own operator is all that could meet a symbol of libprotobuf or of libonnx.
-    symbols = output_of("nm", "--demangle", tmp_path / "loader")
-    assert re.findall(r"\b(?:google|onnx)::[\w<]+", symbols) == ["onnx::operator<<"]
+    symbols = output_of("nm", "--extern-only", "--just-symbols", tmp_path / "loader").split()
+    theirs = [name for name in symbols if re.match(r"_Z(T[VIS]|GVZ|Z)?NK?(4onnx|6google)", name)]
+    assert len(theirs) > 10
+    assert [name for name in theirs if "B7onnxmap" not in name] == [
+        "_ZN4onnxlsERSoRKNS_9NodeProtoE"
+    ]
 
 
 @pytest.mark.parametrize(
-    ("options", "misaligned"),
+    "options",
     [
-        ("-std=c++20 -DONNX_NAMESPACE=vendor_onnx -DONNXMAP_UNALIGNED_WEIGHTS", 3),
-        ("-std=c++17 -DONNX_NAMESPACE=onnxmap::proto -DDECLARES_AHEAD", 0),
+        "-std=c++20 -DONNX_NAMESPACE=vendor_onnx -DONNXMAP_UNALIGNED_WEIGHTS",
+        "-std=c++17 -DONNX_NAMESPACE=onnxmap::proto",
     ],
 )
-def test_pkg_config_and_build_options(flags, model, tmp_path, options, misaligned):
+def test_pkg_config_and_build_options(flags, model, tmp_path, options):
     output_of(*COMPILER, *options.split(), LOADER, *flags, "-o", tmp_path / "loader")
+    misaligned = sum(start % 16 != 0 for start in starts_in(model)) * ("UNALIGNED" in options)
     assert output_of(tmp_path / "loader", model) == expected_output(misaligned)
+
+
+def test_another_schema_on_libprotobuf_in_the_same_target(flags, tmp_path):
+    (tmp_path / "other.proto").write_text('syntax = "proto3"; message Other { int32 n = 1; }')
+    output_of("protoc", "--cpp_out=.", "other.proto", cwd=tmp_path)
+    text, other, ours = "<google/protobuf/text_format.h>", '"other.pb.h"', "<onnx/onnx_pb.h>"
+
+    def source(name, headers, code=""):
+        path = tmp_path / f"{name}.cpp"
+        path.write_text("".join(f"#include {header}\n" for header in headers) + code)
+        return path
+
+    parse = "google::protobuf::TextFormat::ParseFromString"
+    theirs = f'int other() {{ Other o; {parse}("n: 3", &o); return o.n(); }}'
+    main = f"""int other();
+    int main() {{
+      onnx::ModelProto m; {parse}("ir_version: 4", &m); return m.ir_version() * other();
+    }}"""
+    files = (
+        source("theirs", [other, text, '"other.pb.cc"'], theirs),
+        source("main", [text, ours], main),
+    )
+    output_of(*COMPILER, *files, *flags, "-lprotobuf", "-o", tmp_path / "both")
+    assert subprocess.run(tmp_path / "both").returncode == 12
+
+    def errors(headers, *options):
+        command = [*COMPILER, "-E", "-o", os.devnull, *options, source("mixed", headers), *flags]
+        return re.findall(
+            r"error: .*", subprocess.run(command, capture_output=True, text=True).stderr
+        )
+
+    for headers, remedy in [
+        ([ours, other], "keep ONNX code in other files"),
+        ([other, ours], "Move its ONNX code to another file"),
+        ([text, other], "Define ONNXMAP_USE_LIBPROTOBUF"),
+    ]:
+        (error,) = errors(headers)
+        assert remedy in error
+    assert errors([text, other], "-DONNXMAP_USE_LIBPROTOBUF") == []
 
 
 BESIDE_THE_WHEEL = """
@@ -102,10 +151,8 @@ def test_beside_the_onnx_wheel_and_libprotobuf(flags, model, tmp_path):
 def test_what_is_left_out_does_not_compile(flags):
     uses = {
         "GetReflection": "model.GetReflection()",
-        "GetDescriptor": "model.GetDescriptor()",
-        "GetArena": "model.GetArena()",
         "Arena": "google::protobuf::Arena arena",
-        "ParseFromString": 'google::protobuf::TextFormat::ParseFromString("", &model)',
+        "Printer": "google::protobuf::TextFormat::Printer printer",
     }
     command = [*COMPILER, "-fsyntax-only", f"-DUSE={';'.join(uses.values())}", LOADER, *flags]
     errors = subprocess.run(command, capture_output=True, text=True).stderr

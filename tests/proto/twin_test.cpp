@@ -8,7 +8,9 @@
 #include <sstream>
 #include <string>
 
+#include "onnxmap/proto/raw_data.hpp"
 #include "onnxmap/reflection.hpp"
+#include "proto/models.hpp"
 #include "support/random_model.hpp"
 #include "support/temp_folder.hpp"
 #include "support/wire_cases.hpp"
@@ -18,7 +20,7 @@ namespace {
 
 std::string type_name(MessageType type) { return "onnx." + std::string(name_of(type)); }
 
-/// With every list of weights long enough to stay in the input.
+/// With weights in every list.
 std::string tensor_with_weights() {
   std::string numbers;
   for (std::uint64_t i = 0; i < 200; ++i) numbers += varint(i * i * i - 5, i % 7);
@@ -54,6 +56,19 @@ TEST(Twins, AgreeOnRandomEdits) {
     EXPECT_EQ(
         twins_differ(&Twin::edit_randomly, "onnx.TensorProto", tensor_with_weights(), seed, 64),
         "");
+  }
+}
+
+TEST(Twins, AgreeOnEditsToAGraphLargeEnoughForSlabs) {
+  std::string graph;
+  for (std::size_t i = 0; i < 40; ++i) {
+    const std::string name(i * 2, 'n');
+    const std::string note = bytes_field(9, bytes_field(1, name) + bytes_field(2, name + name));
+    graph +=
+        bytes_field(1, bytes_field(1, name) + bytes_field(1, "x") + bytes_field(3, name) + note);
+  }
+  for (std::uint64_t seed = 0; seed < 6; ++seed) {
+    EXPECT_EQ(twins_differ(&Twin::edit_randomly, "onnx.GraphProto", graph, seed, 64), "");
   }
 }
 
@@ -98,6 +113,172 @@ TEST(Twins, AgreeOnAFileLargeEnoughToMap) {
   const std::string model = int_field(1, 8) + bytes_field(7, bytes_field(5, weights));
   for (const std::string& bytes : {model, model + std::string(9, '\0'), model + "\x3A"}) {
     EXPECT_EQ(twins_differ(&Twin::transfer, "onnx.ModelProto", bytes, scratch), "");
+  }
+}
+
+/// Weights of every size that is treated differently, which start `shift` bytes later.
+std::string model_of_many_sizes(std::size_t shift) {
+  std::string integers;
+  for (std::uint64_t i = 0; i < 600; ++i) integers += varint(i * i - 5);
+  std::string graph = bytes_field(2, std::string(shift, 'g'));
+  for (const std::size_t size : {8, 400, 4000, 20'000, 140'000}) {
+    graph += bytes_field(5, bytes_field(9, weights(size)));
+    graph += bytes_field(5, bytes_field(4, weights(size)) + bytes_field(7, integers));
+  }
+  return bytes_field(7, graph) + bytes_field(6, weights(1 << 20));
+}
+
+void expect_agreement_on_weights(bool is_aligned) {
+  const TempFolder folder;
+  proto::set_aligned_weights(is_aligned);
+  std::uint64_t seed = 0;
+  for (std::size_t shift = 0; shift < 16; ++shift) {
+    const std::string model = model_of_many_sizes(shift);
+    for (int route = 0; route < route_count && !testing::Test::HasFailure(); ++route) {
+      const Handling how{model, folder.path() / "model.onnx", Route{route}, is_aligned, ++seed, 24};
+      EXPECT_EQ(twins_differ(&Twin::handle_weights, how), "") << shift << ' ' << route;
+    }
+  }
+  proto::set_aligned_weights(true);
+}
+
+TEST(Twins, AgreeOnPointersToWeightsAtEveryAlignmentAndByEveryRoute) {
+  expect_agreement_on_weights(true);
+}
+
+TEST(Twins, AgreeOnPointersToUnalignedWeights) { expect_agreement_on_weights(false); }
+
+TEST(Twins, AgreeOnAStreamWhoseRecordsPassItsWindow) {
+  const std::string bytes = weights(200'000);
+  std::string integers;
+  std::string nodes;
+  for (std::uint64_t i = 0; i < 30'000; ++i) integers += varint(i * i * i - 5, i % 11);
+  for (int i = 0; i < 2000; ++i) {
+    nodes += bytes_field(1, bytes_field(1, std::string(i % 90, 'x')) + bytes_field(4, "Relu"));
+  }
+  const std::string tensor = bytes_field(4, bytes) + bytes_field(7, integers) +
+                             bytes_field(6, bytes) + bytes_field(99, bytes) + bytes_field(9, bytes);
+  const std::string group = tag(77, 3) + bytes_field(1, bytes) + tag(77, 4);
+  const std::string model =
+      int_field(1, 8) + bytes_field(7, nodes + bytes_field(5, tensor) + group) + int_field(5, 1);
+  const auto expect_agreement = [](const std::string& stream) {
+    EXPECT_EQ(twins_differ(&Twin::read_stream, "onnx.ModelProto", stream), "") << stream.size();
+  };
+  expect_agreement(model + model);
+  expect_agreement(model + std::string(9, '\0'));
+  expect_agreement(bytes_field(7, bytes_field(5, bytes_field(4, bytes + "x"))));
+  expect_agreement(
+      bytes_field(7, bytes_field(5, bytes_field(7, std::string(200'000, '\x80') + '\1'))));
+  expect_agreement(bytes_field(7, tag(5, 2) + varint(300'000) + bytes) + bytes_field(6, bytes));
+  for (std::size_t size = 150'000; size < model.size(); size += 111'111) {
+    expect_agreement(model.substr(0, size));
+  }
+}
+
+TEST(Twins, AgreeOnTheTextFormAndOnJson) {
+  RandomMessages random(4);
+  for (const MessageType type : message_types()) {
+    for (const std::string& bytes : {std::string(), random.encode(random.make(type, 2), type)}) {
+      EXPECT_EQ(twins_differ(&Twin::print, type_name(type), bytes), "") << name_of(type);
+    }
+  }
+  std::string rare =
+      "\u0085\u00AD\u00E9\u0600\u200B\u2028\u6A21\uFEFF\U0001D173\U0001F600\U000E0020";
+  for (int letter = 0; letter < 128; ++letter) rare += static_cast<char>(letter);
+  const std::string floats = little_endian(0x7F800000U) + little_endian(0xFF800000U) +
+                             little_endian(0x7FC00000U) + little_endian(0x7F7FFFFFU) +
+                             little_endian(1U);
+  EXPECT_EQ(
+      twins_differ(&Twin::print, "onnx.TensorProto",
+                   bytes_field(4, floats) + bytes_field(8, rare) + bytes_field(9, "\xFB\xFF")),
+      "");
+}
+
+TEST(Twins, AgreeOnTextThatAPersonWrote) {
+  for (const char* const text :
+       {"",
+        "# note\n name : 'a' \"b\" ; i: - 5, f: 1e-3f",
+        "ints: [1, 0x1F, 017, -9223372036854775808]",
+        "ints: []",
+        "ints: [1,]",
+        "ints: [1 2]",
+        "ints: 9223372036854775808",
+        "i: 1.5",
+        "i: 08",
+        "i: 1 i: 2",
+        "floats: [inf, -Infinity, nan, .5, 5., 1E+2, 3, 1e39, 3.4028235e38, 99999999999999999999]",
+        "f: 0x10",
+        "f: 010",
+        "f: 1e",
+        "f: e",
+        "f: +1",
+        "type: INT",
+        "type: 2",
+        "type: 99",
+        "type: int",
+        "type: -1",
+        "t < data_type: -2147483648 >",
+        "t: { data_type: 2147483648 }",
+        "t { > ",
+        "t {",
+        "}",
+        "tensors: [{}, <name: 'x'>]",
+        "tensors [{}]",
+        "t { uint64_data: 18446744073709551615 }",
+        "t { uint64_data: -1 }",
+        "t { double_data: 1e-320 raw_data: '\\1\\02\\003\\777\\xF\\xfF' }",
+        R"(s: "\a\b\f\n\r\t\v\\\?\'\"")",
+        R"(s: "\u00e9\ud83d\ude00\U0001F600")",
+        R"(s: "\q")",
+        R"(s: "\x")",
+        R"(s: "\u12")",
+        "s: 'open",
+        "s: 'a\nb'",
+        "s: a",
+        "name 'a'",
+        "none: 1",
+        "1: 1",
+        "tp { tensor_type {} map_type {} }",
+        "i: 1;; f: 2",
+        "i: 1f"}) {
+    EXPECT_EQ(twins_differ(&Twin::read_text, "onnx.AttributeProto", text), "") << text;
+  }
+}
+
+TEST(Twins, AgreeOnJsonThatAPersonWrote) {
+  for (const char* const json : {"{}",
+                                 "",
+                                 "{",
+                                 "[]",
+                                 "{} x",
+                                 R"({"i": 5, "doc_string": "a", "refAttrName": null})",
+                                 R"({"ints": ["-9223372036854775808", 1e3, 2.0]})",
+                                 R"({"i": 1.5})",
+                                 R"({"i": "x"})",
+                                 R"({"i": "9223372036854775808"})",
+                                 R"({"ints": 3})",
+                                 R"({"ints": [1,],})",
+                                 R"({"floats": ["NaN", "-Infinity", "1.5", 2, -1e-3]})",
+                                 R"({"f": 1e39})",
+                                 R"({"f": true})",
+                                 R"({"type": "INT"})",
+                                 R"({"type": 2})",
+                                 R"({"type": "int"})",
+                                 R"({"type": "NONE"})",
+                                 R"({"s": "-_8="})",
+                                 R"({"s": "+/8"})",
+                                 R"({"s": "a"})",
+                                 R"({"s": "a!=="})",
+                                 R"({"name": 1})",
+                                 R"({"name": "\u00e9\ud83d\ude00\n\/"})",
+                                 R"({"name": "\ud83d"})",
+                                 R"({"name": "open)",
+                                 R"({"none": {"a": [1, true, null, "x", {}]}, "i": 1})",
+                                 R"({"t": 1})",
+                                 R"({"t": {"dims": []}})",
+                                 R"({"tp": {"tensorType": {}, "mapType": {}}})",
+                                 R"({"i" 1})"}) {
+    EXPECT_EQ(twins_differ(&Twin::read_json, "onnx.AttributeProto", json), "") << json;
   }
 }
 

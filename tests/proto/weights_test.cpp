@@ -11,6 +11,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <sstream>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -53,8 +54,20 @@ const proto::RawData& first_raw_data(const ModelProto& model) {
   return model.graph().initializer(0).raw_data();
 }
 
-std::uintptr_t past_four(const void* pointer) {
-  return reinterpret_cast<std::uintptr_t>(pointer) % 4;
+std::uintptr_t past_sixteen(const void* pointer) {
+  return reinterpret_cast<std::uintptr_t>(pointer) % 16;
+}
+
+/// While it lives, parsed weights are as with ONNXMAP_UNALIGNED_WEIGHTS.
+struct Unaligned {
+  Unaligned() { proto::set_aligned_weights(false); }
+  ~Unaligned() { proto::set_aligned_weights(true); }
+};
+
+/// A figure of /proc/self/status, in bytes.
+std::size_t memory_figure(const std::string& name) {
+  const std::string status = content_of("/proc/self/status");
+  return 1024 * std::stoul(status.substr(status.find(name) + name.size() + 1));
 }
 
 class Weights : public testing::Test {
@@ -84,60 +97,93 @@ TEST_F(Weights, StayInTheMappingHoweverTheFileIsRead) {
   for (const auto& [name, read] : ways_from_a_file) {
     auto model = std::make_unique<ModelProto>();
     ASSERT_TRUE(read(*model, file)) << name;
-    const char* const data = first_raw_data(*model).data();
+    const char* const data = first_raw_data(*model).unaligned_data();
     EXPECT_TRUE(lies_in(file, data)) << name;
 
     TensorProto copy = model->graph().initializer(0);
     model.reset();
-    EXPECT_EQ(copy.raw_data().data(), data);
+    EXPECT_EQ(copy.raw_data().unaligned_data(), data);
     EXPECT_TRUE(copy.raw_data() == floats);
     copy.Clear();
     EXPECT_FALSE(is_mapped(file)) << name;
   }
 }
 
-TEST_F(Weights, AreCopiedOnceToAlignThem) {
-  for (const std::size_t past : {1, 2, 3}) {
+TEST_F(Weights, AreCopiedOnceWhenAPointerIsNeeded) {
+  for (const std::size_t past : {0, 1, 2, 3}) {
     const ModelProto model = parsed(past);
-    const TensorProto copy = model.graph().initializer(0);
     const proto::RawData& raw = first_raw_data(model);
-    EXPECT_EQ(past_four(raw.data()), 0U);
-    EXPECT_EQ(std::string_view(raw), floats);
-    EXPECT_EQ(copy.raw_data().data(), raw.data());
-    EXPECT_TRUE(&raw[0] == raw.data() && raw.begin() == raw.data());
-    EXPECT_TRUE(lies_in(file, raw.unaligned_data()));
-  }
-}
+    EXPECT_TRUE(raw.size() == floats.size() && raw == floats);
+    EXPECT_LT(model.SpaceUsedLong(), 2000U);
+    EXPECT_EQ(past_sixteen(raw.data()), 0U);
+    EXPECT_TRUE(std::string_view(raw) == floats);
+    EXPECT_TRUE(raw.c_str() == raw.data() && &*raw.begin() == raw.data() &&
+                raw.unaligned_data() == raw.data());
+    EXPECT_EQ(model.SpaceUsedLong() / floats.size(), 1U);
 
-TEST_F(Weights, AreAlignedForTheTypeThatTheyHaveNow) {
-  ModelProto model = parsed(2);
-  TensorProto& tensor = *model.mutable_graph()->mutable_initializer(0);
-  tensor.set_data_type(TensorProto::FLOAT16);
-  EXPECT_TRUE(lies_in(file, tensor.raw_data().data()));
-  tensor.set_data_type(TensorProto::INT32);
-  EXPECT_EQ(past_four(tensor.raw_data().data()), 0U);
-}
-
-TEST_F(Weights, StayMisalignedOnRequest) {
-  proto::set_aligned_weights(false);
-  const ModelProto model = parsed(1);
-  proto::set_aligned_weights(true);
-  EXPECT_TRUE(lies_in(file, first_raw_data(model).data()));
-}
-
-TEST_F(Weights, InFloatDataAreMappedOrAlignedToo) {
-  for (const std::size_t past : {0, 1}) {
-    const ModelProto model = parsed(past, 4);
-    const float* const data = model.graph().initializer(0).float_data().data();
-    EXPECT_EQ(lies_in(file, data), past == 0);
-    EXPECT_EQ(past_four(data), 0U);
+    const ModelProto typed = parsed(past, 4);
+    EXPECT_LT(typed.SpaceUsedLong(), 2000U);
+    const float* const data = typed.graph().initializer(0).float_data().data();
+    EXPECT_EQ(past_sixteen(data), 0U);
     EXPECT_EQ(std::memcmp(data, floats.data(), floats.size()), 0);
-
-    TensorProto copy = model.graph().initializer(0);
-    EXPECT_EQ(copy.float_data().data(), data);
-    copy.set_float_data(1, 5);
-    EXPECT_EQ(std::pair(copy.float_data(1), data[1]), std::pair(5.0F, 0.0F));
   }
+}
+
+TEST_F(Weights, LeaveTheResidentMemoryOnceTheyAreCopied) {
+  folder.write(file, model_with_floats(weights(16 << 20), 1));
+  ModelProto model;
+  ASSERT_TRUE(model.ParseFromFile(file));
+  const std::size_t before = memory_figure("RssFile") + memory_figure("RssShmem");
+  EXPECT_EQ(model.SerializeAsString().size(), std::filesystem::file_size(file));
+  EXPECT_EQ(first_raw_data(model).c_str()[0], 1);
+  EXPECT_LT(memory_figure("RssFile") + memory_figure("RssShmem"), before + (4 << 20));
+}
+
+TEST_F(Weights, AreNotCopiedAtAllIfTheyMayBeUnaligned) {
+  const Unaligned unaligned;
+  // The byte after them is the next record's, or there is none.
+  for (const std::string& after : {int_field(5, 1), std::string()}) {
+    const std::string original = model_with_floats(floats, 1) + after;
+    ModelProto model;
+    ASSERT_TRUE(model.ParseFromFile(folder.write(file, original)));
+    const TensorProto copy = model.graph().initializer(0);
+    const std::string& text = first_raw_data(model);
+    EXPECT_TRUE(lies_in(file, text.c_str()));
+    EXPECT_TRUE(text == floats && text.c_str()[text.size()] == '\0');
+    const_cast<char*>(text.data())[0] = 'w';
+    EXPECT_TRUE(copy.raw_data().str() == floats && content_of(file) == original);
+
+    folder.write(file, "");
+    EXPECT_TRUE(text == 'w' + floats.substr(1) && text.c_str()[text.size()] == '\0');
+    EXPECT_EQ(model.mutable_graph()->mutable_initializer(0)->mutable_raw_data(), &text);
+    EXPECT_TRUE(text == 'w' + floats.substr(1));
+  }
+
+  const ModelProto typed = parsed(0, 4);
+  const proto::RepeatedField<float> list = typed.graph().initializer(0).float_data();
+  EXPECT_TRUE(lies_in(file, list.data()));
+}
+
+TEST_F(Weights, ThatEndTheFileAtAPageStillEndWithANul) {
+  const Unaligned unaligned;
+  const std::string bytes = floats.substr(5);
+  TensorProto tensor;
+  ASSERT_TRUE(
+      tensor.ParseFromFile(folder.write(file, tag(9, 2) + varint(bytes.size(), 4) + bytes)));
+  ASSERT_EQ(std::filesystem::file_size(file), floats.size());
+  EXPECT_EQ(tensor.raw_data().c_str()[bytes.size()], '\0');
+}
+
+TEST_F(Weights, FromAStreamAreHeldOnceAndGoWithTheirTensor) {
+  const std::string tensor = bytes_field(5, bytes_field(9, floats));
+  std::istringstream in(bytes_field(7, tensor + tensor));
+  ModelProto model;
+  ASSERT_TRUE(model.ParseFromIstream(&in));
+  const char* const data = first_raw_data(model).data();
+  EXPECT_EQ(first_raw_data(model).capacity(), floats.size());
+  const std::unique_ptr<std::string> released(
+      model.mutable_graph()->mutable_initializer(0)->release_raw_data());
+  EXPECT_EQ(released->data(), data);
 }
 
 TEST_F(Weights, KeepPointersAndReferencesGoodAsProtobufDoes) {
@@ -191,7 +237,7 @@ TEST_F(Weights, AreSharedWithAViewsModelAndOutliveIt) {
   {
     const Model model = Model::open(file).value();
     ASSERT_TRUE(proto::parse(model.graph().initializer(0), tensor));
-    EXPECT_EQ(tensor.raw_data().data(), model.graph().initializer(0).raw_data().data());
+    EXPECT_EQ(tensor.raw_data().unaligned_data(), model.graph().initializer(0).raw_data().data());
     EXPECT_EQ(proto::parse(model.graph(), tensor).error().code(), ErrorCode::type_mismatch);
   }
   EXPECT_TRUE(tensor.raw_data() == floats);
@@ -203,7 +249,7 @@ TEST_F(Weights, SurviveSavingOverTheirFile) {
     folder.write(file, original);
     ModelProto model;
     ASSERT_TRUE(read(model, file)) << name;
-    const char* const data = first_raw_data(model).data();
+    const char* const data = first_raw_data(model).unaligned_data();
     model.set_ir_version(9);
     {
       std::ofstream out(file, std::ios::binary);
@@ -214,6 +260,20 @@ TEST_F(Weights, SurviveSavingOverTheirFile) {
     EXPECT_TRUE(first_raw_data(model).str() == floats) << name;
     EXPECT_TRUE(std::string_view(data, floats.size()) == floats) << name;
   }
+}
+
+TEST_F(Weights, SurviveBeingSavedOverByAForkedChild) {
+  const ModelProto model = parsed(1);
+  const std::string original = content_of(file);
+  const pid_t child = ::fork();
+  if (child == 0) {
+    std::ofstream out(file, std::ios::binary);
+    std::_Exit(model.SerializeToOstream(&out) && out.flush() ? 0 : 1);
+  }
+  int status = -1;
+  ::waitpid(child, &status, 0);
+  EXPECT_EQ(status, 0);
+  EXPECT_TRUE(content_of(file) == original);
 }
 
 TEST_F(Weights, SurviveAnotherProcessAndAForkedChild) {
@@ -251,7 +311,7 @@ TEST_F(Weights, AreCopiedOnceTooManyFilesAreGuarded) {
   int mapped = 0;
   for (ModelProto& model : models) {
     ASSERT_TRUE(ways_from_a_file.at("ifstream")(model, file));
-    mapped += lies_in(file, first_raw_data(model).data()) ? 1 : 0;
+    mapped += lies_in(file, first_raw_data(model).unaligned_data()) ? 1 : 0;
   }
   ::setrlimit(RLIMIT_NOFILE, &usual);
   EXPECT_EQ(mapped, 25);

@@ -17,6 +17,6 @@ def generated_files(root):
 def test_what_is_checked_in_is_what_the_generator_writes(tmp_path):
     subprocess.run([sys.executable, ROOT / SCRIPT, tmp_path], check=True)
     written, checked_in = generated_files(tmp_path), generated_files(ROOT)
-    assert "generated/messages.cpp" in written
+    assert "generated/placements.hpp" in written
     stale = [name for name in written | checked_in if written.get(name) != checked_in.get(name)]
     assert stale == [], f"run {SCRIPT}, and remove what it no longer writes"

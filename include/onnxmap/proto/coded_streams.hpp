@@ -100,6 +100,8 @@ class ONNXMAP_API CodedOutputStream {
   bool IsSerializationDeterministic() const { return true; }
 
  private:
+  friend struct detail::Access;
+
   ZeroCopyOutputStream* out_;
   char* at_ = nullptr;
   char* end_ = nullptr;

@@ -8,19 +8,8 @@
 
 #include "onnxmap/detail/api.hpp"
 #include "onnxmap/message_type.hpp"
+#include "onnxmap/proto/descriptor.hpp"
 #include "onnxmap/proto/detail/storage.hpp"
-
-#if !defined(ONNXMAP_PROTO_HOME) && defined(ONNX_NAMESPACE)
-#define ONNXMAP_PROTO_HOME ONNX_NAMESPACE
-#elif !defined(ONNXMAP_PROTO_HOME)
-#define ONNXMAP_PROTO_HOME onnx
-#endif
-
-namespace ONNXMAP_PROTO_HOME {
-/// As a base, it lets a call find what a program declares beside protoc's classes, such as an
-/// `operator<<`. It has no size and no code, so files may disagree on its namespace.
-struct OnnxmapLookup {};
-}  // namespace ONNXMAP_PROTO_HOME
 
 namespace onnxmap {
 namespace proto {
@@ -40,20 +29,27 @@ ONNXMAP_API std::string last_error_message();
 ///
 ///     onnxmap::proto::ModelProto model;
 ///     if (!model.ParseFromFile("model.onnx")) std::cerr << onnxmap::proto::last_error_message();
-class ONNXMAP_API MessageLite : public ::ONNXMAP_PROTO_HOME::OnnxmapLookup {
+class ONNXMAP_API MessageLite {
  public:
   MessageLite(const MessageLite&) = delete;
   MessageLite& operator=(const MessageLite&) = delete;
-  virtual ~MessageLite() = default;
+  /// It frees the fields of any class, so `delete` works through a pointer to this one. There is no
+  /// virtual table, whose symbol could meet that of protoc's class of the same name.
+  ~MessageLite();
 
-  virtual MessageType message_type() const noexcept = 0;
+  MessageType message_type() const noexcept {
+    return static_cast<MessageType>(state_ >> type_shift);
+  }
   /// Such as "onnx.TypeProto.Tensor".
   std::string GetTypeName() const;
   /// An empty message of the same type, which the caller deletes.
-  MessageLite* New() const;
+  MessageLite* New(Arena* null = nullptr) const;
+  Arena* GetArena() const { return nullptr; }
+  /// In memory, without the weights that still lie in a file.
+  std::size_t SpaceUsedLong() const;
 
   void Clear();
-  /// Another type of message stops the program. Weights are shared, not copied.
+  /// Another type of message stops the program. Weights that lie in a file stay there.
   void MergeFrom(const MessageLite& other);
   void CopyFrom(const MessageLite& other);
   void CheckTypeAndMergeFrom(const MessageLite& other) { MergeFrom(other); }
@@ -158,89 +154,80 @@ class ONNXMAP_API MessageLite : public ::ONNXMAP_PROTO_HOME::OnnxmapLookup {
   static void operator delete(void* /*message*/, void* /*place*/) noexcept {}
 
  protected:
-  MessageLite() = default;
+  explicit MessageLite(MessageType type) noexcept
+      : state_(static_cast<std::uint32_t>(type) << type_shift) {}
 
   // A field goes by its position in the schema table.
-  bool is_marked(unsigned field) const noexcept { return (present_ >> field & 1U) != 0; }
-  void mark(unsigned field) noexcept { present_ |= 1U << field; }
+  bool is_marked(unsigned field) const noexcept { return (state_ >> field & 1U) != 0; }
+  void mark(unsigned field) noexcept { state_ |= 1U << field; }
   /// Says whether it was marked.
   bool unmark(unsigned field) noexcept {
     const bool was_marked = is_marked(field);
-    present_ &= ~(1U << field);
+    state_ &= ~(1U << field);
     return was_marked;
   }
-  /// Marks a member of the oneof, and clears its rivals.
-  void choose(unsigned field) noexcept;
+  /// Marks a member of the oneof, in place of any other.
+  void choose(unsigned field) noexcept {
+    if (is_marked(field)) return;
+    clear_choice();
+    mark(field);
+  }
+  /// Frees the oneof's value, as protobuf does.
+  void clear_choice() noexcept;
   void clear_field(unsigned field) noexcept;
   void swap_fields(MessageLite& other) noexcept;
 
  private:
   friend struct detail::Access;
 
+  enum : unsigned { type_shift = 24 };
+
   detail::StringField unknown_;
-  std::uint32_t present_ = 0;
+  std::uint32_t state_;  ///< The type, above a bit for each field that is present.
 };
 
 /// A class of its own only because programs overload on both names.
 class ONNXMAP_API Message : public MessageLite {
  public:
-  Message* New() const { return static_cast<Message*>(MessageLite::New()); }
+  Message* New(Arena* /*null*/ = nullptr) const {
+    return static_cast<Message*>(MessageLite::New());
+  }
+  const Descriptor* GetDescriptor() const { return detail::descriptor_of(message_type()); }
 
  protected:
-  Message() = default;
+  explicit Message(MessageType type) noexcept : MessageLite(type) {}
 };
 
 namespace detail {
 
+ONNXMAP_API MessageLite* make_message(MessageType type);
+/// An empty message that is never destroyed.
+ONNXMAP_API const MessageLite* default_message(MessageType type) noexcept;
+
 /// A singular message, made on first use.
-template <class Child>
 class MessageField {
  public:
-  MessageField() = default;
-  MessageField(const MessageField&) = delete;
-  MessageField& operator=(const MessageField&) = delete;
-  ~MessageField() { delete child_; }
-
-  const Child& get() const {
-    return child_ != nullptr ? *static_cast<const Child*>(child_) : Child::default_instance();
+  const MessageLite* get(MessageType type) const noexcept {
+    return child_ != nullptr ? child_ : default_message(type);
   }
-  Child* edit() {
-    if (child_ == nullptr) child_ = new Child;
-    return static_cast<Child*>(child_);
+  MessageLite* edit(MessageType type) {
+    if (child_ == nullptr) child_ = make_message(type);
+    return child_;
   }
-  Child* release() noexcept {
-    Child* const released = static_cast<Child*>(child_);
+  MessageLite* release() noexcept {
+    MessageLite* const released = child_;
     child_ = nullptr;
     return released;
   }
-  void reset(Child* from_new) noexcept {
+  void reset(void* from_new) noexcept {
     delete child_;
-    child_ = from_new;
+    child_ = static_cast<MessageLite*>(from_new);
   }
 
  private:
   MessageLite* child_ = nullptr;
 };
 
-/// The names of an enum whose values count up from zero.
-struct EnumNames {
-  ONNXMAP_API const std::string& name_of(int value) const;
-  /// Negative if there is no such name.
-  ONNXMAP_API int find(const std::string& name) const;
-
-  template <class Enum>
-  bool parse(const std::string& name, Enum* value) const {
-    const int found = find(name);
-    if (found >= 0) *value = static_cast<Enum>(found);
-    return found >= 0;
-  }
-
-  const std::string* names;
-  int count;
-};
-
 }  // namespace detail
 }  // namespace proto
 }  // namespace onnxmap
-
-#undef ONNXMAP_PROTO_HOME

@@ -17,7 +17,7 @@ namespace onnxmap {
 namespace proto {
 
 namespace detail {
-template <class Class>
+template <MessageType Type>
 struct Placement;
 }
 
@@ -76,17 +76,17 @@ constexpr Version Version_MIN = _START_VERSION;
 constexpr Version Version_MAX = IR_VERSION;
 constexpr int Version_ARRAYSIZE = 15;
 
-namespace detail {
-ONNXMAP_API const EnumNames& names_of_Version();
+inline const ::onnxmap::proto::EnumDescriptor* Version_descriptor() {
+  return ::onnxmap::proto::detail::enum_descriptor(0);
 }
 inline bool Version_IsValid(int value) { return value >= 0 && value < 15; }
 /// Empty for a number that has no name.
 template <class Number>
 const std::string& Version_Name(Number value) {
-  return detail::names_of_Version().name_of(static_cast<int>(value));
+  return ::onnxmap::proto::detail::name_in(Version_descriptor(), static_cast<int>(value));
 }
 inline bool Version_Parse(const std::string& name, Version* value) {
-  return detail::names_of_Version().parse(name, value);
+  return ::onnxmap::proto::detail::parse_in(Version_descriptor(), name, value);
 }
 
 enum OperatorStatus : int {
@@ -97,17 +97,17 @@ constexpr OperatorStatus OperatorStatus_MIN = EXPERIMENTAL;
 constexpr OperatorStatus OperatorStatus_MAX = STABLE;
 constexpr int OperatorStatus_ARRAYSIZE = 2;
 
-namespace detail {
-ONNXMAP_API const EnumNames& names_of_OperatorStatus();
+inline const ::onnxmap::proto::EnumDescriptor* OperatorStatus_descriptor() {
+  return ::onnxmap::proto::detail::enum_descriptor(1);
 }
 inline bool OperatorStatus_IsValid(int value) { return value >= 0 && value < 2; }
 /// Empty for a number that has no name.
 template <class Number>
 const std::string& OperatorStatus_Name(Number value) {
-  return detail::names_of_OperatorStatus().name_of(static_cast<int>(value));
+  return ::onnxmap::proto::detail::name_in(OperatorStatus_descriptor(), static_cast<int>(value));
 }
 inline bool OperatorStatus_Parse(const std::string& name, OperatorStatus* value) {
-  return detail::names_of_OperatorStatus().parse(name, value);
+  return ::onnxmap::proto::detail::parse_in(OperatorStatus_descriptor(), name, value);
 }
 
 enum AttributeProto_AttributeType : int {
@@ -131,17 +131,17 @@ constexpr AttributeProto_AttributeType AttributeProto_AttributeType_AttributeTyp
 constexpr AttributeProto_AttributeType AttributeProto_AttributeType_AttributeType_MAX = AttributeProto_AttributeType_TYPE_PROTOS;
 constexpr int AttributeProto_AttributeType_AttributeType_ARRAYSIZE = 15;
 
-namespace detail {
-ONNXMAP_API const EnumNames& names_of_AttributeProto_AttributeType();
+inline const ::onnxmap::proto::EnumDescriptor* AttributeProto_AttributeType_descriptor() {
+  return ::onnxmap::proto::detail::enum_descriptor(2);
 }
 inline bool AttributeProto_AttributeType_IsValid(int value) { return value >= 0 && value < 15; }
 /// Empty for a number that has no name.
 template <class Number>
 const std::string& AttributeProto_AttributeType_Name(Number value) {
-  return detail::names_of_AttributeProto_AttributeType().name_of(static_cast<int>(value));
+  return ::onnxmap::proto::detail::name_in(AttributeProto_AttributeType_descriptor(), static_cast<int>(value));
 }
 inline bool AttributeProto_AttributeType_Parse(const std::string& name, AttributeProto_AttributeType* value) {
-  return detail::names_of_AttributeProto_AttributeType().parse(name, value);
+  return ::onnxmap::proto::detail::parse_in(AttributeProto_AttributeType_descriptor(), name, value);
 }
 
 enum TensorProto_DataType : int {
@@ -179,17 +179,17 @@ constexpr TensorProto_DataType TensorProto_DataType_DataType_MIN = TensorProto_D
 constexpr TensorProto_DataType TensorProto_DataType_DataType_MAX = TensorProto_DataType_FLOAT6E3M2;
 constexpr int TensorProto_DataType_DataType_ARRAYSIZE = 29;
 
-namespace detail {
-ONNXMAP_API const EnumNames& names_of_TensorProto_DataType();
+inline const ::onnxmap::proto::EnumDescriptor* TensorProto_DataType_descriptor() {
+  return ::onnxmap::proto::detail::enum_descriptor(3);
 }
 inline bool TensorProto_DataType_IsValid(int value) { return value >= 0 && value < 29; }
 /// Empty for a number that has no name.
 template <class Number>
 const std::string& TensorProto_DataType_Name(Number value) {
-  return detail::names_of_TensorProto_DataType().name_of(static_cast<int>(value));
+  return ::onnxmap::proto::detail::name_in(TensorProto_DataType_descriptor(), static_cast<int>(value));
 }
 inline bool TensorProto_DataType_Parse(const std::string& name, TensorProto_DataType* value) {
-  return detail::names_of_TensorProto_DataType().parse(name, value);
+  return ::onnxmap::proto::detail::parse_in(TensorProto_DataType_descriptor(), name, value);
 }
 
 enum TensorProto_DataLocation : int {
@@ -200,17 +200,17 @@ constexpr TensorProto_DataLocation TensorProto_DataLocation_DataLocation_MIN = T
 constexpr TensorProto_DataLocation TensorProto_DataLocation_DataLocation_MAX = TensorProto_DataLocation_EXTERNAL;
 constexpr int TensorProto_DataLocation_DataLocation_ARRAYSIZE = 2;
 
-namespace detail {
-ONNXMAP_API const EnumNames& names_of_TensorProto_DataLocation();
+inline const ::onnxmap::proto::EnumDescriptor* TensorProto_DataLocation_descriptor() {
+  return ::onnxmap::proto::detail::enum_descriptor(4);
 }
 inline bool TensorProto_DataLocation_IsValid(int value) { return value >= 0 && value < 2; }
 /// Empty for a number that has no name.
 template <class Number>
 const std::string& TensorProto_DataLocation_Name(Number value) {
-  return detail::names_of_TensorProto_DataLocation().name_of(static_cast<int>(value));
+  return ::onnxmap::proto::detail::name_in(TensorProto_DataLocation_descriptor(), static_cast<int>(value));
 }
 inline bool TensorProto_DataLocation_Parse(const std::string& name, TensorProto_DataLocation* value) {
-  return detail::names_of_TensorProto_DataLocation().parse(name, value);
+  return ::onnxmap::proto::detail::parse_in(TensorProto_DataLocation_descriptor(), name, value);
 }
 
 enum SequenceProto_DataType : int {
@@ -225,17 +225,17 @@ constexpr SequenceProto_DataType SequenceProto_DataType_DataType_MIN = SequenceP
 constexpr SequenceProto_DataType SequenceProto_DataType_DataType_MAX = SequenceProto_DataType_OPTIONAL;
 constexpr int SequenceProto_DataType_DataType_ARRAYSIZE = 6;
 
-namespace detail {
-ONNXMAP_API const EnumNames& names_of_SequenceProto_DataType();
+inline const ::onnxmap::proto::EnumDescriptor* SequenceProto_DataType_descriptor() {
+  return ::onnxmap::proto::detail::enum_descriptor(5);
 }
 inline bool SequenceProto_DataType_IsValid(int value) { return value >= 0 && value < 6; }
 /// Empty for a number that has no name.
 template <class Number>
 const std::string& SequenceProto_DataType_Name(Number value) {
-  return detail::names_of_SequenceProto_DataType().name_of(static_cast<int>(value));
+  return ::onnxmap::proto::detail::name_in(SequenceProto_DataType_descriptor(), static_cast<int>(value));
 }
 inline bool SequenceProto_DataType_Parse(const std::string& name, SequenceProto_DataType* value) {
-  return detail::names_of_SequenceProto_DataType().parse(name, value);
+  return ::onnxmap::proto::detail::parse_in(SequenceProto_DataType_descriptor(), name, value);
 }
 
 enum OptionalProto_DataType : int {
@@ -250,243 +250,263 @@ constexpr OptionalProto_DataType OptionalProto_DataType_DataType_MIN = OptionalP
 constexpr OptionalProto_DataType OptionalProto_DataType_DataType_MAX = OptionalProto_DataType_OPTIONAL;
 constexpr int OptionalProto_DataType_DataType_ARRAYSIZE = 6;
 
-namespace detail {
-ONNXMAP_API const EnumNames& names_of_OptionalProto_DataType();
+inline const ::onnxmap::proto::EnumDescriptor* OptionalProto_DataType_descriptor() {
+  return ::onnxmap::proto::detail::enum_descriptor(6);
 }
 inline bool OptionalProto_DataType_IsValid(int value) { return value >= 0 && value < 6; }
 /// Empty for a number that has no name.
 template <class Number>
 const std::string& OptionalProto_DataType_Name(Number value) {
-  return detail::names_of_OptionalProto_DataType().name_of(static_cast<int>(value));
+  return ::onnxmap::proto::detail::name_in(OptionalProto_DataType_descriptor(), static_cast<int>(value));
 }
 inline bool OptionalProto_DataType_Parse(const std::string& name, OptionalProto_DataType* value) {
-  return detail::names_of_OptionalProto_DataType().parse(name, value);
+  return ::onnxmap::proto::detail::parse_in(OptionalProto_DataType_descriptor(), name, value);
 }
 
 namespace detail {
-template <class Enum>
-struct AttributeProto_AttributeType_Nested {
+template <class Enum, class Base>
+struct AttributeProto_AttributeType_Nested : Base {
+  using Base::Base;
   using AttributeType = Enum;
-  static constexpr Enum UNDEFINED = AttributeProto_AttributeType_UNDEFINED;
-  static constexpr Enum FLOAT = AttributeProto_AttributeType_FLOAT;
-  static constexpr Enum INT = AttributeProto_AttributeType_INT;
-  static constexpr Enum STRING = AttributeProto_AttributeType_STRING;
-  static constexpr Enum TENSOR = AttributeProto_AttributeType_TENSOR;
-  static constexpr Enum GRAPH = AttributeProto_AttributeType_GRAPH;
-  static constexpr Enum FLOATS = AttributeProto_AttributeType_FLOATS;
-  static constexpr Enum INTS = AttributeProto_AttributeType_INTS;
-  static constexpr Enum STRINGS = AttributeProto_AttributeType_STRINGS;
-  static constexpr Enum TENSORS = AttributeProto_AttributeType_TENSORS;
-  static constexpr Enum GRAPHS = AttributeProto_AttributeType_GRAPHS;
-  static constexpr Enum SPARSE_TENSOR = AttributeProto_AttributeType_SPARSE_TENSOR;
-  static constexpr Enum SPARSE_TENSORS = AttributeProto_AttributeType_SPARSE_TENSORS;
-  static constexpr Enum TYPE_PROTO = AttributeProto_AttributeType_TYPE_PROTO;
-  static constexpr Enum TYPE_PROTOS = AttributeProto_AttributeType_TYPE_PROTOS;
-  static constexpr Enum AttributeType_MIN = AttributeProto_AttributeType_AttributeType_MIN;
-  static constexpr Enum AttributeType_MAX = AttributeProto_AttributeType_AttributeType_MAX;
-  static constexpr int AttributeType_ARRAYSIZE = AttributeProto_AttributeType_AttributeType_ARRAYSIZE;
+  static constexpr Enum UNDEFINED = static_cast<Enum>(AttributeProto_AttributeType_UNDEFINED);
+  static constexpr Enum FLOAT = static_cast<Enum>(AttributeProto_AttributeType_FLOAT);
+  static constexpr Enum INT = static_cast<Enum>(AttributeProto_AttributeType_INT);
+  static constexpr Enum STRING = static_cast<Enum>(AttributeProto_AttributeType_STRING);
+  static constexpr Enum TENSOR = static_cast<Enum>(AttributeProto_AttributeType_TENSOR);
+  static constexpr Enum GRAPH = static_cast<Enum>(AttributeProto_AttributeType_GRAPH);
+  static constexpr Enum FLOATS = static_cast<Enum>(AttributeProto_AttributeType_FLOATS);
+  static constexpr Enum INTS = static_cast<Enum>(AttributeProto_AttributeType_INTS);
+  static constexpr Enum STRINGS = static_cast<Enum>(AttributeProto_AttributeType_STRINGS);
+  static constexpr Enum TENSORS = static_cast<Enum>(AttributeProto_AttributeType_TENSORS);
+  static constexpr Enum GRAPHS = static_cast<Enum>(AttributeProto_AttributeType_GRAPHS);
+  static constexpr Enum SPARSE_TENSOR = static_cast<Enum>(AttributeProto_AttributeType_SPARSE_TENSOR);
+  static constexpr Enum SPARSE_TENSORS = static_cast<Enum>(AttributeProto_AttributeType_SPARSE_TENSORS);
+  static constexpr Enum TYPE_PROTO = static_cast<Enum>(AttributeProto_AttributeType_TYPE_PROTO);
+  static constexpr Enum TYPE_PROTOS = static_cast<Enum>(AttributeProto_AttributeType_TYPE_PROTOS);
+  static constexpr Enum AttributeType_MIN = static_cast<Enum>(AttributeProto_AttributeType_AttributeType_MIN);
+  static constexpr Enum AttributeType_MAX = static_cast<Enum>(AttributeProto_AttributeType_AttributeType_MAX);
+  static constexpr int AttributeType_ARRAYSIZE = static_cast<int>(AttributeProto_AttributeType_AttributeType_ARRAYSIZE);
+  static const EnumDescriptor* AttributeType_descriptor() { return AttributeProto_AttributeType_descriptor(); }
   static bool AttributeType_IsValid(int value) { return AttributeProto_AttributeType_IsValid(value); }
   template <class Number>
-  static const std::string& AttributeType_Name(Number value) { return AttributeProto_AttributeType_Name(value); }
+  static const std::string& AttributeType_Name(Number value) {
+    return name_in(AttributeProto_AttributeType_descriptor(), static_cast<int>(value));
+  }
   static bool AttributeType_Parse(const std::string& name, Enum* value) {
-    return AttributeProto_AttributeType_Parse(name, value);
+    return parse_in(AttributeProto_AttributeType_descriptor(), name, value);
   }
 };
 #ifndef ONNXMAP_PROTO_CXX17
-template <class Enum> constexpr Enum AttributeProto_AttributeType_Nested<Enum>::UNDEFINED;
-template <class Enum> constexpr Enum AttributeProto_AttributeType_Nested<Enum>::FLOAT;
-template <class Enum> constexpr Enum AttributeProto_AttributeType_Nested<Enum>::INT;
-template <class Enum> constexpr Enum AttributeProto_AttributeType_Nested<Enum>::STRING;
-template <class Enum> constexpr Enum AttributeProto_AttributeType_Nested<Enum>::TENSOR;
-template <class Enum> constexpr Enum AttributeProto_AttributeType_Nested<Enum>::GRAPH;
-template <class Enum> constexpr Enum AttributeProto_AttributeType_Nested<Enum>::FLOATS;
-template <class Enum> constexpr Enum AttributeProto_AttributeType_Nested<Enum>::INTS;
-template <class Enum> constexpr Enum AttributeProto_AttributeType_Nested<Enum>::STRINGS;
-template <class Enum> constexpr Enum AttributeProto_AttributeType_Nested<Enum>::TENSORS;
-template <class Enum> constexpr Enum AttributeProto_AttributeType_Nested<Enum>::GRAPHS;
-template <class Enum> constexpr Enum AttributeProto_AttributeType_Nested<Enum>::SPARSE_TENSOR;
-template <class Enum> constexpr Enum AttributeProto_AttributeType_Nested<Enum>::SPARSE_TENSORS;
-template <class Enum> constexpr Enum AttributeProto_AttributeType_Nested<Enum>::TYPE_PROTO;
-template <class Enum> constexpr Enum AttributeProto_AttributeType_Nested<Enum>::TYPE_PROTOS;
-template <class Enum> constexpr Enum AttributeProto_AttributeType_Nested<Enum>::AttributeType_MIN;
-template <class Enum> constexpr Enum AttributeProto_AttributeType_Nested<Enum>::AttributeType_MAX;
-template <class Enum> constexpr int AttributeProto_AttributeType_Nested<Enum>::AttributeType_ARRAYSIZE;
+template <class Enum, class Base> constexpr Enum AttributeProto_AttributeType_Nested<Enum, Base>::UNDEFINED;
+template <class Enum, class Base> constexpr Enum AttributeProto_AttributeType_Nested<Enum, Base>::FLOAT;
+template <class Enum, class Base> constexpr Enum AttributeProto_AttributeType_Nested<Enum, Base>::INT;
+template <class Enum, class Base> constexpr Enum AttributeProto_AttributeType_Nested<Enum, Base>::STRING;
+template <class Enum, class Base> constexpr Enum AttributeProto_AttributeType_Nested<Enum, Base>::TENSOR;
+template <class Enum, class Base> constexpr Enum AttributeProto_AttributeType_Nested<Enum, Base>::GRAPH;
+template <class Enum, class Base> constexpr Enum AttributeProto_AttributeType_Nested<Enum, Base>::FLOATS;
+template <class Enum, class Base> constexpr Enum AttributeProto_AttributeType_Nested<Enum, Base>::INTS;
+template <class Enum, class Base> constexpr Enum AttributeProto_AttributeType_Nested<Enum, Base>::STRINGS;
+template <class Enum, class Base> constexpr Enum AttributeProto_AttributeType_Nested<Enum, Base>::TENSORS;
+template <class Enum, class Base> constexpr Enum AttributeProto_AttributeType_Nested<Enum, Base>::GRAPHS;
+template <class Enum, class Base> constexpr Enum AttributeProto_AttributeType_Nested<Enum, Base>::SPARSE_TENSOR;
+template <class Enum, class Base> constexpr Enum AttributeProto_AttributeType_Nested<Enum, Base>::SPARSE_TENSORS;
+template <class Enum, class Base> constexpr Enum AttributeProto_AttributeType_Nested<Enum, Base>::TYPE_PROTO;
+template <class Enum, class Base> constexpr Enum AttributeProto_AttributeType_Nested<Enum, Base>::TYPE_PROTOS;
+template <class Enum, class Base> constexpr Enum AttributeProto_AttributeType_Nested<Enum, Base>::AttributeType_MIN;
+template <class Enum, class Base> constexpr Enum AttributeProto_AttributeType_Nested<Enum, Base>::AttributeType_MAX;
+template <class Enum, class Base> constexpr int AttributeProto_AttributeType_Nested<Enum, Base>::AttributeType_ARRAYSIZE;
 #endif
 }  // namespace detail
 
 namespace detail {
-template <class Enum>
-struct TensorProto_DataType_Nested {
+template <class Enum, class Base>
+struct TensorProto_DataType_Nested : Base {
+  using Base::Base;
   using DataType = Enum;
-  static constexpr Enum UNDEFINED = TensorProto_DataType_UNDEFINED;
-  static constexpr Enum FLOAT = TensorProto_DataType_FLOAT;
-  static constexpr Enum UINT8 = TensorProto_DataType_UINT8;
-  static constexpr Enum INT8 = TensorProto_DataType_INT8;
-  static constexpr Enum UINT16 = TensorProto_DataType_UINT16;
-  static constexpr Enum INT16 = TensorProto_DataType_INT16;
-  static constexpr Enum INT32 = TensorProto_DataType_INT32;
-  static constexpr Enum INT64 = TensorProto_DataType_INT64;
-  static constexpr Enum STRING = TensorProto_DataType_STRING;
-  static constexpr Enum BOOL = TensorProto_DataType_BOOL;
-  static constexpr Enum FLOAT16 = TensorProto_DataType_FLOAT16;
-  static constexpr Enum DOUBLE = TensorProto_DataType_DOUBLE;
-  static constexpr Enum UINT32 = TensorProto_DataType_UINT32;
-  static constexpr Enum UINT64 = TensorProto_DataType_UINT64;
-  static constexpr Enum COMPLEX64 = TensorProto_DataType_COMPLEX64;
-  static constexpr Enum COMPLEX128 = TensorProto_DataType_COMPLEX128;
-  static constexpr Enum BFLOAT16 = TensorProto_DataType_BFLOAT16;
-  static constexpr Enum FLOAT8E4M3FN = TensorProto_DataType_FLOAT8E4M3FN;
-  static constexpr Enum FLOAT8E4M3FNUZ = TensorProto_DataType_FLOAT8E4M3FNUZ;
-  static constexpr Enum FLOAT8E5M2 = TensorProto_DataType_FLOAT8E5M2;
-  static constexpr Enum FLOAT8E5M2FNUZ = TensorProto_DataType_FLOAT8E5M2FNUZ;
-  static constexpr Enum UINT4 = TensorProto_DataType_UINT4;
-  static constexpr Enum INT4 = TensorProto_DataType_INT4;
-  static constexpr Enum FLOAT4E2M1 = TensorProto_DataType_FLOAT4E2M1;
-  static constexpr Enum FLOAT8E8M0 = TensorProto_DataType_FLOAT8E8M0;
-  static constexpr Enum UINT2 = TensorProto_DataType_UINT2;
-  static constexpr Enum INT2 = TensorProto_DataType_INT2;
-  static constexpr Enum FLOAT6E2M3 = TensorProto_DataType_FLOAT6E2M3;
-  static constexpr Enum FLOAT6E3M2 = TensorProto_DataType_FLOAT6E3M2;
-  static constexpr Enum DataType_MIN = TensorProto_DataType_DataType_MIN;
-  static constexpr Enum DataType_MAX = TensorProto_DataType_DataType_MAX;
-  static constexpr int DataType_ARRAYSIZE = TensorProto_DataType_DataType_ARRAYSIZE;
+  static constexpr Enum UNDEFINED = static_cast<Enum>(TensorProto_DataType_UNDEFINED);
+  static constexpr Enum FLOAT = static_cast<Enum>(TensorProto_DataType_FLOAT);
+  static constexpr Enum UINT8 = static_cast<Enum>(TensorProto_DataType_UINT8);
+  static constexpr Enum INT8 = static_cast<Enum>(TensorProto_DataType_INT8);
+  static constexpr Enum UINT16 = static_cast<Enum>(TensorProto_DataType_UINT16);
+  static constexpr Enum INT16 = static_cast<Enum>(TensorProto_DataType_INT16);
+  static constexpr Enum INT32 = static_cast<Enum>(TensorProto_DataType_INT32);
+  static constexpr Enum INT64 = static_cast<Enum>(TensorProto_DataType_INT64);
+  static constexpr Enum STRING = static_cast<Enum>(TensorProto_DataType_STRING);
+  static constexpr Enum BOOL = static_cast<Enum>(TensorProto_DataType_BOOL);
+  static constexpr Enum FLOAT16 = static_cast<Enum>(TensorProto_DataType_FLOAT16);
+  static constexpr Enum DOUBLE = static_cast<Enum>(TensorProto_DataType_DOUBLE);
+  static constexpr Enum UINT32 = static_cast<Enum>(TensorProto_DataType_UINT32);
+  static constexpr Enum UINT64 = static_cast<Enum>(TensorProto_DataType_UINT64);
+  static constexpr Enum COMPLEX64 = static_cast<Enum>(TensorProto_DataType_COMPLEX64);
+  static constexpr Enum COMPLEX128 = static_cast<Enum>(TensorProto_DataType_COMPLEX128);
+  static constexpr Enum BFLOAT16 = static_cast<Enum>(TensorProto_DataType_BFLOAT16);
+  static constexpr Enum FLOAT8E4M3FN = static_cast<Enum>(TensorProto_DataType_FLOAT8E4M3FN);
+  static constexpr Enum FLOAT8E4M3FNUZ = static_cast<Enum>(TensorProto_DataType_FLOAT8E4M3FNUZ);
+  static constexpr Enum FLOAT8E5M2 = static_cast<Enum>(TensorProto_DataType_FLOAT8E5M2);
+  static constexpr Enum FLOAT8E5M2FNUZ = static_cast<Enum>(TensorProto_DataType_FLOAT8E5M2FNUZ);
+  static constexpr Enum UINT4 = static_cast<Enum>(TensorProto_DataType_UINT4);
+  static constexpr Enum INT4 = static_cast<Enum>(TensorProto_DataType_INT4);
+  static constexpr Enum FLOAT4E2M1 = static_cast<Enum>(TensorProto_DataType_FLOAT4E2M1);
+  static constexpr Enum FLOAT8E8M0 = static_cast<Enum>(TensorProto_DataType_FLOAT8E8M0);
+  static constexpr Enum UINT2 = static_cast<Enum>(TensorProto_DataType_UINT2);
+  static constexpr Enum INT2 = static_cast<Enum>(TensorProto_DataType_INT2);
+  static constexpr Enum FLOAT6E2M3 = static_cast<Enum>(TensorProto_DataType_FLOAT6E2M3);
+  static constexpr Enum FLOAT6E3M2 = static_cast<Enum>(TensorProto_DataType_FLOAT6E3M2);
+  static constexpr Enum DataType_MIN = static_cast<Enum>(TensorProto_DataType_DataType_MIN);
+  static constexpr Enum DataType_MAX = static_cast<Enum>(TensorProto_DataType_DataType_MAX);
+  static constexpr int DataType_ARRAYSIZE = static_cast<int>(TensorProto_DataType_DataType_ARRAYSIZE);
+  static const EnumDescriptor* DataType_descriptor() { return TensorProto_DataType_descriptor(); }
   static bool DataType_IsValid(int value) { return TensorProto_DataType_IsValid(value); }
   template <class Number>
-  static const std::string& DataType_Name(Number value) { return TensorProto_DataType_Name(value); }
+  static const std::string& DataType_Name(Number value) {
+    return name_in(TensorProto_DataType_descriptor(), static_cast<int>(value));
+  }
   static bool DataType_Parse(const std::string& name, Enum* value) {
-    return TensorProto_DataType_Parse(name, value);
+    return parse_in(TensorProto_DataType_descriptor(), name, value);
   }
 };
 #ifndef ONNXMAP_PROTO_CXX17
-template <class Enum> constexpr Enum TensorProto_DataType_Nested<Enum>::UNDEFINED;
-template <class Enum> constexpr Enum TensorProto_DataType_Nested<Enum>::FLOAT;
-template <class Enum> constexpr Enum TensorProto_DataType_Nested<Enum>::UINT8;
-template <class Enum> constexpr Enum TensorProto_DataType_Nested<Enum>::INT8;
-template <class Enum> constexpr Enum TensorProto_DataType_Nested<Enum>::UINT16;
-template <class Enum> constexpr Enum TensorProto_DataType_Nested<Enum>::INT16;
-template <class Enum> constexpr Enum TensorProto_DataType_Nested<Enum>::INT32;
-template <class Enum> constexpr Enum TensorProto_DataType_Nested<Enum>::INT64;
-template <class Enum> constexpr Enum TensorProto_DataType_Nested<Enum>::STRING;
-template <class Enum> constexpr Enum TensorProto_DataType_Nested<Enum>::BOOL;
-template <class Enum> constexpr Enum TensorProto_DataType_Nested<Enum>::FLOAT16;
-template <class Enum> constexpr Enum TensorProto_DataType_Nested<Enum>::DOUBLE;
-template <class Enum> constexpr Enum TensorProto_DataType_Nested<Enum>::UINT32;
-template <class Enum> constexpr Enum TensorProto_DataType_Nested<Enum>::UINT64;
-template <class Enum> constexpr Enum TensorProto_DataType_Nested<Enum>::COMPLEX64;
-template <class Enum> constexpr Enum TensorProto_DataType_Nested<Enum>::COMPLEX128;
-template <class Enum> constexpr Enum TensorProto_DataType_Nested<Enum>::BFLOAT16;
-template <class Enum> constexpr Enum TensorProto_DataType_Nested<Enum>::FLOAT8E4M3FN;
-template <class Enum> constexpr Enum TensorProto_DataType_Nested<Enum>::FLOAT8E4M3FNUZ;
-template <class Enum> constexpr Enum TensorProto_DataType_Nested<Enum>::FLOAT8E5M2;
-template <class Enum> constexpr Enum TensorProto_DataType_Nested<Enum>::FLOAT8E5M2FNUZ;
-template <class Enum> constexpr Enum TensorProto_DataType_Nested<Enum>::UINT4;
-template <class Enum> constexpr Enum TensorProto_DataType_Nested<Enum>::INT4;
-template <class Enum> constexpr Enum TensorProto_DataType_Nested<Enum>::FLOAT4E2M1;
-template <class Enum> constexpr Enum TensorProto_DataType_Nested<Enum>::FLOAT8E8M0;
-template <class Enum> constexpr Enum TensorProto_DataType_Nested<Enum>::UINT2;
-template <class Enum> constexpr Enum TensorProto_DataType_Nested<Enum>::INT2;
-template <class Enum> constexpr Enum TensorProto_DataType_Nested<Enum>::FLOAT6E2M3;
-template <class Enum> constexpr Enum TensorProto_DataType_Nested<Enum>::FLOAT6E3M2;
-template <class Enum> constexpr Enum TensorProto_DataType_Nested<Enum>::DataType_MIN;
-template <class Enum> constexpr Enum TensorProto_DataType_Nested<Enum>::DataType_MAX;
-template <class Enum> constexpr int TensorProto_DataType_Nested<Enum>::DataType_ARRAYSIZE;
+template <class Enum, class Base> constexpr Enum TensorProto_DataType_Nested<Enum, Base>::UNDEFINED;
+template <class Enum, class Base> constexpr Enum TensorProto_DataType_Nested<Enum, Base>::FLOAT;
+template <class Enum, class Base> constexpr Enum TensorProto_DataType_Nested<Enum, Base>::UINT8;
+template <class Enum, class Base> constexpr Enum TensorProto_DataType_Nested<Enum, Base>::INT8;
+template <class Enum, class Base> constexpr Enum TensorProto_DataType_Nested<Enum, Base>::UINT16;
+template <class Enum, class Base> constexpr Enum TensorProto_DataType_Nested<Enum, Base>::INT16;
+template <class Enum, class Base> constexpr Enum TensorProto_DataType_Nested<Enum, Base>::INT32;
+template <class Enum, class Base> constexpr Enum TensorProto_DataType_Nested<Enum, Base>::INT64;
+template <class Enum, class Base> constexpr Enum TensorProto_DataType_Nested<Enum, Base>::STRING;
+template <class Enum, class Base> constexpr Enum TensorProto_DataType_Nested<Enum, Base>::BOOL;
+template <class Enum, class Base> constexpr Enum TensorProto_DataType_Nested<Enum, Base>::FLOAT16;
+template <class Enum, class Base> constexpr Enum TensorProto_DataType_Nested<Enum, Base>::DOUBLE;
+template <class Enum, class Base> constexpr Enum TensorProto_DataType_Nested<Enum, Base>::UINT32;
+template <class Enum, class Base> constexpr Enum TensorProto_DataType_Nested<Enum, Base>::UINT64;
+template <class Enum, class Base> constexpr Enum TensorProto_DataType_Nested<Enum, Base>::COMPLEX64;
+template <class Enum, class Base> constexpr Enum TensorProto_DataType_Nested<Enum, Base>::COMPLEX128;
+template <class Enum, class Base> constexpr Enum TensorProto_DataType_Nested<Enum, Base>::BFLOAT16;
+template <class Enum, class Base> constexpr Enum TensorProto_DataType_Nested<Enum, Base>::FLOAT8E4M3FN;
+template <class Enum, class Base> constexpr Enum TensorProto_DataType_Nested<Enum, Base>::FLOAT8E4M3FNUZ;
+template <class Enum, class Base> constexpr Enum TensorProto_DataType_Nested<Enum, Base>::FLOAT8E5M2;
+template <class Enum, class Base> constexpr Enum TensorProto_DataType_Nested<Enum, Base>::FLOAT8E5M2FNUZ;
+template <class Enum, class Base> constexpr Enum TensorProto_DataType_Nested<Enum, Base>::UINT4;
+template <class Enum, class Base> constexpr Enum TensorProto_DataType_Nested<Enum, Base>::INT4;
+template <class Enum, class Base> constexpr Enum TensorProto_DataType_Nested<Enum, Base>::FLOAT4E2M1;
+template <class Enum, class Base> constexpr Enum TensorProto_DataType_Nested<Enum, Base>::FLOAT8E8M0;
+template <class Enum, class Base> constexpr Enum TensorProto_DataType_Nested<Enum, Base>::UINT2;
+template <class Enum, class Base> constexpr Enum TensorProto_DataType_Nested<Enum, Base>::INT2;
+template <class Enum, class Base> constexpr Enum TensorProto_DataType_Nested<Enum, Base>::FLOAT6E2M3;
+template <class Enum, class Base> constexpr Enum TensorProto_DataType_Nested<Enum, Base>::FLOAT6E3M2;
+template <class Enum, class Base> constexpr Enum TensorProto_DataType_Nested<Enum, Base>::DataType_MIN;
+template <class Enum, class Base> constexpr Enum TensorProto_DataType_Nested<Enum, Base>::DataType_MAX;
+template <class Enum, class Base> constexpr int TensorProto_DataType_Nested<Enum, Base>::DataType_ARRAYSIZE;
 #endif
 }  // namespace detail
 
 namespace detail {
-template <class Enum>
-struct TensorProto_DataLocation_Nested {
+template <class Enum, class Base>
+struct TensorProto_DataLocation_Nested : Base {
+  using Base::Base;
   using DataLocation = Enum;
-  static constexpr Enum DEFAULT = TensorProto_DataLocation_DEFAULT;
-  static constexpr Enum EXTERNAL = TensorProto_DataLocation_EXTERNAL;
-  static constexpr Enum DataLocation_MIN = TensorProto_DataLocation_DataLocation_MIN;
-  static constexpr Enum DataLocation_MAX = TensorProto_DataLocation_DataLocation_MAX;
-  static constexpr int DataLocation_ARRAYSIZE = TensorProto_DataLocation_DataLocation_ARRAYSIZE;
+  static constexpr Enum DEFAULT = static_cast<Enum>(TensorProto_DataLocation_DEFAULT);
+  static constexpr Enum EXTERNAL = static_cast<Enum>(TensorProto_DataLocation_EXTERNAL);
+  static constexpr Enum DataLocation_MIN = static_cast<Enum>(TensorProto_DataLocation_DataLocation_MIN);
+  static constexpr Enum DataLocation_MAX = static_cast<Enum>(TensorProto_DataLocation_DataLocation_MAX);
+  static constexpr int DataLocation_ARRAYSIZE = static_cast<int>(TensorProto_DataLocation_DataLocation_ARRAYSIZE);
+  static const EnumDescriptor* DataLocation_descriptor() { return TensorProto_DataLocation_descriptor(); }
   static bool DataLocation_IsValid(int value) { return TensorProto_DataLocation_IsValid(value); }
   template <class Number>
-  static const std::string& DataLocation_Name(Number value) { return TensorProto_DataLocation_Name(value); }
+  static const std::string& DataLocation_Name(Number value) {
+    return name_in(TensorProto_DataLocation_descriptor(), static_cast<int>(value));
+  }
   static bool DataLocation_Parse(const std::string& name, Enum* value) {
-    return TensorProto_DataLocation_Parse(name, value);
+    return parse_in(TensorProto_DataLocation_descriptor(), name, value);
   }
 };
 #ifndef ONNXMAP_PROTO_CXX17
-template <class Enum> constexpr Enum TensorProto_DataLocation_Nested<Enum>::DEFAULT;
-template <class Enum> constexpr Enum TensorProto_DataLocation_Nested<Enum>::EXTERNAL;
-template <class Enum> constexpr Enum TensorProto_DataLocation_Nested<Enum>::DataLocation_MIN;
-template <class Enum> constexpr Enum TensorProto_DataLocation_Nested<Enum>::DataLocation_MAX;
-template <class Enum> constexpr int TensorProto_DataLocation_Nested<Enum>::DataLocation_ARRAYSIZE;
+template <class Enum, class Base> constexpr Enum TensorProto_DataLocation_Nested<Enum, Base>::DEFAULT;
+template <class Enum, class Base> constexpr Enum TensorProto_DataLocation_Nested<Enum, Base>::EXTERNAL;
+template <class Enum, class Base> constexpr Enum TensorProto_DataLocation_Nested<Enum, Base>::DataLocation_MIN;
+template <class Enum, class Base> constexpr Enum TensorProto_DataLocation_Nested<Enum, Base>::DataLocation_MAX;
+template <class Enum, class Base> constexpr int TensorProto_DataLocation_Nested<Enum, Base>::DataLocation_ARRAYSIZE;
 #endif
 }  // namespace detail
 
 namespace detail {
-template <class Enum>
-struct SequenceProto_DataType_Nested {
+template <class Enum, class Base>
+struct SequenceProto_DataType_Nested : Base {
+  using Base::Base;
   using DataType = Enum;
-  static constexpr Enum UNDEFINED = SequenceProto_DataType_UNDEFINED;
-  static constexpr Enum TENSOR = SequenceProto_DataType_TENSOR;
-  static constexpr Enum SPARSE_TENSOR = SequenceProto_DataType_SPARSE_TENSOR;
-  static constexpr Enum SEQUENCE = SequenceProto_DataType_SEQUENCE;
-  static constexpr Enum MAP = SequenceProto_DataType_MAP;
-  static constexpr Enum OPTIONAL = SequenceProto_DataType_OPTIONAL;
-  static constexpr Enum DataType_MIN = SequenceProto_DataType_DataType_MIN;
-  static constexpr Enum DataType_MAX = SequenceProto_DataType_DataType_MAX;
-  static constexpr int DataType_ARRAYSIZE = SequenceProto_DataType_DataType_ARRAYSIZE;
+  static constexpr Enum UNDEFINED = static_cast<Enum>(SequenceProto_DataType_UNDEFINED);
+  static constexpr Enum TENSOR = static_cast<Enum>(SequenceProto_DataType_TENSOR);
+  static constexpr Enum SPARSE_TENSOR = static_cast<Enum>(SequenceProto_DataType_SPARSE_TENSOR);
+  static constexpr Enum SEQUENCE = static_cast<Enum>(SequenceProto_DataType_SEQUENCE);
+  static constexpr Enum MAP = static_cast<Enum>(SequenceProto_DataType_MAP);
+  static constexpr Enum OPTIONAL = static_cast<Enum>(SequenceProto_DataType_OPTIONAL);
+  static constexpr Enum DataType_MIN = static_cast<Enum>(SequenceProto_DataType_DataType_MIN);
+  static constexpr Enum DataType_MAX = static_cast<Enum>(SequenceProto_DataType_DataType_MAX);
+  static constexpr int DataType_ARRAYSIZE = static_cast<int>(SequenceProto_DataType_DataType_ARRAYSIZE);
+  static const EnumDescriptor* DataType_descriptor() { return SequenceProto_DataType_descriptor(); }
   static bool DataType_IsValid(int value) { return SequenceProto_DataType_IsValid(value); }
   template <class Number>
-  static const std::string& DataType_Name(Number value) { return SequenceProto_DataType_Name(value); }
+  static const std::string& DataType_Name(Number value) {
+    return name_in(SequenceProto_DataType_descriptor(), static_cast<int>(value));
+  }
   static bool DataType_Parse(const std::string& name, Enum* value) {
-    return SequenceProto_DataType_Parse(name, value);
+    return parse_in(SequenceProto_DataType_descriptor(), name, value);
   }
 };
 #ifndef ONNXMAP_PROTO_CXX17
-template <class Enum> constexpr Enum SequenceProto_DataType_Nested<Enum>::UNDEFINED;
-template <class Enum> constexpr Enum SequenceProto_DataType_Nested<Enum>::TENSOR;
-template <class Enum> constexpr Enum SequenceProto_DataType_Nested<Enum>::SPARSE_TENSOR;
-template <class Enum> constexpr Enum SequenceProto_DataType_Nested<Enum>::SEQUENCE;
-template <class Enum> constexpr Enum SequenceProto_DataType_Nested<Enum>::MAP;
-template <class Enum> constexpr Enum SequenceProto_DataType_Nested<Enum>::OPTIONAL;
-template <class Enum> constexpr Enum SequenceProto_DataType_Nested<Enum>::DataType_MIN;
-template <class Enum> constexpr Enum SequenceProto_DataType_Nested<Enum>::DataType_MAX;
-template <class Enum> constexpr int SequenceProto_DataType_Nested<Enum>::DataType_ARRAYSIZE;
+template <class Enum, class Base> constexpr Enum SequenceProto_DataType_Nested<Enum, Base>::UNDEFINED;
+template <class Enum, class Base> constexpr Enum SequenceProto_DataType_Nested<Enum, Base>::TENSOR;
+template <class Enum, class Base> constexpr Enum SequenceProto_DataType_Nested<Enum, Base>::SPARSE_TENSOR;
+template <class Enum, class Base> constexpr Enum SequenceProto_DataType_Nested<Enum, Base>::SEQUENCE;
+template <class Enum, class Base> constexpr Enum SequenceProto_DataType_Nested<Enum, Base>::MAP;
+template <class Enum, class Base> constexpr Enum SequenceProto_DataType_Nested<Enum, Base>::OPTIONAL;
+template <class Enum, class Base> constexpr Enum SequenceProto_DataType_Nested<Enum, Base>::DataType_MIN;
+template <class Enum, class Base> constexpr Enum SequenceProto_DataType_Nested<Enum, Base>::DataType_MAX;
+template <class Enum, class Base> constexpr int SequenceProto_DataType_Nested<Enum, Base>::DataType_ARRAYSIZE;
 #endif
 }  // namespace detail
 
 namespace detail {
-template <class Enum>
-struct OptionalProto_DataType_Nested {
+template <class Enum, class Base>
+struct OptionalProto_DataType_Nested : Base {
+  using Base::Base;
   using DataType = Enum;
-  static constexpr Enum UNDEFINED = OptionalProto_DataType_UNDEFINED;
-  static constexpr Enum TENSOR = OptionalProto_DataType_TENSOR;
-  static constexpr Enum SPARSE_TENSOR = OptionalProto_DataType_SPARSE_TENSOR;
-  static constexpr Enum SEQUENCE = OptionalProto_DataType_SEQUENCE;
-  static constexpr Enum MAP = OptionalProto_DataType_MAP;
-  static constexpr Enum OPTIONAL = OptionalProto_DataType_OPTIONAL;
-  static constexpr Enum DataType_MIN = OptionalProto_DataType_DataType_MIN;
-  static constexpr Enum DataType_MAX = OptionalProto_DataType_DataType_MAX;
-  static constexpr int DataType_ARRAYSIZE = OptionalProto_DataType_DataType_ARRAYSIZE;
+  static constexpr Enum UNDEFINED = static_cast<Enum>(OptionalProto_DataType_UNDEFINED);
+  static constexpr Enum TENSOR = static_cast<Enum>(OptionalProto_DataType_TENSOR);
+  static constexpr Enum SPARSE_TENSOR = static_cast<Enum>(OptionalProto_DataType_SPARSE_TENSOR);
+  static constexpr Enum SEQUENCE = static_cast<Enum>(OptionalProto_DataType_SEQUENCE);
+  static constexpr Enum MAP = static_cast<Enum>(OptionalProto_DataType_MAP);
+  static constexpr Enum OPTIONAL = static_cast<Enum>(OptionalProto_DataType_OPTIONAL);
+  static constexpr Enum DataType_MIN = static_cast<Enum>(OptionalProto_DataType_DataType_MIN);
+  static constexpr Enum DataType_MAX = static_cast<Enum>(OptionalProto_DataType_DataType_MAX);
+  static constexpr int DataType_ARRAYSIZE = static_cast<int>(OptionalProto_DataType_DataType_ARRAYSIZE);
+  static const EnumDescriptor* DataType_descriptor() { return OptionalProto_DataType_descriptor(); }
   static bool DataType_IsValid(int value) { return OptionalProto_DataType_IsValid(value); }
   template <class Number>
-  static const std::string& DataType_Name(Number value) { return OptionalProto_DataType_Name(value); }
+  static const std::string& DataType_Name(Number value) {
+    return name_in(OptionalProto_DataType_descriptor(), static_cast<int>(value));
+  }
   static bool DataType_Parse(const std::string& name, Enum* value) {
-    return OptionalProto_DataType_Parse(name, value);
+    return parse_in(OptionalProto_DataType_descriptor(), name, value);
   }
 };
 #ifndef ONNXMAP_PROTO_CXX17
-template <class Enum> constexpr Enum OptionalProto_DataType_Nested<Enum>::UNDEFINED;
-template <class Enum> constexpr Enum OptionalProto_DataType_Nested<Enum>::TENSOR;
-template <class Enum> constexpr Enum OptionalProto_DataType_Nested<Enum>::SPARSE_TENSOR;
-template <class Enum> constexpr Enum OptionalProto_DataType_Nested<Enum>::SEQUENCE;
-template <class Enum> constexpr Enum OptionalProto_DataType_Nested<Enum>::MAP;
-template <class Enum> constexpr Enum OptionalProto_DataType_Nested<Enum>::OPTIONAL;
-template <class Enum> constexpr Enum OptionalProto_DataType_Nested<Enum>::DataType_MIN;
-template <class Enum> constexpr Enum OptionalProto_DataType_Nested<Enum>::DataType_MAX;
-template <class Enum> constexpr int OptionalProto_DataType_Nested<Enum>::DataType_ARRAYSIZE;
+template <class Enum, class Base> constexpr Enum OptionalProto_DataType_Nested<Enum, Base>::UNDEFINED;
+template <class Enum, class Base> constexpr Enum OptionalProto_DataType_Nested<Enum, Base>::TENSOR;
+template <class Enum, class Base> constexpr Enum OptionalProto_DataType_Nested<Enum, Base>::SPARSE_TENSOR;
+template <class Enum, class Base> constexpr Enum OptionalProto_DataType_Nested<Enum, Base>::SEQUENCE;
+template <class Enum, class Base> constexpr Enum OptionalProto_DataType_Nested<Enum, Base>::MAP;
+template <class Enum, class Base> constexpr Enum OptionalProto_DataType_Nested<Enum, Base>::OPTIONAL;
+template <class Enum, class Base> constexpr Enum OptionalProto_DataType_Nested<Enum, Base>::DataType_MIN;
+template <class Enum, class Base> constexpr Enum OptionalProto_DataType_Nested<Enum, Base>::DataType_MAX;
+template <class Enum, class Base> constexpr int OptionalProto_DataType_Nested<Enum, Base>::DataType_ARRAYSIZE;
 #endif
 }  // namespace detail
 
-class ONNXMAP_API AttributeProto : public Message, public detail::AttributeProto_AttributeType_Nested<AttributeProto_AttributeType> {
+class AttributeProto : public ::onnxmap::proto::detail::AttributeProto_AttributeType_Nested<AttributeProto_AttributeType, Message> {
  public:
-  AttributeProto() noexcept;
+  AttributeProto() noexcept : ::onnxmap::proto::detail::AttributeProto_AttributeType_Nested<AttributeProto_AttributeType, Message>(MessageType::attribute) {}
   AttributeProto(const AttributeProto& other) : AttributeProto() { MergeFrom(other); }
   AttributeProto(AttributeProto&& other) noexcept : AttributeProto() { Swap(&other); }
   AttributeProto& operator=(const AttributeProto& other) {
@@ -494,11 +514,14 @@ class ONNXMAP_API AttributeProto : public Message, public detail::AttributeProto
     return *this;
   }
   AttributeProto& operator=(AttributeProto&& other) noexcept { Swap(&other); return *this; }
-  ~AttributeProto() override;
+  ~AttributeProto() {}
 
-  static const AttributeProto& default_instance();
-  MessageType message_type() const noexcept override;
-  AttributeProto* New() const { return new AttributeProto; }
+  static const AttributeProto& default_instance() {
+    return *detail::as<AttributeProto>(detail::default_message(MessageType::attribute));
+  }
+  static const Descriptor* descriptor() { return detail::descriptor_of(MessageType::attribute); }
+  static const Descriptor* GetDescriptor() { return descriptor(); }
+  AttributeProto* New(Arena* = nullptr) const { return new AttributeProto; }
   void Swap(AttributeProto* other) noexcept { swap_fields(*other); }
   friend void swap(AttributeProto& a, AttributeProto& b) noexcept { a.Swap(&b); }
 
@@ -565,9 +588,9 @@ class ONNXMAP_API AttributeProto : public Message, public detail::AttributeProto
 
   bool has_t() const { return is_marked(4); }
   void clear_t() { clear_field(4); }
-  const TensorProto& t() const { return t_.get(); }
-  TensorProto* mutable_t() { mark(4); return t_.edit(); }
-  TensorProto* release_t() { return unmark(4) ? t_.release() : nullptr; }
+  const TensorProto& t() const { return *detail::as<TensorProto>(t_.get(MessageType::tensor)); }
+  TensorProto* mutable_t() { mark(4); return detail::as<TensorProto>(t_.edit(MessageType::tensor)); }
+  TensorProto* release_t() { return unmark(4) ? detail::as<TensorProto>(t_.release()) : nullptr; }
   void set_allocated_t(TensorProto* value) {
     mark(4);
     t_.reset(value);
@@ -576,9 +599,9 @@ class ONNXMAP_API AttributeProto : public Message, public detail::AttributeProto
 
   bool has_g() const { return is_marked(5); }
   void clear_g() { clear_field(5); }
-  const GraphProto& g() const { return g_.get(); }
-  GraphProto* mutable_g() { mark(5); return g_.edit(); }
-  GraphProto* release_g() { return unmark(5) ? g_.release() : nullptr; }
+  const GraphProto& g() const { return *detail::as<GraphProto>(g_.get(MessageType::graph)); }
+  GraphProto* mutable_g() { mark(5); return detail::as<GraphProto>(g_.edit(MessageType::graph)); }
+  GraphProto* release_g() { return unmark(5) ? detail::as<GraphProto>(g_.release()) : nullptr; }
   void set_allocated_g(GraphProto* value) {
     mark(5);
     g_.reset(value);
@@ -588,7 +611,7 @@ class ONNXMAP_API AttributeProto : public Message, public detail::AttributeProto
   int floats_size() const { return floats_.size(); }
   void clear_floats() { floats_.Clear(); }
   const RepeatedField<float>& floats() const { return floats_; }
-  RepeatedField<float>* mutable_floats() { floats_.Reserve(0); return &floats_; }
+  RepeatedField<float>* mutable_floats() { return &floats_; }
   float floats(int index) const { return floats_.Get(index); }
   void set_floats(int index, float value) { floats_.Set(index, value); }
   void add_floats(float value) { floats_.Add(value); }
@@ -596,7 +619,7 @@ class ONNXMAP_API AttributeProto : public Message, public detail::AttributeProto
   int ints_size() const { return ints_.size(); }
   void clear_ints() { ints_.Clear(); }
   const RepeatedField<std::int64_t>& ints() const { return ints_; }
-  RepeatedField<std::int64_t>* mutable_ints() { ints_.Reserve(0); return &ints_; }
+  RepeatedField<std::int64_t>* mutable_ints() { return &ints_; }
   std::int64_t ints(int index) const { return ints_.Get(index); }
   void set_ints(int index, std::int64_t value) { ints_.Set(index, value); }
   void add_ints(std::int64_t value) { ints_.Add(value); }
@@ -650,9 +673,9 @@ class ONNXMAP_API AttributeProto : public Message, public detail::AttributeProto
 
   bool has_tp() const { return is_marked(12); }
   void clear_tp() { clear_field(12); }
-  const TypeProto& tp() const { return tp_.get(); }
-  TypeProto* mutable_tp() { mark(12); return tp_.edit(); }
-  TypeProto* release_tp() { return unmark(12) ? tp_.release() : nullptr; }
+  const TypeProto& tp() const { return *detail::as<TypeProto>(tp_.get(MessageType::type)); }
+  TypeProto* mutable_tp() { mark(12); return detail::as<TypeProto>(tp_.edit(MessageType::type)); }
+  TypeProto* release_tp() { return unmark(12) ? detail::as<TypeProto>(tp_.release()) : nullptr; }
   void set_allocated_tp(TypeProto* value) {
     mark(12);
     tp_.reset(value);
@@ -689,9 +712,9 @@ class ONNXMAP_API AttributeProto : public Message, public detail::AttributeProto
 
   bool has_sparse_tensor() const { return is_marked(16); }
   void clear_sparse_tensor() { clear_field(16); }
-  const SparseTensorProto& sparse_tensor() const { return sparse_tensor_.get(); }
-  SparseTensorProto* mutable_sparse_tensor() { mark(16); return sparse_tensor_.edit(); }
-  SparseTensorProto* release_sparse_tensor() { return unmark(16) ? sparse_tensor_.release() : nullptr; }
+  const SparseTensorProto& sparse_tensor() const { return *detail::as<SparseTensorProto>(sparse_tensor_.get(MessageType::sparse_tensor)); }
+  SparseTensorProto* mutable_sparse_tensor() { mark(16); return detail::as<SparseTensorProto>(sparse_tensor_.edit(MessageType::sparse_tensor)); }
+  SparseTensorProto* release_sparse_tensor() { return unmark(16) ? detail::as<SparseTensorProto>(sparse_tensor_.release()) : nullptr; }
   void set_allocated_sparse_tensor(SparseTensorProto* value) {
     mark(16);
     sparse_tensor_.reset(value);
@@ -708,31 +731,31 @@ class ONNXMAP_API AttributeProto : public Message, public detail::AttributeProto
 
  private:
   friend struct detail::Access;
-  friend struct detail::Placement<AttributeProto>;
+  friend struct detail::Placement<MessageType::attribute>;
 
   float f_{};
   std::int32_t type_{};
   detail::StringField name_{};
   std::int64_t i_{};
   detail::StringField s_{};
-  detail::MessageField<TensorProto> t_{};
-  detail::MessageField<GraphProto> g_{};
-  RepeatedField<float> floats_{};
-  RepeatedField<std::int64_t> ints_{};
-  RepeatedPtrField<std::string> strings_{};
-  RepeatedPtrField<TensorProto> tensors_{};
-  RepeatedPtrField<GraphProto> graphs_{};
+  detail::MessageField t_{};
+  detail::MessageField g_{};
+  union { RepeatedField<float> floats_{}; };
+  union { RepeatedField<std::int64_t> ints_{}; };
+  union { RepeatedPtrField<std::string> strings_{}; };
+  union { RepeatedPtrField<TensorProto> tensors_{}; };
+  union { RepeatedPtrField<GraphProto> graphs_{}; };
   detail::StringField doc_string_{};
-  detail::MessageField<TypeProto> tp_{};
-  RepeatedPtrField<TypeProto> type_protos_{};
+  detail::MessageField tp_{};
+  union { RepeatedPtrField<TypeProto> type_protos_{}; };
   detail::StringField ref_attr_name_{};
-  detail::MessageField<SparseTensorProto> sparse_tensor_{};
-  RepeatedPtrField<SparseTensorProto> sparse_tensors_{};
+  detail::MessageField sparse_tensor_{};
+  union { RepeatedPtrField<SparseTensorProto> sparse_tensors_{}; };
 };
 
-class ONNXMAP_API ValueInfoProto : public Message {
+class ValueInfoProto : public Message {
  public:
-  ValueInfoProto() noexcept;
+  ValueInfoProto() noexcept : Message(MessageType::value_info) {}
   ValueInfoProto(const ValueInfoProto& other) : ValueInfoProto() { MergeFrom(other); }
   ValueInfoProto(ValueInfoProto&& other) noexcept : ValueInfoProto() { Swap(&other); }
   ValueInfoProto& operator=(const ValueInfoProto& other) {
@@ -740,11 +763,14 @@ class ONNXMAP_API ValueInfoProto : public Message {
     return *this;
   }
   ValueInfoProto& operator=(ValueInfoProto&& other) noexcept { Swap(&other); return *this; }
-  ~ValueInfoProto() override;
+  ~ValueInfoProto() {}
 
-  static const ValueInfoProto& default_instance();
-  MessageType message_type() const noexcept override;
-  ValueInfoProto* New() const { return new ValueInfoProto; }
+  static const ValueInfoProto& default_instance() {
+    return *detail::as<ValueInfoProto>(detail::default_message(MessageType::value_info));
+  }
+  static const Descriptor* descriptor() { return detail::descriptor_of(MessageType::value_info); }
+  static const Descriptor* GetDescriptor() { return descriptor(); }
+  ValueInfoProto* New(Arena* = nullptr) const { return new ValueInfoProto; }
   void Swap(ValueInfoProto* other) noexcept { swap_fields(*other); }
   friend void swap(ValueInfoProto& a, ValueInfoProto& b) noexcept { a.Swap(&b); }
 
@@ -772,9 +798,9 @@ class ONNXMAP_API ValueInfoProto : public Message {
 
   bool has_type() const { return is_marked(1); }
   void clear_type() { clear_field(1); }
-  const TypeProto& type() const { return type_.get(); }
-  TypeProto* mutable_type() { mark(1); return type_.edit(); }
-  TypeProto* release_type() { return unmark(1) ? type_.release() : nullptr; }
+  const TypeProto& type() const { return *detail::as<TypeProto>(type_.get(MessageType::type)); }
+  TypeProto* mutable_type() { mark(1); return detail::as<TypeProto>(type_.edit(MessageType::type)); }
+  TypeProto* release_type() { return unmark(1) ? detail::as<TypeProto>(type_.release()) : nullptr; }
   void set_allocated_type(TypeProto* value) {
     mark(1);
     type_.reset(value);
@@ -806,17 +832,17 @@ class ONNXMAP_API ValueInfoProto : public Message {
 
  private:
   friend struct detail::Access;
-  friend struct detail::Placement<ValueInfoProto>;
+  friend struct detail::Placement<MessageType::value_info>;
 
   detail::StringField name_{};
-  detail::MessageField<TypeProto> type_{};
+  detail::MessageField type_{};
   detail::StringField doc_string_{};
-  RepeatedPtrField<StringStringEntryProto> metadata_props_{};
+  union { RepeatedPtrField<StringStringEntryProto> metadata_props_{}; };
 };
 
-class ONNXMAP_API NodeProto : public Message {
+class NodeProto : public Message {
  public:
-  NodeProto() noexcept;
+  NodeProto() noexcept : Message(MessageType::node) {}
   NodeProto(const NodeProto& other) : NodeProto() { MergeFrom(other); }
   NodeProto(NodeProto&& other) noexcept : NodeProto() { Swap(&other); }
   NodeProto& operator=(const NodeProto& other) {
@@ -824,11 +850,14 @@ class ONNXMAP_API NodeProto : public Message {
     return *this;
   }
   NodeProto& operator=(NodeProto&& other) noexcept { Swap(&other); return *this; }
-  ~NodeProto() override;
+  ~NodeProto() {}
 
-  static const NodeProto& default_instance();
-  MessageType message_type() const noexcept override;
-  NodeProto* New() const { return new NodeProto; }
+  static const NodeProto& default_instance() {
+    return *detail::as<NodeProto>(detail::default_message(MessageType::node));
+  }
+  static const Descriptor* descriptor() { return detail::descriptor_of(MessageType::node); }
+  static const Descriptor* GetDescriptor() { return descriptor(); }
+  NodeProto* New(Arena* = nullptr) const { return new NodeProto; }
   void Swap(NodeProto* other) noexcept { swap_fields(*other); }
   friend void swap(NodeProto& a, NodeProto& b) noexcept { a.Swap(&b); }
 
@@ -978,23 +1007,23 @@ class ONNXMAP_API NodeProto : public Message {
 
  private:
   friend struct detail::Access;
-  friend struct detail::Placement<NodeProto>;
+  friend struct detail::Placement<MessageType::node>;
 
-  RepeatedPtrField<std::string> input_{};
-  RepeatedPtrField<std::string> output_{};
+  union { RepeatedPtrField<std::string> input_{}; };
+  union { RepeatedPtrField<std::string> output_{}; };
   detail::StringField name_{};
   detail::StringField op_type_{};
-  RepeatedPtrField<AttributeProto> attribute_{};
+  union { RepeatedPtrField<AttributeProto> attribute_{}; };
   detail::StringField doc_string_{};
   detail::StringField domain_{};
   detail::StringField overload_{};
-  RepeatedPtrField<StringStringEntryProto> metadata_props_{};
-  RepeatedPtrField<NodeDeviceConfigurationProto> device_configurations_{};
+  union { RepeatedPtrField<StringStringEntryProto> metadata_props_{}; };
+  union { RepeatedPtrField<NodeDeviceConfigurationProto> device_configurations_{}; };
 };
 
-class ONNXMAP_API IntIntListEntryProto : public Message {
+class IntIntListEntryProto : public Message {
  public:
-  IntIntListEntryProto() noexcept;
+  IntIntListEntryProto() noexcept : Message(MessageType::int_int_list_entry) {}
   IntIntListEntryProto(const IntIntListEntryProto& other) : IntIntListEntryProto() { MergeFrom(other); }
   IntIntListEntryProto(IntIntListEntryProto&& other) noexcept : IntIntListEntryProto() { Swap(&other); }
   IntIntListEntryProto& operator=(const IntIntListEntryProto& other) {
@@ -1002,11 +1031,14 @@ class ONNXMAP_API IntIntListEntryProto : public Message {
     return *this;
   }
   IntIntListEntryProto& operator=(IntIntListEntryProto&& other) noexcept { Swap(&other); return *this; }
-  ~IntIntListEntryProto() override;
+  ~IntIntListEntryProto() {}
 
-  static const IntIntListEntryProto& default_instance();
-  MessageType message_type() const noexcept override;
-  IntIntListEntryProto* New() const { return new IntIntListEntryProto; }
+  static const IntIntListEntryProto& default_instance() {
+    return *detail::as<IntIntListEntryProto>(detail::default_message(MessageType::int_int_list_entry));
+  }
+  static const Descriptor* descriptor() { return detail::descriptor_of(MessageType::int_int_list_entry); }
+  static const Descriptor* GetDescriptor() { return descriptor(); }
+  IntIntListEntryProto* New(Arena* = nullptr) const { return new IntIntListEntryProto; }
   void Swap(IntIntListEntryProto* other) noexcept { swap_fields(*other); }
   friend void swap(IntIntListEntryProto& a, IntIntListEntryProto& b) noexcept { a.Swap(&b); }
 
@@ -1023,22 +1055,22 @@ class ONNXMAP_API IntIntListEntryProto : public Message {
   int value_size() const { return value_.size(); }
   void clear_value() { value_.Clear(); }
   const RepeatedField<std::int64_t>& value() const { return value_; }
-  RepeatedField<std::int64_t>* mutable_value() { value_.Reserve(0); return &value_; }
+  RepeatedField<std::int64_t>* mutable_value() { return &value_; }
   std::int64_t value(int index) const { return value_.Get(index); }
   void set_value(int index, std::int64_t value) { value_.Set(index, value); }
   void add_value(std::int64_t value) { value_.Add(value); }
 
  private:
   friend struct detail::Access;
-  friend struct detail::Placement<IntIntListEntryProto>;
+  friend struct detail::Placement<MessageType::int_int_list_entry>;
 
   std::int64_t key_{};
-  RepeatedField<std::int64_t> value_{};
+  union { RepeatedField<std::int64_t> value_{}; };
 };
 
-class ONNXMAP_API NodeDeviceConfigurationProto : public Message {
+class NodeDeviceConfigurationProto : public Message {
  public:
-  NodeDeviceConfigurationProto() noexcept;
+  NodeDeviceConfigurationProto() noexcept : Message(MessageType::node_device_configuration) {}
   NodeDeviceConfigurationProto(const NodeDeviceConfigurationProto& other) : NodeDeviceConfigurationProto() { MergeFrom(other); }
   NodeDeviceConfigurationProto(NodeDeviceConfigurationProto&& other) noexcept : NodeDeviceConfigurationProto() { Swap(&other); }
   NodeDeviceConfigurationProto& operator=(const NodeDeviceConfigurationProto& other) {
@@ -1046,11 +1078,14 @@ class ONNXMAP_API NodeDeviceConfigurationProto : public Message {
     return *this;
   }
   NodeDeviceConfigurationProto& operator=(NodeDeviceConfigurationProto&& other) noexcept { Swap(&other); return *this; }
-  ~NodeDeviceConfigurationProto() override;
+  ~NodeDeviceConfigurationProto() {}
 
-  static const NodeDeviceConfigurationProto& default_instance();
-  MessageType message_type() const noexcept override;
-  NodeDeviceConfigurationProto* New() const { return new NodeDeviceConfigurationProto; }
+  static const NodeDeviceConfigurationProto& default_instance() {
+    return *detail::as<NodeDeviceConfigurationProto>(detail::default_message(MessageType::node_device_configuration));
+  }
+  static const Descriptor* descriptor() { return detail::descriptor_of(MessageType::node_device_configuration); }
+  static const Descriptor* GetDescriptor() { return descriptor(); }
+  NodeDeviceConfigurationProto* New(Arena* = nullptr) const { return new NodeDeviceConfigurationProto; }
   void Swap(NodeDeviceConfigurationProto* other) noexcept { swap_fields(*other); }
   friend void swap(NodeDeviceConfigurationProto& a, NodeDeviceConfigurationProto& b) noexcept { a.Swap(&b); }
 
@@ -1090,16 +1125,16 @@ class ONNXMAP_API NodeDeviceConfigurationProto : public Message {
 
  private:
   friend struct detail::Access;
-  friend struct detail::Placement<NodeDeviceConfigurationProto>;
+  friend struct detail::Placement<MessageType::node_device_configuration>;
 
   std::int32_t pipeline_stage_{};
   detail::StringField configuration_id_{};
-  RepeatedPtrField<ShardingSpecProto> sharding_spec_{};
+  union { RepeatedPtrField<ShardingSpecProto> sharding_spec_{}; };
 };
 
-class ONNXMAP_API ShardingSpecProto : public Message {
+class ShardingSpecProto : public Message {
  public:
-  ShardingSpecProto() noexcept;
+  ShardingSpecProto() noexcept : Message(MessageType::sharding_spec) {}
   ShardingSpecProto(const ShardingSpecProto& other) : ShardingSpecProto() { MergeFrom(other); }
   ShardingSpecProto(ShardingSpecProto&& other) noexcept : ShardingSpecProto() { Swap(&other); }
   ShardingSpecProto& operator=(const ShardingSpecProto& other) {
@@ -1107,11 +1142,14 @@ class ONNXMAP_API ShardingSpecProto : public Message {
     return *this;
   }
   ShardingSpecProto& operator=(ShardingSpecProto&& other) noexcept { Swap(&other); return *this; }
-  ~ShardingSpecProto() override;
+  ~ShardingSpecProto() {}
 
-  static const ShardingSpecProto& default_instance();
-  MessageType message_type() const noexcept override;
-  ShardingSpecProto* New() const { return new ShardingSpecProto; }
+  static const ShardingSpecProto& default_instance() {
+    return *detail::as<ShardingSpecProto>(detail::default_message(MessageType::sharding_spec));
+  }
+  static const Descriptor* descriptor() { return detail::descriptor_of(MessageType::sharding_spec); }
+  static const Descriptor* GetDescriptor() { return descriptor(); }
+  ShardingSpecProto* New(Arena* = nullptr) const { return new ShardingSpecProto; }
   void Swap(ShardingSpecProto* other) noexcept { swap_fields(*other); }
   friend void swap(ShardingSpecProto& a, ShardingSpecProto& b) noexcept { a.Swap(&b); }
 
@@ -1140,7 +1178,7 @@ class ONNXMAP_API ShardingSpecProto : public Message {
   int device_size() const { return device_.size(); }
   void clear_device() { device_.Clear(); }
   const RepeatedField<std::int64_t>& device() const { return device_; }
-  RepeatedField<std::int64_t>* mutable_device() { device_.Reserve(0); return &device_; }
+  RepeatedField<std::int64_t>* mutable_device() { return &device_; }
   std::int64_t device(int index) const { return device_.Get(index); }
   void set_device(int index, std::int64_t value) { device_.Set(index, value); }
   void add_device(std::int64_t value) { device_.Add(value); }
@@ -1163,17 +1201,17 @@ class ONNXMAP_API ShardingSpecProto : public Message {
 
  private:
   friend struct detail::Access;
-  friend struct detail::Placement<ShardingSpecProto>;
+  friend struct detail::Placement<MessageType::sharding_spec>;
 
   detail::StringField tensor_name_{};
-  RepeatedField<std::int64_t> device_{};
-  RepeatedPtrField<IntIntListEntryProto> index_to_device_group_map_{};
-  RepeatedPtrField<ShardedDimProto> sharded_dim_{};
+  union { RepeatedField<std::int64_t> device_{}; };
+  union { RepeatedPtrField<IntIntListEntryProto> index_to_device_group_map_{}; };
+  union { RepeatedPtrField<ShardedDimProto> sharded_dim_{}; };
 };
 
-class ONNXMAP_API ShardedDimProto : public Message {
+class ShardedDimProto : public Message {
  public:
-  ShardedDimProto() noexcept;
+  ShardedDimProto() noexcept : Message(MessageType::sharded_dim) {}
   ShardedDimProto(const ShardedDimProto& other) : ShardedDimProto() { MergeFrom(other); }
   ShardedDimProto(ShardedDimProto&& other) noexcept : ShardedDimProto() { Swap(&other); }
   ShardedDimProto& operator=(const ShardedDimProto& other) {
@@ -1181,11 +1219,14 @@ class ONNXMAP_API ShardedDimProto : public Message {
     return *this;
   }
   ShardedDimProto& operator=(ShardedDimProto&& other) noexcept { Swap(&other); return *this; }
-  ~ShardedDimProto() override;
+  ~ShardedDimProto() {}
 
-  static const ShardedDimProto& default_instance();
-  MessageType message_type() const noexcept override;
-  ShardedDimProto* New() const { return new ShardedDimProto; }
+  static const ShardedDimProto& default_instance() {
+    return *detail::as<ShardedDimProto>(detail::default_message(MessageType::sharded_dim));
+  }
+  static const Descriptor* descriptor() { return detail::descriptor_of(MessageType::sharded_dim); }
+  static const Descriptor* GetDescriptor() { return descriptor(); }
+  ShardedDimProto* New(Arena* = nullptr) const { return new ShardedDimProto; }
   void Swap(ShardedDimProto* other) noexcept { swap_fields(*other); }
   friend void swap(ShardedDimProto& a, ShardedDimProto& b) noexcept { a.Swap(&b); }
 
@@ -1209,15 +1250,15 @@ class ONNXMAP_API ShardedDimProto : public Message {
 
  private:
   friend struct detail::Access;
-  friend struct detail::Placement<ShardedDimProto>;
+  friend struct detail::Placement<MessageType::sharded_dim>;
 
   std::int64_t axis_{};
-  RepeatedPtrField<SimpleShardedDimProto> simple_sharding_{};
+  union { RepeatedPtrField<SimpleShardedDimProto> simple_sharding_{}; };
 };
 
-class ONNXMAP_API SimpleShardedDimProto : public Message {
+class SimpleShardedDimProto : public Message {
  public:
-  SimpleShardedDimProto() noexcept;
+  SimpleShardedDimProto() noexcept : Message(MessageType::simple_sharded_dim) {}
   SimpleShardedDimProto(const SimpleShardedDimProto& other) : SimpleShardedDimProto() { MergeFrom(other); }
   SimpleShardedDimProto(SimpleShardedDimProto&& other) noexcept : SimpleShardedDimProto() { Swap(&other); }
   SimpleShardedDimProto& operator=(const SimpleShardedDimProto& other) {
@@ -1225,11 +1266,14 @@ class ONNXMAP_API SimpleShardedDimProto : public Message {
     return *this;
   }
   SimpleShardedDimProto& operator=(SimpleShardedDimProto&& other) noexcept { Swap(&other); return *this; }
-  ~SimpleShardedDimProto() override;
+  ~SimpleShardedDimProto() {}
 
-  static const SimpleShardedDimProto& default_instance();
-  MessageType message_type() const noexcept override;
-  SimpleShardedDimProto* New() const { return new SimpleShardedDimProto; }
+  static const SimpleShardedDimProto& default_instance() {
+    return *detail::as<SimpleShardedDimProto>(detail::default_message(MessageType::simple_sharded_dim));
+  }
+  static const Descriptor* descriptor() { return detail::descriptor_of(MessageType::simple_sharded_dim); }
+  static const Descriptor* GetDescriptor() { return descriptor(); }
+  SimpleShardedDimProto* New(Arena* = nullptr) const { return new SimpleShardedDimProto; }
   void Swap(SimpleShardedDimProto* other) noexcept { swap_fields(*other); }
   friend void swap(SimpleShardedDimProto& a, SimpleShardedDimProto& b) noexcept { a.Swap(&b); }
 
@@ -1241,12 +1285,12 @@ class ONNXMAP_API SimpleShardedDimProto : public Message {
 
   bool has_dim_value() const { return is_marked(0); }
   void clear_dim_value() { clear_field(0); }
-  std::int64_t dim_value() const { return dim_value_; }
+  std::int64_t dim_value() const { return is_marked(0) ? dim_value_ : 0; }
   void set_dim_value(std::int64_t value) { choose(0); dim_value_ = value; }
 
   bool has_dim_param() const { return is_marked(1); }
   void clear_dim_param() { clear_field(1); }
-  const std::string& dim_param() const { return dim_param_.get(); }
+  const std::string& dim_param() const { return is_marked(1) ? dim_param_.get() : detail::empty_string(); }
   template <class Text = const std::string&, class... Size>
   void set_dim_param(Text&& text, Size... size) {
     detail::assign(*mutable_dim_param(), std::forward<Text>(text), size...);
@@ -1270,20 +1314,22 @@ class ONNXMAP_API SimpleShardedDimProto : public Message {
     if (has_dim_param()) return kDimParam;
     return DIM_NOT_SET;
   }
-  void clear_dim() { clear_dim_value(); clear_dim_param(); }
+  void clear_dim() { clear_choice(); }
 
  private:
   friend struct detail::Access;
-  friend struct detail::Placement<SimpleShardedDimProto>;
+  friend struct detail::Placement<MessageType::simple_sharded_dim>;
 
-  std::int64_t dim_value_{};
-  detail::StringField dim_param_{};
   std::int64_t num_shards_{};
+  union {
+    std::int64_t dim_value_{};
+    detail::StringField dim_param_;
+  };
 };
 
-class ONNXMAP_API TrainingInfoProto : public Message {
+class TrainingInfoProto : public Message {
  public:
-  TrainingInfoProto() noexcept;
+  TrainingInfoProto() noexcept : Message(MessageType::training_info) {}
   TrainingInfoProto(const TrainingInfoProto& other) : TrainingInfoProto() { MergeFrom(other); }
   TrainingInfoProto(TrainingInfoProto&& other) noexcept : TrainingInfoProto() { Swap(&other); }
   TrainingInfoProto& operator=(const TrainingInfoProto& other) {
@@ -1291,11 +1337,14 @@ class ONNXMAP_API TrainingInfoProto : public Message {
     return *this;
   }
   TrainingInfoProto& operator=(TrainingInfoProto&& other) noexcept { Swap(&other); return *this; }
-  ~TrainingInfoProto() override;
+  ~TrainingInfoProto() {}
 
-  static const TrainingInfoProto& default_instance();
-  MessageType message_type() const noexcept override;
-  TrainingInfoProto* New() const { return new TrainingInfoProto; }
+  static const TrainingInfoProto& default_instance() {
+    return *detail::as<TrainingInfoProto>(detail::default_message(MessageType::training_info));
+  }
+  static const Descriptor* descriptor() { return detail::descriptor_of(MessageType::training_info); }
+  static const Descriptor* GetDescriptor() { return descriptor(); }
+  TrainingInfoProto* New(Arena* = nullptr) const { return new TrainingInfoProto; }
   void Swap(TrainingInfoProto* other) noexcept { swap_fields(*other); }
   friend void swap(TrainingInfoProto& a, TrainingInfoProto& b) noexcept { a.Swap(&b); }
 
@@ -1308,9 +1357,9 @@ class ONNXMAP_API TrainingInfoProto : public Message {
 
   bool has_initialization() const { return is_marked(0); }
   void clear_initialization() { clear_field(0); }
-  const GraphProto& initialization() const { return initialization_.get(); }
-  GraphProto* mutable_initialization() { mark(0); return initialization_.edit(); }
-  GraphProto* release_initialization() { return unmark(0) ? initialization_.release() : nullptr; }
+  const GraphProto& initialization() const { return *detail::as<GraphProto>(initialization_.get(MessageType::graph)); }
+  GraphProto* mutable_initialization() { mark(0); return detail::as<GraphProto>(initialization_.edit(MessageType::graph)); }
+  GraphProto* release_initialization() { return unmark(0) ? detail::as<GraphProto>(initialization_.release()) : nullptr; }
   void set_allocated_initialization(GraphProto* value) {
     mark(0);
     initialization_.reset(value);
@@ -1319,9 +1368,9 @@ class ONNXMAP_API TrainingInfoProto : public Message {
 
   bool has_algorithm() const { return is_marked(1); }
   void clear_algorithm() { clear_field(1); }
-  const GraphProto& algorithm() const { return algorithm_.get(); }
-  GraphProto* mutable_algorithm() { mark(1); return algorithm_.edit(); }
-  GraphProto* release_algorithm() { return unmark(1) ? algorithm_.release() : nullptr; }
+  const GraphProto& algorithm() const { return *detail::as<GraphProto>(algorithm_.get(MessageType::graph)); }
+  GraphProto* mutable_algorithm() { mark(1); return detail::as<GraphProto>(algorithm_.edit(MessageType::graph)); }
+  GraphProto* release_algorithm() { return unmark(1) ? detail::as<GraphProto>(algorithm_.release()) : nullptr; }
   void set_allocated_algorithm(GraphProto* value) {
     mark(1);
     algorithm_.reset(value);
@@ -1346,17 +1395,17 @@ class ONNXMAP_API TrainingInfoProto : public Message {
 
  private:
   friend struct detail::Access;
-  friend struct detail::Placement<TrainingInfoProto>;
+  friend struct detail::Placement<MessageType::training_info>;
 
-  detail::MessageField<GraphProto> initialization_{};
-  detail::MessageField<GraphProto> algorithm_{};
-  RepeatedPtrField<StringStringEntryProto> initialization_binding_{};
-  RepeatedPtrField<StringStringEntryProto> update_binding_{};
+  detail::MessageField initialization_{};
+  detail::MessageField algorithm_{};
+  union { RepeatedPtrField<StringStringEntryProto> initialization_binding_{}; };
+  union { RepeatedPtrField<StringStringEntryProto> update_binding_{}; };
 };
 
-class ONNXMAP_API ModelProto : public Message {
+class ModelProto : public Message {
  public:
-  ModelProto() noexcept;
+  ModelProto() noexcept : Message(MessageType::model) {}
   ModelProto(const ModelProto& other) : ModelProto() { MergeFrom(other); }
   ModelProto(ModelProto&& other) noexcept : ModelProto() { Swap(&other); }
   ModelProto& operator=(const ModelProto& other) {
@@ -1364,11 +1413,14 @@ class ONNXMAP_API ModelProto : public Message {
     return *this;
   }
   ModelProto& operator=(ModelProto&& other) noexcept { Swap(&other); return *this; }
-  ~ModelProto() override;
+  ~ModelProto() {}
 
-  static const ModelProto& default_instance();
-  MessageType message_type() const noexcept override;
-  ModelProto* New() const { return new ModelProto; }
+  static const ModelProto& default_instance() {
+    return *detail::as<ModelProto>(detail::default_message(MessageType::model));
+  }
+  static const Descriptor* descriptor() { return detail::descriptor_of(MessageType::model); }
+  static const Descriptor* GetDescriptor() { return descriptor(); }
+  ModelProto* New(Arena* = nullptr) const { return new ModelProto; }
   void Swap(ModelProto* other) noexcept { swap_fields(*other); }
   friend void swap(ModelProto& a, ModelProto& b) noexcept { a.Swap(&b); }
 
@@ -1459,9 +1511,9 @@ class ONNXMAP_API ModelProto : public Message {
 
   bool has_graph() const { return is_marked(6); }
   void clear_graph() { clear_field(6); }
-  const GraphProto& graph() const { return graph_.get(); }
-  GraphProto* mutable_graph() { mark(6); return graph_.edit(); }
-  GraphProto* release_graph() { return unmark(6) ? graph_.release() : nullptr; }
+  const GraphProto& graph() const { return *detail::as<GraphProto>(graph_.get(MessageType::graph)); }
+  GraphProto* mutable_graph() { mark(6); return detail::as<GraphProto>(graph_.edit(MessageType::graph)); }
+  GraphProto* release_graph() { return unmark(6) ? detail::as<GraphProto>(graph_.release()) : nullptr; }
   void set_allocated_graph(GraphProto* value) {
     mark(6);
     graph_.reset(value);
@@ -1510,7 +1562,7 @@ class ONNXMAP_API ModelProto : public Message {
 
  private:
   friend struct detail::Access;
-  friend struct detail::Placement<ModelProto>;
+  friend struct detail::Placement<MessageType::model>;
 
   std::int64_t ir_version_{};
   detail::StringField producer_name_{};
@@ -1518,17 +1570,17 @@ class ONNXMAP_API ModelProto : public Message {
   detail::StringField domain_{};
   std::int64_t model_version_{};
   detail::StringField doc_string_{};
-  detail::MessageField<GraphProto> graph_{};
-  RepeatedPtrField<OperatorSetIdProto> opset_import_{};
-  RepeatedPtrField<StringStringEntryProto> metadata_props_{};
-  RepeatedPtrField<TrainingInfoProto> training_info_{};
-  RepeatedPtrField<FunctionProto> functions_{};
-  RepeatedPtrField<DeviceConfigurationProto> configuration_{};
+  detail::MessageField graph_{};
+  union { RepeatedPtrField<OperatorSetIdProto> opset_import_{}; };
+  union { RepeatedPtrField<StringStringEntryProto> metadata_props_{}; };
+  union { RepeatedPtrField<TrainingInfoProto> training_info_{}; };
+  union { RepeatedPtrField<FunctionProto> functions_{}; };
+  union { RepeatedPtrField<DeviceConfigurationProto> configuration_{}; };
 };
 
-class ONNXMAP_API DeviceConfigurationProto : public Message {
+class DeviceConfigurationProto : public Message {
  public:
-  DeviceConfigurationProto() noexcept;
+  DeviceConfigurationProto() noexcept : Message(MessageType::device_configuration) {}
   DeviceConfigurationProto(const DeviceConfigurationProto& other) : DeviceConfigurationProto() { MergeFrom(other); }
   DeviceConfigurationProto(DeviceConfigurationProto&& other) noexcept : DeviceConfigurationProto() { Swap(&other); }
   DeviceConfigurationProto& operator=(const DeviceConfigurationProto& other) {
@@ -1536,11 +1588,14 @@ class ONNXMAP_API DeviceConfigurationProto : public Message {
     return *this;
   }
   DeviceConfigurationProto& operator=(DeviceConfigurationProto&& other) noexcept { Swap(&other); return *this; }
-  ~DeviceConfigurationProto() override;
+  ~DeviceConfigurationProto() {}
 
-  static const DeviceConfigurationProto& default_instance();
-  MessageType message_type() const noexcept override;
-  DeviceConfigurationProto* New() const { return new DeviceConfigurationProto; }
+  static const DeviceConfigurationProto& default_instance() {
+    return *detail::as<DeviceConfigurationProto>(detail::default_message(MessageType::device_configuration));
+  }
+  static const Descriptor* descriptor() { return detail::descriptor_of(MessageType::device_configuration); }
+  static const Descriptor* GetDescriptor() { return descriptor(); }
+  DeviceConfigurationProto* New(Arena* = nullptr) const { return new DeviceConfigurationProto; }
   void Swap(DeviceConfigurationProto* other) noexcept { swap_fields(*other); }
   friend void swap(DeviceConfigurationProto& a, DeviceConfigurationProto& b) noexcept { a.Swap(&b); }
 
@@ -1588,16 +1643,16 @@ class ONNXMAP_API DeviceConfigurationProto : public Message {
 
  private:
   friend struct detail::Access;
-  friend struct detail::Placement<DeviceConfigurationProto>;
+  friend struct detail::Placement<MessageType::device_configuration>;
 
   std::int32_t num_devices_{};
   detail::StringField name_{};
-  RepeatedPtrField<std::string> device_{};
+  union { RepeatedPtrField<std::string> device_{}; };
 };
 
-class ONNXMAP_API StringStringEntryProto : public Message {
+class StringStringEntryProto : public Message {
  public:
-  StringStringEntryProto() noexcept;
+  StringStringEntryProto() noexcept : Message(MessageType::string_string_entry) {}
   StringStringEntryProto(const StringStringEntryProto& other) : StringStringEntryProto() { MergeFrom(other); }
   StringStringEntryProto(StringStringEntryProto&& other) noexcept : StringStringEntryProto() { Swap(&other); }
   StringStringEntryProto& operator=(const StringStringEntryProto& other) {
@@ -1605,11 +1660,14 @@ class ONNXMAP_API StringStringEntryProto : public Message {
     return *this;
   }
   StringStringEntryProto& operator=(StringStringEntryProto&& other) noexcept { Swap(&other); return *this; }
-  ~StringStringEntryProto() override;
+  ~StringStringEntryProto() {}
 
-  static const StringStringEntryProto& default_instance();
-  MessageType message_type() const noexcept override;
-  StringStringEntryProto* New() const { return new StringStringEntryProto; }
+  static const StringStringEntryProto& default_instance() {
+    return *detail::as<StringStringEntryProto>(detail::default_message(MessageType::string_string_entry));
+  }
+  static const Descriptor* descriptor() { return detail::descriptor_of(MessageType::string_string_entry); }
+  static const Descriptor* GetDescriptor() { return descriptor(); }
+  StringStringEntryProto* New(Arena* = nullptr) const { return new StringStringEntryProto; }
   void Swap(StringStringEntryProto* other) noexcept { swap_fields(*other); }
   friend void swap(StringStringEntryProto& a, StringStringEntryProto& b) noexcept { a.Swap(&b); }
 
@@ -1650,15 +1708,15 @@ class ONNXMAP_API StringStringEntryProto : public Message {
 
  private:
   friend struct detail::Access;
-  friend struct detail::Placement<StringStringEntryProto>;
+  friend struct detail::Placement<MessageType::string_string_entry>;
 
   detail::StringField key_{};
   detail::StringField value_{};
 };
 
-class ONNXMAP_API TensorAnnotation : public Message {
+class TensorAnnotation : public Message {
  public:
-  TensorAnnotation() noexcept;
+  TensorAnnotation() noexcept : Message(MessageType::tensor_annotation) {}
   TensorAnnotation(const TensorAnnotation& other) : TensorAnnotation() { MergeFrom(other); }
   TensorAnnotation(TensorAnnotation&& other) noexcept : TensorAnnotation() { Swap(&other); }
   TensorAnnotation& operator=(const TensorAnnotation& other) {
@@ -1666,11 +1724,14 @@ class ONNXMAP_API TensorAnnotation : public Message {
     return *this;
   }
   TensorAnnotation& operator=(TensorAnnotation&& other) noexcept { Swap(&other); return *this; }
-  ~TensorAnnotation() override;
+  ~TensorAnnotation() {}
 
-  static const TensorAnnotation& default_instance();
-  MessageType message_type() const noexcept override;
-  TensorAnnotation* New() const { return new TensorAnnotation; }
+  static const TensorAnnotation& default_instance() {
+    return *detail::as<TensorAnnotation>(detail::default_message(MessageType::tensor_annotation));
+  }
+  static const Descriptor* descriptor() { return detail::descriptor_of(MessageType::tensor_annotation); }
+  static const Descriptor* GetDescriptor() { return descriptor(); }
+  TensorAnnotation* New(Arena* = nullptr) const { return new TensorAnnotation; }
   void Swap(TensorAnnotation* other) noexcept { swap_fields(*other); }
   friend void swap(TensorAnnotation& a, TensorAnnotation& b) noexcept { a.Swap(&b); }
 
@@ -1704,15 +1765,15 @@ class ONNXMAP_API TensorAnnotation : public Message {
 
  private:
   friend struct detail::Access;
-  friend struct detail::Placement<TensorAnnotation>;
+  friend struct detail::Placement<MessageType::tensor_annotation>;
 
   detail::StringField tensor_name_{};
-  RepeatedPtrField<StringStringEntryProto> quant_parameter_tensor_names_{};
+  union { RepeatedPtrField<StringStringEntryProto> quant_parameter_tensor_names_{}; };
 };
 
-class ONNXMAP_API GraphProto : public Message {
+class GraphProto : public Message {
  public:
-  GraphProto() noexcept;
+  GraphProto() noexcept : Message(MessageType::graph) {}
   GraphProto(const GraphProto& other) : GraphProto() { MergeFrom(other); }
   GraphProto(GraphProto&& other) noexcept : GraphProto() { Swap(&other); }
   GraphProto& operator=(const GraphProto& other) {
@@ -1720,11 +1781,14 @@ class ONNXMAP_API GraphProto : public Message {
     return *this;
   }
   GraphProto& operator=(GraphProto&& other) noexcept { Swap(&other); return *this; }
-  ~GraphProto() override;
+  ~GraphProto() {}
 
-  static const GraphProto& default_instance();
-  MessageType message_type() const noexcept override;
-  GraphProto* New() const { return new GraphProto; }
+  static const GraphProto& default_instance() {
+    return *detail::as<GraphProto>(detail::default_message(MessageType::graph));
+  }
+  static const Descriptor* descriptor() { return detail::descriptor_of(MessageType::graph); }
+  static const Descriptor* GetDescriptor() { return descriptor(); }
+  GraphProto* New(Arena* = nullptr) const { return new GraphProto; }
   void Swap(GraphProto* other) noexcept { swap_fields(*other); }
   friend void swap(GraphProto& a, GraphProto& b) noexcept { a.Swap(&b); }
 
@@ -1837,23 +1901,23 @@ class ONNXMAP_API GraphProto : public Message {
 
  private:
   friend struct detail::Access;
-  friend struct detail::Placement<GraphProto>;
+  friend struct detail::Placement<MessageType::graph>;
 
-  RepeatedPtrField<NodeProto> node_{};
+  union { RepeatedPtrField<NodeProto> node_{}; };
   detail::StringField name_{};
-  RepeatedPtrField<TensorProto> initializer_{};
+  union { RepeatedPtrField<TensorProto> initializer_{}; };
   detail::StringField doc_string_{};
-  RepeatedPtrField<ValueInfoProto> input_{};
-  RepeatedPtrField<ValueInfoProto> output_{};
-  RepeatedPtrField<ValueInfoProto> value_info_{};
-  RepeatedPtrField<TensorAnnotation> quantization_annotation_{};
-  RepeatedPtrField<SparseTensorProto> sparse_initializer_{};
-  RepeatedPtrField<StringStringEntryProto> metadata_props_{};
+  union { RepeatedPtrField<ValueInfoProto> input_{}; };
+  union { RepeatedPtrField<ValueInfoProto> output_{}; };
+  union { RepeatedPtrField<ValueInfoProto> value_info_{}; };
+  union { RepeatedPtrField<TensorAnnotation> quantization_annotation_{}; };
+  union { RepeatedPtrField<SparseTensorProto> sparse_initializer_{}; };
+  union { RepeatedPtrField<StringStringEntryProto> metadata_props_{}; };
 };
 
-class ONNXMAP_API TensorProto : public Message, public detail::TensorProto_DataType_Nested<TensorProto_DataType>, public detail::TensorProto_DataLocation_Nested<TensorProto_DataLocation> {
+class TensorProto : public ::onnxmap::proto::detail::TensorProto_DataLocation_Nested<TensorProto_DataLocation, ::onnxmap::proto::detail::TensorProto_DataType_Nested<TensorProto_DataType, Message>> {
  public:
-  TensorProto() noexcept;
+  TensorProto() noexcept : ::onnxmap::proto::detail::TensorProto_DataLocation_Nested<TensorProto_DataLocation, ::onnxmap::proto::detail::TensorProto_DataType_Nested<TensorProto_DataType, Message>>(MessageType::tensor) {}
   TensorProto(const TensorProto& other) : TensorProto() { MergeFrom(other); }
   TensorProto(TensorProto&& other) noexcept : TensorProto() { Swap(&other); }
   TensorProto& operator=(const TensorProto& other) {
@@ -1861,11 +1925,14 @@ class ONNXMAP_API TensorProto : public Message, public detail::TensorProto_DataT
     return *this;
   }
   TensorProto& operator=(TensorProto&& other) noexcept { Swap(&other); return *this; }
-  ~TensorProto() override;
+  ~TensorProto() {}
 
-  static const TensorProto& default_instance();
-  MessageType message_type() const noexcept override;
-  TensorProto* New() const { return new TensorProto; }
+  static const TensorProto& default_instance() {
+    return *detail::as<TensorProto>(detail::default_message(MessageType::tensor));
+  }
+  static const Descriptor* descriptor() { return detail::descriptor_of(MessageType::tensor); }
+  static const Descriptor* GetDescriptor() { return descriptor(); }
+  TensorProto* New(Arena* = nullptr) const { return new TensorProto; }
   void Swap(TensorProto* other) noexcept { swap_fields(*other); }
   friend void swap(TensorProto& a, TensorProto& b) noexcept { a.Swap(&b); }
   using Segment = TensorProto_Segment;
@@ -1891,7 +1958,7 @@ class ONNXMAP_API TensorProto : public Message, public detail::TensorProto_DataT
   int dims_size() const { return dims_.size(); }
   void clear_dims() { dims_.Clear(); }
   const RepeatedField<std::int64_t>& dims() const { return dims_; }
-  RepeatedField<std::int64_t>* mutable_dims() { dims_.Reserve(0); return &dims_; }
+  RepeatedField<std::int64_t>* mutable_dims() { return &dims_; }
   std::int64_t dims(int index) const { return dims_.Get(index); }
   void set_dims(int index, std::int64_t value) { dims_.Set(index, value); }
   void add_dims(std::int64_t value) { dims_.Add(value); }
@@ -1899,13 +1966,13 @@ class ONNXMAP_API TensorProto : public Message, public detail::TensorProto_DataT
   bool has_data_type() const { return is_marked(1); }
   void clear_data_type() { clear_field(1); }
   std::int32_t data_type() const { return data_type_; }
-  void set_data_type(std::int32_t value) { mark(1); data_type_ = value; raw_data_.align_for(value); }
+  void set_data_type(std::int32_t value) { mark(1); data_type_ = value; }
 
   bool has_segment() const { return is_marked(2); }
   void clear_segment() { clear_field(2); }
-  const TensorProto_Segment& segment() const { return segment_.get(); }
-  TensorProto_Segment* mutable_segment() { mark(2); return segment_.edit(); }
-  TensorProto_Segment* release_segment() { return unmark(2) ? segment_.release() : nullptr; }
+  const TensorProto_Segment& segment() const { return *detail::as<TensorProto_Segment>(segment_.get(MessageType::segment)); }
+  TensorProto_Segment* mutable_segment() { mark(2); return detail::as<TensorProto_Segment>(segment_.edit(MessageType::segment)); }
+  TensorProto_Segment* release_segment() { return unmark(2) ? detail::as<TensorProto_Segment>(segment_.release()) : nullptr; }
   void set_allocated_segment(TensorProto_Segment* value) {
     mark(2);
     segment_.reset(value);
@@ -1915,7 +1982,7 @@ class ONNXMAP_API TensorProto : public Message, public detail::TensorProto_DataT
   int float_data_size() const { return float_data_.size(); }
   void clear_float_data() { float_data_.Clear(); }
   const RepeatedField<float>& float_data() const { return float_data_; }
-  RepeatedField<float>* mutable_float_data() { float_data_.Reserve(0); return &float_data_; }
+  RepeatedField<float>* mutable_float_data() { return &float_data_; }
   float float_data(int index) const { return float_data_.Get(index); }
   void set_float_data(int index, float value) { float_data_.Set(index, value); }
   void add_float_data(float value) { float_data_.Add(value); }
@@ -1923,7 +1990,7 @@ class ONNXMAP_API TensorProto : public Message, public detail::TensorProto_DataT
   int int32_data_size() const { return int32_data_.size(); }
   void clear_int32_data() { int32_data_.Clear(); }
   const RepeatedField<std::int32_t>& int32_data() const { return int32_data_; }
-  RepeatedField<std::int32_t>* mutable_int32_data() { int32_data_.Reserve(0); return &int32_data_; }
+  RepeatedField<std::int32_t>* mutable_int32_data() { return &int32_data_; }
   std::int32_t int32_data(int index) const { return int32_data_.Get(index); }
   void set_int32_data(int index, std::int32_t value) { int32_data_.Set(index, value); }
   void add_int32_data(std::int32_t value) { int32_data_.Add(value); }
@@ -1947,7 +2014,7 @@ class ONNXMAP_API TensorProto : public Message, public detail::TensorProto_DataT
   int int64_data_size() const { return int64_data_.size(); }
   void clear_int64_data() { int64_data_.Clear(); }
   const RepeatedField<std::int64_t>& int64_data() const { return int64_data_; }
-  RepeatedField<std::int64_t>* mutable_int64_data() { int64_data_.Reserve(0); return &int64_data_; }
+  RepeatedField<std::int64_t>* mutable_int64_data() { return &int64_data_; }
   std::int64_t int64_data(int index) const { return int64_data_.Get(index); }
   void set_int64_data(int index, std::int64_t value) { int64_data_.Set(index, value); }
   void add_int64_data(std::int64_t value) { int64_data_.Add(value); }
@@ -1986,7 +2053,7 @@ class ONNXMAP_API TensorProto : public Message, public detail::TensorProto_DataT
   int double_data_size() const { return double_data_.size(); }
   void clear_double_data() { double_data_.Clear(); }
   const RepeatedField<double>& double_data() const { return double_data_; }
-  RepeatedField<double>* mutable_double_data() { double_data_.Reserve(0); return &double_data_; }
+  RepeatedField<double>* mutable_double_data() { return &double_data_; }
   double double_data(int index) const { return double_data_.Get(index); }
   void set_double_data(int index, double value) { double_data_.Set(index, value); }
   void add_double_data(double value) { double_data_.Add(value); }
@@ -1994,7 +2061,7 @@ class ONNXMAP_API TensorProto : public Message, public detail::TensorProto_DataT
   int uint64_data_size() const { return uint64_data_.size(); }
   void clear_uint64_data() { uint64_data_.Clear(); }
   const RepeatedField<std::uint64_t>& uint64_data() const { return uint64_data_; }
-  RepeatedField<std::uint64_t>* mutable_uint64_data() { uint64_data_.Reserve(0); return &uint64_data_; }
+  RepeatedField<std::uint64_t>* mutable_uint64_data() { return &uint64_data_; }
   std::uint64_t uint64_data(int index) const { return uint64_data_.Get(index); }
   void set_uint64_data(int index, std::uint64_t value) { uint64_data_.Set(index, value); }
   void add_uint64_data(std::uint64_t value) { uint64_data_.Add(value); }
@@ -2037,29 +2104,29 @@ class ONNXMAP_API TensorProto : public Message, public detail::TensorProto_DataT
 
  private:
   friend struct detail::Access;
-  friend struct detail::Placement<TensorProto>;
+  friend struct detail::Placement<MessageType::tensor>;
 
   std::int32_t data_type_{};
   std::int32_t data_location_{};
-  RepeatedField<std::int64_t> dims_{};
-  detail::MessageField<TensorProto_Segment> segment_{};
-  RepeatedField<float> float_data_{};
-  RepeatedField<std::int32_t> int32_data_{};
-  RepeatedPtrField<std::string> string_data_{};
-  RepeatedField<std::int64_t> int64_data_{};
+  union { RepeatedField<std::int64_t> dims_{}; };
+  detail::MessageField segment_{};
+  union { RepeatedField<float> float_data_{}; };
+  union { RepeatedField<std::int32_t> int32_data_{}; };
+  union { RepeatedPtrField<std::string> string_data_{}; };
+  union { RepeatedField<std::int64_t> int64_data_{}; };
   detail::StringField name_{};
-  RawData raw_data_{};
-  RepeatedField<double> double_data_{};
-  RepeatedField<std::uint64_t> uint64_data_{};
+  union { RawData raw_data_{}; };
+  union { RepeatedField<double> double_data_{}; };
+  union { RepeatedField<std::uint64_t> uint64_data_{}; };
   detail::StringField doc_string_{};
-  RepeatedPtrField<StringStringEntryProto> external_data_{};
-  RepeatedPtrField<StringStringEntryProto> metadata_props_{};
-  detail::PayloadShare origin_;  ///< Knows where data files are.
+  union { RepeatedPtrField<StringStringEntryProto> external_data_{}; };
+  union { RepeatedPtrField<StringStringEntryProto> metadata_props_{}; };
+  detail::Deferred* origin_{};  ///< Knows where data files are.
 };
 
-class ONNXMAP_API TensorProto_Segment : public Message {
+class TensorProto_Segment : public Message {
  public:
-  TensorProto_Segment() noexcept;
+  TensorProto_Segment() noexcept : Message(MessageType::segment) {}
   TensorProto_Segment(const TensorProto_Segment& other) : TensorProto_Segment() { MergeFrom(other); }
   TensorProto_Segment(TensorProto_Segment&& other) noexcept : TensorProto_Segment() { Swap(&other); }
   TensorProto_Segment& operator=(const TensorProto_Segment& other) {
@@ -2067,11 +2134,14 @@ class ONNXMAP_API TensorProto_Segment : public Message {
     return *this;
   }
   TensorProto_Segment& operator=(TensorProto_Segment&& other) noexcept { Swap(&other); return *this; }
-  ~TensorProto_Segment() override;
+  ~TensorProto_Segment() {}
 
-  static const TensorProto_Segment& default_instance();
-  MessageType message_type() const noexcept override;
-  TensorProto_Segment* New() const { return new TensorProto_Segment; }
+  static const TensorProto_Segment& default_instance() {
+    return *detail::as<TensorProto_Segment>(detail::default_message(MessageType::segment));
+  }
+  static const Descriptor* descriptor() { return detail::descriptor_of(MessageType::segment); }
+  static const Descriptor* GetDescriptor() { return descriptor(); }
+  TensorProto_Segment* New(Arena* = nullptr) const { return new TensorProto_Segment; }
   void Swap(TensorProto_Segment* other) noexcept { swap_fields(*other); }
   friend void swap(TensorProto_Segment& a, TensorProto_Segment& b) noexcept { a.Swap(&b); }
 
@@ -2092,15 +2162,15 @@ class ONNXMAP_API TensorProto_Segment : public Message {
 
  private:
   friend struct detail::Access;
-  friend struct detail::Placement<TensorProto_Segment>;
+  friend struct detail::Placement<MessageType::segment>;
 
   std::int64_t begin_{};
   std::int64_t end_{};
 };
 
-class ONNXMAP_API SparseTensorProto : public Message {
+class SparseTensorProto : public Message {
  public:
-  SparseTensorProto() noexcept;
+  SparseTensorProto() noexcept : Message(MessageType::sparse_tensor) {}
   SparseTensorProto(const SparseTensorProto& other) : SparseTensorProto() { MergeFrom(other); }
   SparseTensorProto(SparseTensorProto&& other) noexcept : SparseTensorProto() { Swap(&other); }
   SparseTensorProto& operator=(const SparseTensorProto& other) {
@@ -2108,11 +2178,14 @@ class ONNXMAP_API SparseTensorProto : public Message {
     return *this;
   }
   SparseTensorProto& operator=(SparseTensorProto&& other) noexcept { Swap(&other); return *this; }
-  ~SparseTensorProto() override;
+  ~SparseTensorProto() {}
 
-  static const SparseTensorProto& default_instance();
-  MessageType message_type() const noexcept override;
-  SparseTensorProto* New() const { return new SparseTensorProto; }
+  static const SparseTensorProto& default_instance() {
+    return *detail::as<SparseTensorProto>(detail::default_message(MessageType::sparse_tensor));
+  }
+  static const Descriptor* descriptor() { return detail::descriptor_of(MessageType::sparse_tensor); }
+  static const Descriptor* GetDescriptor() { return descriptor(); }
+  SparseTensorProto* New(Arena* = nullptr) const { return new SparseTensorProto; }
   void Swap(SparseTensorProto* other) noexcept { swap_fields(*other); }
   friend void swap(SparseTensorProto& a, SparseTensorProto& b) noexcept { a.Swap(&b); }
 
@@ -2124,9 +2197,9 @@ class ONNXMAP_API SparseTensorProto : public Message {
 
   bool has_values() const { return is_marked(0); }
   void clear_values() { clear_field(0); }
-  const TensorProto& values() const { return values_.get(); }
-  TensorProto* mutable_values() { mark(0); return values_.edit(); }
-  TensorProto* release_values() { return unmark(0) ? values_.release() : nullptr; }
+  const TensorProto& values() const { return *detail::as<TensorProto>(values_.get(MessageType::tensor)); }
+  TensorProto* mutable_values() { mark(0); return detail::as<TensorProto>(values_.edit(MessageType::tensor)); }
+  TensorProto* release_values() { return unmark(0) ? detail::as<TensorProto>(values_.release()) : nullptr; }
   void set_allocated_values(TensorProto* value) {
     mark(0);
     values_.reset(value);
@@ -2135,9 +2208,9 @@ class ONNXMAP_API SparseTensorProto : public Message {
 
   bool has_indices() const { return is_marked(1); }
   void clear_indices() { clear_field(1); }
-  const TensorProto& indices() const { return indices_.get(); }
-  TensorProto* mutable_indices() { mark(1); return indices_.edit(); }
-  TensorProto* release_indices() { return unmark(1) ? indices_.release() : nullptr; }
+  const TensorProto& indices() const { return *detail::as<TensorProto>(indices_.get(MessageType::tensor)); }
+  TensorProto* mutable_indices() { mark(1); return detail::as<TensorProto>(indices_.edit(MessageType::tensor)); }
+  TensorProto* release_indices() { return unmark(1) ? detail::as<TensorProto>(indices_.release()) : nullptr; }
   void set_allocated_indices(TensorProto* value) {
     mark(1);
     indices_.reset(value);
@@ -2147,23 +2220,23 @@ class ONNXMAP_API SparseTensorProto : public Message {
   int dims_size() const { return dims_.size(); }
   void clear_dims() { dims_.Clear(); }
   const RepeatedField<std::int64_t>& dims() const { return dims_; }
-  RepeatedField<std::int64_t>* mutable_dims() { dims_.Reserve(0); return &dims_; }
+  RepeatedField<std::int64_t>* mutable_dims() { return &dims_; }
   std::int64_t dims(int index) const { return dims_.Get(index); }
   void set_dims(int index, std::int64_t value) { dims_.Set(index, value); }
   void add_dims(std::int64_t value) { dims_.Add(value); }
 
  private:
   friend struct detail::Access;
-  friend struct detail::Placement<SparseTensorProto>;
+  friend struct detail::Placement<MessageType::sparse_tensor>;
 
-  detail::MessageField<TensorProto> values_{};
-  detail::MessageField<TensorProto> indices_{};
-  RepeatedField<std::int64_t> dims_{};
+  detail::MessageField values_{};
+  detail::MessageField indices_{};
+  union { RepeatedField<std::int64_t> dims_{}; };
 };
 
-class ONNXMAP_API TensorShapeProto : public Message {
+class TensorShapeProto : public Message {
  public:
-  TensorShapeProto() noexcept;
+  TensorShapeProto() noexcept : Message(MessageType::tensor_shape) {}
   TensorShapeProto(const TensorShapeProto& other) : TensorShapeProto() { MergeFrom(other); }
   TensorShapeProto(TensorShapeProto&& other) noexcept : TensorShapeProto() { Swap(&other); }
   TensorShapeProto& operator=(const TensorShapeProto& other) {
@@ -2171,11 +2244,14 @@ class ONNXMAP_API TensorShapeProto : public Message {
     return *this;
   }
   TensorShapeProto& operator=(TensorShapeProto&& other) noexcept { Swap(&other); return *this; }
-  ~TensorShapeProto() override;
+  ~TensorShapeProto() {}
 
-  static const TensorShapeProto& default_instance();
-  MessageType message_type() const noexcept override;
-  TensorShapeProto* New() const { return new TensorShapeProto; }
+  static const TensorShapeProto& default_instance() {
+    return *detail::as<TensorShapeProto>(detail::default_message(MessageType::tensor_shape));
+  }
+  static const Descriptor* descriptor() { return detail::descriptor_of(MessageType::tensor_shape); }
+  static const Descriptor* GetDescriptor() { return descriptor(); }
+  TensorShapeProto* New(Arena* = nullptr) const { return new TensorShapeProto; }
   void Swap(TensorShapeProto* other) noexcept { swap_fields(*other); }
   friend void swap(TensorShapeProto& a, TensorShapeProto& b) noexcept { a.Swap(&b); }
   using Dimension = TensorShapeProto_Dimension;
@@ -2194,14 +2270,14 @@ class ONNXMAP_API TensorShapeProto : public Message {
 
  private:
   friend struct detail::Access;
-  friend struct detail::Placement<TensorShapeProto>;
+  friend struct detail::Placement<MessageType::tensor_shape>;
 
-  RepeatedPtrField<TensorShapeProto_Dimension> dim_{};
+  union { RepeatedPtrField<TensorShapeProto_Dimension> dim_{}; };
 };
 
-class ONNXMAP_API TensorShapeProto_Dimension : public Message {
+class TensorShapeProto_Dimension : public Message {
  public:
-  TensorShapeProto_Dimension() noexcept;
+  TensorShapeProto_Dimension() noexcept : Message(MessageType::dimension) {}
   TensorShapeProto_Dimension(const TensorShapeProto_Dimension& other) : TensorShapeProto_Dimension() { MergeFrom(other); }
   TensorShapeProto_Dimension(TensorShapeProto_Dimension&& other) noexcept : TensorShapeProto_Dimension() { Swap(&other); }
   TensorShapeProto_Dimension& operator=(const TensorShapeProto_Dimension& other) {
@@ -2209,11 +2285,14 @@ class ONNXMAP_API TensorShapeProto_Dimension : public Message {
     return *this;
   }
   TensorShapeProto_Dimension& operator=(TensorShapeProto_Dimension&& other) noexcept { Swap(&other); return *this; }
-  ~TensorShapeProto_Dimension() override;
+  ~TensorShapeProto_Dimension() {}
 
-  static const TensorShapeProto_Dimension& default_instance();
-  MessageType message_type() const noexcept override;
-  TensorShapeProto_Dimension* New() const { return new TensorShapeProto_Dimension; }
+  static const TensorShapeProto_Dimension& default_instance() {
+    return *detail::as<TensorShapeProto_Dimension>(detail::default_message(MessageType::dimension));
+  }
+  static const Descriptor* descriptor() { return detail::descriptor_of(MessageType::dimension); }
+  static const Descriptor* GetDescriptor() { return descriptor(); }
+  TensorShapeProto_Dimension* New(Arena* = nullptr) const { return new TensorShapeProto_Dimension; }
   void Swap(TensorShapeProto_Dimension* other) noexcept { swap_fields(*other); }
   friend void swap(TensorShapeProto_Dimension& a, TensorShapeProto_Dimension& b) noexcept { a.Swap(&b); }
 
@@ -2225,12 +2304,12 @@ class ONNXMAP_API TensorShapeProto_Dimension : public Message {
 
   bool has_dim_value() const { return is_marked(0); }
   void clear_dim_value() { clear_field(0); }
-  std::int64_t dim_value() const { return dim_value_; }
+  std::int64_t dim_value() const { return is_marked(0) ? dim_value_ : 0; }
   void set_dim_value(std::int64_t value) { choose(0); dim_value_ = value; }
 
   bool has_dim_param() const { return is_marked(1); }
   void clear_dim_param() { clear_field(1); }
-  const std::string& dim_param() const { return dim_param_.get(); }
+  const std::string& dim_param() const { return is_marked(1) ? dim_param_.get() : detail::empty_string(); }
   template <class Text = const std::string&, class... Size>
   void set_dim_param(Text&& text, Size... size) {
     detail::assign(*mutable_dim_param(), std::forward<Text>(text), size...);
@@ -2264,20 +2343,22 @@ class ONNXMAP_API TensorShapeProto_Dimension : public Message {
     if (has_dim_param()) return kDimParam;
     return VALUE_NOT_SET;
   }
-  void clear_value() { clear_dim_value(); clear_dim_param(); }
+  void clear_value() { clear_choice(); }
 
  private:
   friend struct detail::Access;
-  friend struct detail::Placement<TensorShapeProto_Dimension>;
+  friend struct detail::Placement<MessageType::dimension>;
 
-  std::int64_t dim_value_{};
-  detail::StringField dim_param_{};
   detail::StringField denotation_{};
+  union {
+    std::int64_t dim_value_{};
+    detail::StringField dim_param_;
+  };
 };
 
-class ONNXMAP_API TypeProto : public Message {
+class TypeProto : public Message {
  public:
-  TypeProto() noexcept;
+  TypeProto() noexcept : Message(MessageType::type) {}
   TypeProto(const TypeProto& other) : TypeProto() { MergeFrom(other); }
   TypeProto(TypeProto&& other) noexcept : TypeProto() { Swap(&other); }
   TypeProto& operator=(const TypeProto& other) {
@@ -2285,11 +2366,14 @@ class ONNXMAP_API TypeProto : public Message {
     return *this;
   }
   TypeProto& operator=(TypeProto&& other) noexcept { Swap(&other); return *this; }
-  ~TypeProto() override;
+  ~TypeProto() {}
 
-  static const TypeProto& default_instance();
-  MessageType message_type() const noexcept override;
-  TypeProto* New() const { return new TypeProto; }
+  static const TypeProto& default_instance() {
+    return *detail::as<TypeProto>(detail::default_message(MessageType::type));
+  }
+  static const Descriptor* descriptor() { return detail::descriptor_of(MessageType::type); }
+  static const Descriptor* GetDescriptor() { return descriptor(); }
+  TypeProto* New(Arena* = nullptr) const { return new TypeProto; }
   void Swap(TypeProto* other) noexcept { swap_fields(*other); }
   friend void swap(TypeProto& a, TypeProto& b) noexcept { a.Swap(&b); }
   using Tensor = TypeProto_Tensor;
@@ -2311,9 +2395,9 @@ class ONNXMAP_API TypeProto : public Message {
 
   bool has_tensor_type() const { return is_marked(0); }
   void clear_tensor_type() { clear_field(0); }
-  const TypeProto_Tensor& tensor_type() const { return tensor_type_.get(); }
-  TypeProto_Tensor* mutable_tensor_type() { choose(0); return tensor_type_.edit(); }
-  TypeProto_Tensor* release_tensor_type() { return unmark(0) ? tensor_type_.release() : nullptr; }
+  const TypeProto_Tensor& tensor_type() const { return *detail::as<TypeProto_Tensor>(is_marked(0) ? tensor_type_.get(MessageType::tensor_type) : detail::default_message(MessageType::tensor_type)); }
+  TypeProto_Tensor* mutable_tensor_type() { choose(0); return detail::as<TypeProto_Tensor>(tensor_type_.edit(MessageType::tensor_type)); }
+  TypeProto_Tensor* release_tensor_type() { return unmark(0) ? detail::as<TypeProto_Tensor>(tensor_type_.release()) : nullptr; }
   void set_allocated_tensor_type(TypeProto_Tensor* value) {
     choose(0);
     tensor_type_.reset(value);
@@ -2322,9 +2406,9 @@ class ONNXMAP_API TypeProto : public Message {
 
   bool has_sequence_type() const { return is_marked(1); }
   void clear_sequence_type() { clear_field(1); }
-  const TypeProto_Sequence& sequence_type() const { return sequence_type_.get(); }
-  TypeProto_Sequence* mutable_sequence_type() { choose(1); return sequence_type_.edit(); }
-  TypeProto_Sequence* release_sequence_type() { return unmark(1) ? sequence_type_.release() : nullptr; }
+  const TypeProto_Sequence& sequence_type() const { return *detail::as<TypeProto_Sequence>(is_marked(1) ? sequence_type_.get(MessageType::sequence_type) : detail::default_message(MessageType::sequence_type)); }
+  TypeProto_Sequence* mutable_sequence_type() { choose(1); return detail::as<TypeProto_Sequence>(sequence_type_.edit(MessageType::sequence_type)); }
+  TypeProto_Sequence* release_sequence_type() { return unmark(1) ? detail::as<TypeProto_Sequence>(sequence_type_.release()) : nullptr; }
   void set_allocated_sequence_type(TypeProto_Sequence* value) {
     choose(1);
     sequence_type_.reset(value);
@@ -2333,9 +2417,9 @@ class ONNXMAP_API TypeProto : public Message {
 
   bool has_map_type() const { return is_marked(2); }
   void clear_map_type() { clear_field(2); }
-  const TypeProto_Map& map_type() const { return map_type_.get(); }
-  TypeProto_Map* mutable_map_type() { choose(2); return map_type_.edit(); }
-  TypeProto_Map* release_map_type() { return unmark(2) ? map_type_.release() : nullptr; }
+  const TypeProto_Map& map_type() const { return *detail::as<TypeProto_Map>(is_marked(2) ? map_type_.get(MessageType::map_type) : detail::default_message(MessageType::map_type)); }
+  TypeProto_Map* mutable_map_type() { choose(2); return detail::as<TypeProto_Map>(map_type_.edit(MessageType::map_type)); }
+  TypeProto_Map* release_map_type() { return unmark(2) ? detail::as<TypeProto_Map>(map_type_.release()) : nullptr; }
   void set_allocated_map_type(TypeProto_Map* value) {
     choose(2);
     map_type_.reset(value);
@@ -2359,9 +2443,9 @@ class ONNXMAP_API TypeProto : public Message {
 
   bool has_opaque_type() const { return is_marked(4); }
   void clear_opaque_type() { clear_field(4); }
-  const TypeProto_Opaque& opaque_type() const { return opaque_type_.get(); }
-  TypeProto_Opaque* mutable_opaque_type() { choose(4); return opaque_type_.edit(); }
-  TypeProto_Opaque* release_opaque_type() { return unmark(4) ? opaque_type_.release() : nullptr; }
+  const TypeProto_Opaque& opaque_type() const { return *detail::as<TypeProto_Opaque>(is_marked(4) ? opaque_type_.get(MessageType::opaque_type) : detail::default_message(MessageType::opaque_type)); }
+  TypeProto_Opaque* mutable_opaque_type() { choose(4); return detail::as<TypeProto_Opaque>(opaque_type_.edit(MessageType::opaque_type)); }
+  TypeProto_Opaque* release_opaque_type() { return unmark(4) ? detail::as<TypeProto_Opaque>(opaque_type_.release()) : nullptr; }
   void set_allocated_opaque_type(TypeProto_Opaque* value) {
     choose(4);
     opaque_type_.reset(value);
@@ -2370,9 +2454,9 @@ class ONNXMAP_API TypeProto : public Message {
 
   bool has_sparse_tensor_type() const { return is_marked(5); }
   void clear_sparse_tensor_type() { clear_field(5); }
-  const TypeProto_SparseTensor& sparse_tensor_type() const { return sparse_tensor_type_.get(); }
-  TypeProto_SparseTensor* mutable_sparse_tensor_type() { choose(5); return sparse_tensor_type_.edit(); }
-  TypeProto_SparseTensor* release_sparse_tensor_type() { return unmark(5) ? sparse_tensor_type_.release() : nullptr; }
+  const TypeProto_SparseTensor& sparse_tensor_type() const { return *detail::as<TypeProto_SparseTensor>(is_marked(5) ? sparse_tensor_type_.get(MessageType::sparse_tensor_type) : detail::default_message(MessageType::sparse_tensor_type)); }
+  TypeProto_SparseTensor* mutable_sparse_tensor_type() { choose(5); return detail::as<TypeProto_SparseTensor>(sparse_tensor_type_.edit(MessageType::sparse_tensor_type)); }
+  TypeProto_SparseTensor* release_sparse_tensor_type() { return unmark(5) ? detail::as<TypeProto_SparseTensor>(sparse_tensor_type_.release()) : nullptr; }
   void set_allocated_sparse_tensor_type(TypeProto_SparseTensor* value) {
     choose(5);
     sparse_tensor_type_.reset(value);
@@ -2381,9 +2465,9 @@ class ONNXMAP_API TypeProto : public Message {
 
   bool has_optional_type() const { return is_marked(6); }
   void clear_optional_type() { clear_field(6); }
-  const TypeProto_Optional& optional_type() const { return optional_type_.get(); }
-  TypeProto_Optional* mutable_optional_type() { choose(6); return optional_type_.edit(); }
-  TypeProto_Optional* release_optional_type() { return unmark(6) ? optional_type_.release() : nullptr; }
+  const TypeProto_Optional& optional_type() const { return *detail::as<TypeProto_Optional>(is_marked(6) ? optional_type_.get(MessageType::optional_type) : detail::default_message(MessageType::optional_type)); }
+  TypeProto_Optional* mutable_optional_type() { choose(6); return detail::as<TypeProto_Optional>(optional_type_.edit(MessageType::optional_type)); }
+  TypeProto_Optional* release_optional_type() { return unmark(6) ? detail::as<TypeProto_Optional>(optional_type_.release()) : nullptr; }
   void set_allocated_optional_type(TypeProto_Optional* value) {
     choose(6);
     optional_type_.reset(value);
@@ -2400,24 +2484,26 @@ class ONNXMAP_API TypeProto : public Message {
     if (has_optional_type()) return kOptionalType;
     return VALUE_NOT_SET;
   }
-  void clear_value() { clear_tensor_type(); clear_sequence_type(); clear_map_type(); clear_opaque_type(); clear_sparse_tensor_type(); clear_optional_type(); }
+  void clear_value() { clear_choice(); }
 
  private:
   friend struct detail::Access;
-  friend struct detail::Placement<TypeProto>;
+  friend struct detail::Placement<MessageType::type>;
 
-  detail::MessageField<TypeProto_Tensor> tensor_type_{};
-  detail::MessageField<TypeProto_Sequence> sequence_type_{};
-  detail::MessageField<TypeProto_Map> map_type_{};
   detail::StringField denotation_{};
-  detail::MessageField<TypeProto_Opaque> opaque_type_{};
-  detail::MessageField<TypeProto_SparseTensor> sparse_tensor_type_{};
-  detail::MessageField<TypeProto_Optional> optional_type_{};
+  union {
+    detail::MessageField tensor_type_{};
+    detail::MessageField sequence_type_;
+    detail::MessageField map_type_;
+    detail::MessageField opaque_type_;
+    detail::MessageField sparse_tensor_type_;
+    detail::MessageField optional_type_;
+  };
 };
 
-class ONNXMAP_API TypeProto_Tensor : public Message {
+class TypeProto_Tensor : public Message {
  public:
-  TypeProto_Tensor() noexcept;
+  TypeProto_Tensor() noexcept : Message(MessageType::tensor_type) {}
   TypeProto_Tensor(const TypeProto_Tensor& other) : TypeProto_Tensor() { MergeFrom(other); }
   TypeProto_Tensor(TypeProto_Tensor&& other) noexcept : TypeProto_Tensor() { Swap(&other); }
   TypeProto_Tensor& operator=(const TypeProto_Tensor& other) {
@@ -2425,11 +2511,14 @@ class ONNXMAP_API TypeProto_Tensor : public Message {
     return *this;
   }
   TypeProto_Tensor& operator=(TypeProto_Tensor&& other) noexcept { Swap(&other); return *this; }
-  ~TypeProto_Tensor() override;
+  ~TypeProto_Tensor() {}
 
-  static const TypeProto_Tensor& default_instance();
-  MessageType message_type() const noexcept override;
-  TypeProto_Tensor* New() const { return new TypeProto_Tensor; }
+  static const TypeProto_Tensor& default_instance() {
+    return *detail::as<TypeProto_Tensor>(detail::default_message(MessageType::tensor_type));
+  }
+  static const Descriptor* descriptor() { return detail::descriptor_of(MessageType::tensor_type); }
+  static const Descriptor* GetDescriptor() { return descriptor(); }
+  TypeProto_Tensor* New(Arena* = nullptr) const { return new TypeProto_Tensor; }
   void Swap(TypeProto_Tensor* other) noexcept { swap_fields(*other); }
   friend void swap(TypeProto_Tensor& a, TypeProto_Tensor& b) noexcept { a.Swap(&b); }
 
@@ -2445,9 +2534,9 @@ class ONNXMAP_API TypeProto_Tensor : public Message {
 
   bool has_shape() const { return is_marked(1); }
   void clear_shape() { clear_field(1); }
-  const TensorShapeProto& shape() const { return shape_.get(); }
-  TensorShapeProto* mutable_shape() { mark(1); return shape_.edit(); }
-  TensorShapeProto* release_shape() { return unmark(1) ? shape_.release() : nullptr; }
+  const TensorShapeProto& shape() const { return *detail::as<TensorShapeProto>(shape_.get(MessageType::tensor_shape)); }
+  TensorShapeProto* mutable_shape() { mark(1); return detail::as<TensorShapeProto>(shape_.edit(MessageType::tensor_shape)); }
+  TensorShapeProto* release_shape() { return unmark(1) ? detail::as<TensorShapeProto>(shape_.release()) : nullptr; }
   void set_allocated_shape(TensorShapeProto* value) {
     mark(1);
     shape_.reset(value);
@@ -2456,15 +2545,15 @@ class ONNXMAP_API TypeProto_Tensor : public Message {
 
  private:
   friend struct detail::Access;
-  friend struct detail::Placement<TypeProto_Tensor>;
+  friend struct detail::Placement<MessageType::tensor_type>;
 
   std::int32_t elem_type_{};
-  detail::MessageField<TensorShapeProto> shape_{};
+  detail::MessageField shape_{};
 };
 
-class ONNXMAP_API TypeProto_Sequence : public Message {
+class TypeProto_Sequence : public Message {
  public:
-  TypeProto_Sequence() noexcept;
+  TypeProto_Sequence() noexcept : Message(MessageType::sequence_type) {}
   TypeProto_Sequence(const TypeProto_Sequence& other) : TypeProto_Sequence() { MergeFrom(other); }
   TypeProto_Sequence(TypeProto_Sequence&& other) noexcept : TypeProto_Sequence() { Swap(&other); }
   TypeProto_Sequence& operator=(const TypeProto_Sequence& other) {
@@ -2472,11 +2561,14 @@ class ONNXMAP_API TypeProto_Sequence : public Message {
     return *this;
   }
   TypeProto_Sequence& operator=(TypeProto_Sequence&& other) noexcept { Swap(&other); return *this; }
-  ~TypeProto_Sequence() override;
+  ~TypeProto_Sequence() {}
 
-  static const TypeProto_Sequence& default_instance();
-  MessageType message_type() const noexcept override;
-  TypeProto_Sequence* New() const { return new TypeProto_Sequence; }
+  static const TypeProto_Sequence& default_instance() {
+    return *detail::as<TypeProto_Sequence>(detail::default_message(MessageType::sequence_type));
+  }
+  static const Descriptor* descriptor() { return detail::descriptor_of(MessageType::sequence_type); }
+  static const Descriptor* GetDescriptor() { return descriptor(); }
+  TypeProto_Sequence* New(Arena* = nullptr) const { return new TypeProto_Sequence; }
   void Swap(TypeProto_Sequence* other) noexcept { swap_fields(*other); }
   friend void swap(TypeProto_Sequence& a, TypeProto_Sequence& b) noexcept { a.Swap(&b); }
 
@@ -2486,9 +2578,9 @@ class ONNXMAP_API TypeProto_Sequence : public Message {
 
   bool has_elem_type() const { return is_marked(0); }
   void clear_elem_type() { clear_field(0); }
-  const TypeProto& elem_type() const { return elem_type_.get(); }
-  TypeProto* mutable_elem_type() { mark(0); return elem_type_.edit(); }
-  TypeProto* release_elem_type() { return unmark(0) ? elem_type_.release() : nullptr; }
+  const TypeProto& elem_type() const { return *detail::as<TypeProto>(elem_type_.get(MessageType::type)); }
+  TypeProto* mutable_elem_type() { mark(0); return detail::as<TypeProto>(elem_type_.edit(MessageType::type)); }
+  TypeProto* release_elem_type() { return unmark(0) ? detail::as<TypeProto>(elem_type_.release()) : nullptr; }
   void set_allocated_elem_type(TypeProto* value) {
     mark(0);
     elem_type_.reset(value);
@@ -2497,14 +2589,14 @@ class ONNXMAP_API TypeProto_Sequence : public Message {
 
  private:
   friend struct detail::Access;
-  friend struct detail::Placement<TypeProto_Sequence>;
+  friend struct detail::Placement<MessageType::sequence_type>;
 
-  detail::MessageField<TypeProto> elem_type_{};
+  detail::MessageField elem_type_{};
 };
 
-class ONNXMAP_API TypeProto_Map : public Message {
+class TypeProto_Map : public Message {
  public:
-  TypeProto_Map() noexcept;
+  TypeProto_Map() noexcept : Message(MessageType::map_type) {}
   TypeProto_Map(const TypeProto_Map& other) : TypeProto_Map() { MergeFrom(other); }
   TypeProto_Map(TypeProto_Map&& other) noexcept : TypeProto_Map() { Swap(&other); }
   TypeProto_Map& operator=(const TypeProto_Map& other) {
@@ -2512,11 +2604,14 @@ class ONNXMAP_API TypeProto_Map : public Message {
     return *this;
   }
   TypeProto_Map& operator=(TypeProto_Map&& other) noexcept { Swap(&other); return *this; }
-  ~TypeProto_Map() override;
+  ~TypeProto_Map() {}
 
-  static const TypeProto_Map& default_instance();
-  MessageType message_type() const noexcept override;
-  TypeProto_Map* New() const { return new TypeProto_Map; }
+  static const TypeProto_Map& default_instance() {
+    return *detail::as<TypeProto_Map>(detail::default_message(MessageType::map_type));
+  }
+  static const Descriptor* descriptor() { return detail::descriptor_of(MessageType::map_type); }
+  static const Descriptor* GetDescriptor() { return descriptor(); }
+  TypeProto_Map* New(Arena* = nullptr) const { return new TypeProto_Map; }
   void Swap(TypeProto_Map* other) noexcept { swap_fields(*other); }
   friend void swap(TypeProto_Map& a, TypeProto_Map& b) noexcept { a.Swap(&b); }
 
@@ -2532,9 +2627,9 @@ class ONNXMAP_API TypeProto_Map : public Message {
 
   bool has_value_type() const { return is_marked(1); }
   void clear_value_type() { clear_field(1); }
-  const TypeProto& value_type() const { return value_type_.get(); }
-  TypeProto* mutable_value_type() { mark(1); return value_type_.edit(); }
-  TypeProto* release_value_type() { return unmark(1) ? value_type_.release() : nullptr; }
+  const TypeProto& value_type() const { return *detail::as<TypeProto>(value_type_.get(MessageType::type)); }
+  TypeProto* mutable_value_type() { mark(1); return detail::as<TypeProto>(value_type_.edit(MessageType::type)); }
+  TypeProto* release_value_type() { return unmark(1) ? detail::as<TypeProto>(value_type_.release()) : nullptr; }
   void set_allocated_value_type(TypeProto* value) {
     mark(1);
     value_type_.reset(value);
@@ -2543,15 +2638,15 @@ class ONNXMAP_API TypeProto_Map : public Message {
 
  private:
   friend struct detail::Access;
-  friend struct detail::Placement<TypeProto_Map>;
+  friend struct detail::Placement<MessageType::map_type>;
 
   std::int32_t key_type_{};
-  detail::MessageField<TypeProto> value_type_{};
+  detail::MessageField value_type_{};
 };
 
-class ONNXMAP_API TypeProto_Optional : public Message {
+class TypeProto_Optional : public Message {
  public:
-  TypeProto_Optional() noexcept;
+  TypeProto_Optional() noexcept : Message(MessageType::optional_type) {}
   TypeProto_Optional(const TypeProto_Optional& other) : TypeProto_Optional() { MergeFrom(other); }
   TypeProto_Optional(TypeProto_Optional&& other) noexcept : TypeProto_Optional() { Swap(&other); }
   TypeProto_Optional& operator=(const TypeProto_Optional& other) {
@@ -2559,11 +2654,14 @@ class ONNXMAP_API TypeProto_Optional : public Message {
     return *this;
   }
   TypeProto_Optional& operator=(TypeProto_Optional&& other) noexcept { Swap(&other); return *this; }
-  ~TypeProto_Optional() override;
+  ~TypeProto_Optional() {}
 
-  static const TypeProto_Optional& default_instance();
-  MessageType message_type() const noexcept override;
-  TypeProto_Optional* New() const { return new TypeProto_Optional; }
+  static const TypeProto_Optional& default_instance() {
+    return *detail::as<TypeProto_Optional>(detail::default_message(MessageType::optional_type));
+  }
+  static const Descriptor* descriptor() { return detail::descriptor_of(MessageType::optional_type); }
+  static const Descriptor* GetDescriptor() { return descriptor(); }
+  TypeProto_Optional* New(Arena* = nullptr) const { return new TypeProto_Optional; }
   void Swap(TypeProto_Optional* other) noexcept { swap_fields(*other); }
   friend void swap(TypeProto_Optional& a, TypeProto_Optional& b) noexcept { a.Swap(&b); }
 
@@ -2573,9 +2671,9 @@ class ONNXMAP_API TypeProto_Optional : public Message {
 
   bool has_elem_type() const { return is_marked(0); }
   void clear_elem_type() { clear_field(0); }
-  const TypeProto& elem_type() const { return elem_type_.get(); }
-  TypeProto* mutable_elem_type() { mark(0); return elem_type_.edit(); }
-  TypeProto* release_elem_type() { return unmark(0) ? elem_type_.release() : nullptr; }
+  const TypeProto& elem_type() const { return *detail::as<TypeProto>(elem_type_.get(MessageType::type)); }
+  TypeProto* mutable_elem_type() { mark(0); return detail::as<TypeProto>(elem_type_.edit(MessageType::type)); }
+  TypeProto* release_elem_type() { return unmark(0) ? detail::as<TypeProto>(elem_type_.release()) : nullptr; }
   void set_allocated_elem_type(TypeProto* value) {
     mark(0);
     elem_type_.reset(value);
@@ -2584,14 +2682,14 @@ class ONNXMAP_API TypeProto_Optional : public Message {
 
  private:
   friend struct detail::Access;
-  friend struct detail::Placement<TypeProto_Optional>;
+  friend struct detail::Placement<MessageType::optional_type>;
 
-  detail::MessageField<TypeProto> elem_type_{};
+  detail::MessageField elem_type_{};
 };
 
-class ONNXMAP_API TypeProto_SparseTensor : public Message {
+class TypeProto_SparseTensor : public Message {
  public:
-  TypeProto_SparseTensor() noexcept;
+  TypeProto_SparseTensor() noexcept : Message(MessageType::sparse_tensor_type) {}
   TypeProto_SparseTensor(const TypeProto_SparseTensor& other) : TypeProto_SparseTensor() { MergeFrom(other); }
   TypeProto_SparseTensor(TypeProto_SparseTensor&& other) noexcept : TypeProto_SparseTensor() { Swap(&other); }
   TypeProto_SparseTensor& operator=(const TypeProto_SparseTensor& other) {
@@ -2599,11 +2697,14 @@ class ONNXMAP_API TypeProto_SparseTensor : public Message {
     return *this;
   }
   TypeProto_SparseTensor& operator=(TypeProto_SparseTensor&& other) noexcept { Swap(&other); return *this; }
-  ~TypeProto_SparseTensor() override;
+  ~TypeProto_SparseTensor() {}
 
-  static const TypeProto_SparseTensor& default_instance();
-  MessageType message_type() const noexcept override;
-  TypeProto_SparseTensor* New() const { return new TypeProto_SparseTensor; }
+  static const TypeProto_SparseTensor& default_instance() {
+    return *detail::as<TypeProto_SparseTensor>(detail::default_message(MessageType::sparse_tensor_type));
+  }
+  static const Descriptor* descriptor() { return detail::descriptor_of(MessageType::sparse_tensor_type); }
+  static const Descriptor* GetDescriptor() { return descriptor(); }
+  TypeProto_SparseTensor* New(Arena* = nullptr) const { return new TypeProto_SparseTensor; }
   void Swap(TypeProto_SparseTensor* other) noexcept { swap_fields(*other); }
   friend void swap(TypeProto_SparseTensor& a, TypeProto_SparseTensor& b) noexcept { a.Swap(&b); }
 
@@ -2619,9 +2720,9 @@ class ONNXMAP_API TypeProto_SparseTensor : public Message {
 
   bool has_shape() const { return is_marked(1); }
   void clear_shape() { clear_field(1); }
-  const TensorShapeProto& shape() const { return shape_.get(); }
-  TensorShapeProto* mutable_shape() { mark(1); return shape_.edit(); }
-  TensorShapeProto* release_shape() { return unmark(1) ? shape_.release() : nullptr; }
+  const TensorShapeProto& shape() const { return *detail::as<TensorShapeProto>(shape_.get(MessageType::tensor_shape)); }
+  TensorShapeProto* mutable_shape() { mark(1); return detail::as<TensorShapeProto>(shape_.edit(MessageType::tensor_shape)); }
+  TensorShapeProto* release_shape() { return unmark(1) ? detail::as<TensorShapeProto>(shape_.release()) : nullptr; }
   void set_allocated_shape(TensorShapeProto* value) {
     mark(1);
     shape_.reset(value);
@@ -2630,15 +2731,15 @@ class ONNXMAP_API TypeProto_SparseTensor : public Message {
 
  private:
   friend struct detail::Access;
-  friend struct detail::Placement<TypeProto_SparseTensor>;
+  friend struct detail::Placement<MessageType::sparse_tensor_type>;
 
   std::int32_t elem_type_{};
-  detail::MessageField<TensorShapeProto> shape_{};
+  detail::MessageField shape_{};
 };
 
-class ONNXMAP_API TypeProto_Opaque : public Message {
+class TypeProto_Opaque : public Message {
  public:
-  TypeProto_Opaque() noexcept;
+  TypeProto_Opaque() noexcept : Message(MessageType::opaque_type) {}
   TypeProto_Opaque(const TypeProto_Opaque& other) : TypeProto_Opaque() { MergeFrom(other); }
   TypeProto_Opaque(TypeProto_Opaque&& other) noexcept : TypeProto_Opaque() { Swap(&other); }
   TypeProto_Opaque& operator=(const TypeProto_Opaque& other) {
@@ -2646,11 +2747,14 @@ class ONNXMAP_API TypeProto_Opaque : public Message {
     return *this;
   }
   TypeProto_Opaque& operator=(TypeProto_Opaque&& other) noexcept { Swap(&other); return *this; }
-  ~TypeProto_Opaque() override;
+  ~TypeProto_Opaque() {}
 
-  static const TypeProto_Opaque& default_instance();
-  MessageType message_type() const noexcept override;
-  TypeProto_Opaque* New() const { return new TypeProto_Opaque; }
+  static const TypeProto_Opaque& default_instance() {
+    return *detail::as<TypeProto_Opaque>(detail::default_message(MessageType::opaque_type));
+  }
+  static const Descriptor* descriptor() { return detail::descriptor_of(MessageType::opaque_type); }
+  static const Descriptor* GetDescriptor() { return descriptor(); }
+  TypeProto_Opaque* New(Arena* = nullptr) const { return new TypeProto_Opaque; }
   void Swap(TypeProto_Opaque* other) noexcept { swap_fields(*other); }
   friend void swap(TypeProto_Opaque& a, TypeProto_Opaque& b) noexcept { a.Swap(&b); }
 
@@ -2691,15 +2795,15 @@ class ONNXMAP_API TypeProto_Opaque : public Message {
 
  private:
   friend struct detail::Access;
-  friend struct detail::Placement<TypeProto_Opaque>;
+  friend struct detail::Placement<MessageType::opaque_type>;
 
   detail::StringField domain_{};
   detail::StringField name_{};
 };
 
-class ONNXMAP_API OperatorSetIdProto : public Message {
+class OperatorSetIdProto : public Message {
  public:
-  OperatorSetIdProto() noexcept;
+  OperatorSetIdProto() noexcept : Message(MessageType::operator_set_id) {}
   OperatorSetIdProto(const OperatorSetIdProto& other) : OperatorSetIdProto() { MergeFrom(other); }
   OperatorSetIdProto(OperatorSetIdProto&& other) noexcept : OperatorSetIdProto() { Swap(&other); }
   OperatorSetIdProto& operator=(const OperatorSetIdProto& other) {
@@ -2707,11 +2811,14 @@ class ONNXMAP_API OperatorSetIdProto : public Message {
     return *this;
   }
   OperatorSetIdProto& operator=(OperatorSetIdProto&& other) noexcept { Swap(&other); return *this; }
-  ~OperatorSetIdProto() override;
+  ~OperatorSetIdProto() {}
 
-  static const OperatorSetIdProto& default_instance();
-  MessageType message_type() const noexcept override;
-  OperatorSetIdProto* New() const { return new OperatorSetIdProto; }
+  static const OperatorSetIdProto& default_instance() {
+    return *detail::as<OperatorSetIdProto>(detail::default_message(MessageType::operator_set_id));
+  }
+  static const Descriptor* descriptor() { return detail::descriptor_of(MessageType::operator_set_id); }
+  static const Descriptor* GetDescriptor() { return descriptor(); }
+  OperatorSetIdProto* New(Arena* = nullptr) const { return new OperatorSetIdProto; }
   void Swap(OperatorSetIdProto* other) noexcept { swap_fields(*other); }
   friend void swap(OperatorSetIdProto& a, OperatorSetIdProto& b) noexcept { a.Swap(&b); }
 
@@ -2742,15 +2849,15 @@ class ONNXMAP_API OperatorSetIdProto : public Message {
 
  private:
   friend struct detail::Access;
-  friend struct detail::Placement<OperatorSetIdProto>;
+  friend struct detail::Placement<MessageType::operator_set_id>;
 
   detail::StringField domain_{};
   std::int64_t version_{};
 };
 
-class ONNXMAP_API FunctionProto : public Message {
+class FunctionProto : public Message {
  public:
-  FunctionProto() noexcept;
+  FunctionProto() noexcept : Message(MessageType::function) {}
   FunctionProto(const FunctionProto& other) : FunctionProto() { MergeFrom(other); }
   FunctionProto(FunctionProto&& other) noexcept : FunctionProto() { Swap(&other); }
   FunctionProto& operator=(const FunctionProto& other) {
@@ -2758,11 +2865,14 @@ class ONNXMAP_API FunctionProto : public Message {
     return *this;
   }
   FunctionProto& operator=(FunctionProto&& other) noexcept { Swap(&other); return *this; }
-  ~FunctionProto() override;
+  ~FunctionProto() {}
 
-  static const FunctionProto& default_instance();
-  MessageType message_type() const noexcept override;
-  FunctionProto* New() const { return new FunctionProto; }
+  static const FunctionProto& default_instance() {
+    return *detail::as<FunctionProto>(detail::default_message(MessageType::function));
+  }
+  static const Descriptor* descriptor() { return detail::descriptor_of(MessageType::function); }
+  static const Descriptor* GetDescriptor() { return descriptor(); }
+  FunctionProto* New(Arena* = nullptr) const { return new FunctionProto; }
   void Swap(FunctionProto* other) noexcept { swap_fields(*other); }
   friend void swap(FunctionProto& a, FunctionProto& b) noexcept { a.Swap(&b); }
 
@@ -2931,25 +3041,25 @@ class ONNXMAP_API FunctionProto : public Message {
 
  private:
   friend struct detail::Access;
-  friend struct detail::Placement<FunctionProto>;
+  friend struct detail::Placement<MessageType::function>;
 
   detail::StringField name_{};
-  RepeatedPtrField<std::string> input_{};
-  RepeatedPtrField<std::string> output_{};
-  RepeatedPtrField<std::string> attribute_{};
-  RepeatedPtrField<NodeProto> node_{};
+  union { RepeatedPtrField<std::string> input_{}; };
+  union { RepeatedPtrField<std::string> output_{}; };
+  union { RepeatedPtrField<std::string> attribute_{}; };
+  union { RepeatedPtrField<NodeProto> node_{}; };
   detail::StringField doc_string_{};
-  RepeatedPtrField<OperatorSetIdProto> opset_import_{};
+  union { RepeatedPtrField<OperatorSetIdProto> opset_import_{}; };
   detail::StringField domain_{};
-  RepeatedPtrField<AttributeProto> attribute_proto_{};
-  RepeatedPtrField<ValueInfoProto> value_info_{};
+  union { RepeatedPtrField<AttributeProto> attribute_proto_{}; };
+  union { RepeatedPtrField<ValueInfoProto> value_info_{}; };
   detail::StringField overload_{};
-  RepeatedPtrField<StringStringEntryProto> metadata_props_{};
+  union { RepeatedPtrField<StringStringEntryProto> metadata_props_{}; };
 };
 
-class ONNXMAP_API SequenceProto : public Message, public detail::SequenceProto_DataType_Nested<SequenceProto_DataType> {
+class SequenceProto : public ::onnxmap::proto::detail::SequenceProto_DataType_Nested<SequenceProto_DataType, Message> {
  public:
-  SequenceProto() noexcept;
+  SequenceProto() noexcept : ::onnxmap::proto::detail::SequenceProto_DataType_Nested<SequenceProto_DataType, Message>(MessageType::sequence) {}
   SequenceProto(const SequenceProto& other) : SequenceProto() { MergeFrom(other); }
   SequenceProto(SequenceProto&& other) noexcept : SequenceProto() { Swap(&other); }
   SequenceProto& operator=(const SequenceProto& other) {
@@ -2957,11 +3067,14 @@ class ONNXMAP_API SequenceProto : public Message, public detail::SequenceProto_D
     return *this;
   }
   SequenceProto& operator=(SequenceProto&& other) noexcept { Swap(&other); return *this; }
-  ~SequenceProto() override;
+  ~SequenceProto() {}
 
-  static const SequenceProto& default_instance();
-  MessageType message_type() const noexcept override;
-  SequenceProto* New() const { return new SequenceProto; }
+  static const SequenceProto& default_instance() {
+    return *detail::as<SequenceProto>(detail::default_message(MessageType::sequence));
+  }
+  static const Descriptor* descriptor() { return detail::descriptor_of(MessageType::sequence); }
+  static const Descriptor* GetDescriptor() { return descriptor(); }
+  SequenceProto* New(Arena* = nullptr) const { return new SequenceProto; }
   void Swap(SequenceProto* other) noexcept { swap_fields(*other); }
   friend void swap(SequenceProto& a, SequenceProto& b) noexcept { a.Swap(&b); }
 
@@ -3037,20 +3150,20 @@ class ONNXMAP_API SequenceProto : public Message, public detail::SequenceProto_D
 
  private:
   friend struct detail::Access;
-  friend struct detail::Placement<SequenceProto>;
+  friend struct detail::Placement<MessageType::sequence>;
 
   std::int32_t elem_type_{};
   detail::StringField name_{};
-  RepeatedPtrField<TensorProto> tensor_values_{};
-  RepeatedPtrField<SparseTensorProto> sparse_tensor_values_{};
-  RepeatedPtrField<SequenceProto> sequence_values_{};
-  RepeatedPtrField<MapProto> map_values_{};
-  RepeatedPtrField<OptionalProto> optional_values_{};
+  union { RepeatedPtrField<TensorProto> tensor_values_{}; };
+  union { RepeatedPtrField<SparseTensorProto> sparse_tensor_values_{}; };
+  union { RepeatedPtrField<SequenceProto> sequence_values_{}; };
+  union { RepeatedPtrField<MapProto> map_values_{}; };
+  union { RepeatedPtrField<OptionalProto> optional_values_{}; };
 };
 
-class ONNXMAP_API MapProto : public Message {
+class MapProto : public Message {
  public:
-  MapProto() noexcept;
+  MapProto() noexcept : Message(MessageType::map) {}
   MapProto(const MapProto& other) : MapProto() { MergeFrom(other); }
   MapProto(MapProto&& other) noexcept : MapProto() { Swap(&other); }
   MapProto& operator=(const MapProto& other) {
@@ -3058,11 +3171,14 @@ class ONNXMAP_API MapProto : public Message {
     return *this;
   }
   MapProto& operator=(MapProto&& other) noexcept { Swap(&other); return *this; }
-  ~MapProto() override;
+  ~MapProto() {}
 
-  static const MapProto& default_instance();
-  MessageType message_type() const noexcept override;
-  MapProto* New() const { return new MapProto; }
+  static const MapProto& default_instance() {
+    return *detail::as<MapProto>(detail::default_message(MessageType::map));
+  }
+  static const Descriptor* descriptor() { return detail::descriptor_of(MessageType::map); }
+  static const Descriptor* GetDescriptor() { return descriptor(); }
+  MapProto* New(Arena* = nullptr) const { return new MapProto; }
   void Swap(MapProto* other) noexcept { swap_fields(*other); }
   friend void swap(MapProto& a, MapProto& b) noexcept { a.Swap(&b); }
 
@@ -3097,7 +3213,7 @@ class ONNXMAP_API MapProto : public Message {
   int keys_size() const { return keys_.size(); }
   void clear_keys() { keys_.Clear(); }
   const RepeatedField<std::int64_t>& keys() const { return keys_; }
-  RepeatedField<std::int64_t>* mutable_keys() { keys_.Reserve(0); return &keys_; }
+  RepeatedField<std::int64_t>* mutable_keys() { return &keys_; }
   std::int64_t keys(int index) const { return keys_.Get(index); }
   void set_keys(int index, std::int64_t value) { keys_.Set(index, value); }
   void add_keys(std::int64_t value) { keys_.Add(value); }
@@ -3120,9 +3236,9 @@ class ONNXMAP_API MapProto : public Message {
 
   bool has_values() const { return is_marked(4); }
   void clear_values() { clear_field(4); }
-  const SequenceProto& values() const { return values_.get(); }
-  SequenceProto* mutable_values() { mark(4); return values_.edit(); }
-  SequenceProto* release_values() { return unmark(4) ? values_.release() : nullptr; }
+  const SequenceProto& values() const { return *detail::as<SequenceProto>(values_.get(MessageType::sequence)); }
+  SequenceProto* mutable_values() { mark(4); return detail::as<SequenceProto>(values_.edit(MessageType::sequence)); }
+  SequenceProto* release_values() { return unmark(4) ? detail::as<SequenceProto>(values_.release()) : nullptr; }
   void set_allocated_values(SequenceProto* value) {
     mark(4);
     values_.reset(value);
@@ -3131,18 +3247,18 @@ class ONNXMAP_API MapProto : public Message {
 
  private:
   friend struct detail::Access;
-  friend struct detail::Placement<MapProto>;
+  friend struct detail::Placement<MessageType::map>;
 
   std::int32_t key_type_{};
   detail::StringField name_{};
-  RepeatedField<std::int64_t> keys_{};
-  RepeatedPtrField<std::string> string_keys_{};
-  detail::MessageField<SequenceProto> values_{};
+  union { RepeatedField<std::int64_t> keys_{}; };
+  union { RepeatedPtrField<std::string> string_keys_{}; };
+  detail::MessageField values_{};
 };
 
-class ONNXMAP_API OptionalProto : public Message, public detail::OptionalProto_DataType_Nested<OptionalProto_DataType> {
+class OptionalProto : public ::onnxmap::proto::detail::OptionalProto_DataType_Nested<OptionalProto_DataType, Message> {
  public:
-  OptionalProto() noexcept;
+  OptionalProto() noexcept : ::onnxmap::proto::detail::OptionalProto_DataType_Nested<OptionalProto_DataType, Message>(MessageType::optional) {}
   OptionalProto(const OptionalProto& other) : OptionalProto() { MergeFrom(other); }
   OptionalProto(OptionalProto&& other) noexcept : OptionalProto() { Swap(&other); }
   OptionalProto& operator=(const OptionalProto& other) {
@@ -3150,11 +3266,14 @@ class ONNXMAP_API OptionalProto : public Message, public detail::OptionalProto_D
     return *this;
   }
   OptionalProto& operator=(OptionalProto&& other) noexcept { Swap(&other); return *this; }
-  ~OptionalProto() override;
+  ~OptionalProto() {}
 
-  static const OptionalProto& default_instance();
-  MessageType message_type() const noexcept override;
-  OptionalProto* New() const { return new OptionalProto; }
+  static const OptionalProto& default_instance() {
+    return *detail::as<OptionalProto>(detail::default_message(MessageType::optional));
+  }
+  static const Descriptor* descriptor() { return detail::descriptor_of(MessageType::optional); }
+  static const Descriptor* GetDescriptor() { return descriptor(); }
+  OptionalProto* New(Arena* = nullptr) const { return new OptionalProto; }
   void Swap(OptionalProto* other) noexcept { swap_fields(*other); }
   friend void swap(OptionalProto& a, OptionalProto& b) noexcept { a.Swap(&b); }
 
@@ -3190,9 +3309,9 @@ class ONNXMAP_API OptionalProto : public Message, public detail::OptionalProto_D
 
   bool has_tensor_value() const { return is_marked(2); }
   void clear_tensor_value() { clear_field(2); }
-  const TensorProto& tensor_value() const { return tensor_value_.get(); }
-  TensorProto* mutable_tensor_value() { mark(2); return tensor_value_.edit(); }
-  TensorProto* release_tensor_value() { return unmark(2) ? tensor_value_.release() : nullptr; }
+  const TensorProto& tensor_value() const { return *detail::as<TensorProto>(tensor_value_.get(MessageType::tensor)); }
+  TensorProto* mutable_tensor_value() { mark(2); return detail::as<TensorProto>(tensor_value_.edit(MessageType::tensor)); }
+  TensorProto* release_tensor_value() { return unmark(2) ? detail::as<TensorProto>(tensor_value_.release()) : nullptr; }
   void set_allocated_tensor_value(TensorProto* value) {
     mark(2);
     tensor_value_.reset(value);
@@ -3201,9 +3320,9 @@ class ONNXMAP_API OptionalProto : public Message, public detail::OptionalProto_D
 
   bool has_sparse_tensor_value() const { return is_marked(3); }
   void clear_sparse_tensor_value() { clear_field(3); }
-  const SparseTensorProto& sparse_tensor_value() const { return sparse_tensor_value_.get(); }
-  SparseTensorProto* mutable_sparse_tensor_value() { mark(3); return sparse_tensor_value_.edit(); }
-  SparseTensorProto* release_sparse_tensor_value() { return unmark(3) ? sparse_tensor_value_.release() : nullptr; }
+  const SparseTensorProto& sparse_tensor_value() const { return *detail::as<SparseTensorProto>(sparse_tensor_value_.get(MessageType::sparse_tensor)); }
+  SparseTensorProto* mutable_sparse_tensor_value() { mark(3); return detail::as<SparseTensorProto>(sparse_tensor_value_.edit(MessageType::sparse_tensor)); }
+  SparseTensorProto* release_sparse_tensor_value() { return unmark(3) ? detail::as<SparseTensorProto>(sparse_tensor_value_.release()) : nullptr; }
   void set_allocated_sparse_tensor_value(SparseTensorProto* value) {
     mark(3);
     sparse_tensor_value_.reset(value);
@@ -3212,9 +3331,9 @@ class ONNXMAP_API OptionalProto : public Message, public detail::OptionalProto_D
 
   bool has_sequence_value() const { return is_marked(4); }
   void clear_sequence_value() { clear_field(4); }
-  const SequenceProto& sequence_value() const { return sequence_value_.get(); }
-  SequenceProto* mutable_sequence_value() { mark(4); return sequence_value_.edit(); }
-  SequenceProto* release_sequence_value() { return unmark(4) ? sequence_value_.release() : nullptr; }
+  const SequenceProto& sequence_value() const { return *detail::as<SequenceProto>(sequence_value_.get(MessageType::sequence)); }
+  SequenceProto* mutable_sequence_value() { mark(4); return detail::as<SequenceProto>(sequence_value_.edit(MessageType::sequence)); }
+  SequenceProto* release_sequence_value() { return unmark(4) ? detail::as<SequenceProto>(sequence_value_.release()) : nullptr; }
   void set_allocated_sequence_value(SequenceProto* value) {
     mark(4);
     sequence_value_.reset(value);
@@ -3223,9 +3342,9 @@ class ONNXMAP_API OptionalProto : public Message, public detail::OptionalProto_D
 
   bool has_map_value() const { return is_marked(5); }
   void clear_map_value() { clear_field(5); }
-  const MapProto& map_value() const { return map_value_.get(); }
-  MapProto* mutable_map_value() { mark(5); return map_value_.edit(); }
-  MapProto* release_map_value() { return unmark(5) ? map_value_.release() : nullptr; }
+  const MapProto& map_value() const { return *detail::as<MapProto>(map_value_.get(MessageType::map)); }
+  MapProto* mutable_map_value() { mark(5); return detail::as<MapProto>(map_value_.edit(MessageType::map)); }
+  MapProto* release_map_value() { return unmark(5) ? detail::as<MapProto>(map_value_.release()) : nullptr; }
   void set_allocated_map_value(MapProto* value) {
     mark(5);
     map_value_.reset(value);
@@ -3234,9 +3353,9 @@ class ONNXMAP_API OptionalProto : public Message, public detail::OptionalProto_D
 
   bool has_optional_value() const { return is_marked(6); }
   void clear_optional_value() { clear_field(6); }
-  const OptionalProto& optional_value() const { return optional_value_.get(); }
-  OptionalProto* mutable_optional_value() { mark(6); return optional_value_.edit(); }
-  OptionalProto* release_optional_value() { return unmark(6) ? optional_value_.release() : nullptr; }
+  const OptionalProto& optional_value() const { return *detail::as<OptionalProto>(optional_value_.get(MessageType::optional)); }
+  OptionalProto* mutable_optional_value() { mark(6); return detail::as<OptionalProto>(optional_value_.edit(MessageType::optional)); }
+  OptionalProto* release_optional_value() { return unmark(6) ? detail::as<OptionalProto>(optional_value_.release()) : nullptr; }
   void set_allocated_optional_value(OptionalProto* value) {
     mark(6);
     optional_value_.reset(value);
@@ -3245,20 +3364,20 @@ class ONNXMAP_API OptionalProto : public Message, public detail::OptionalProto_D
 
  private:
   friend struct detail::Access;
-  friend struct detail::Placement<OptionalProto>;
+  friend struct detail::Placement<MessageType::optional>;
 
   std::int32_t elem_type_{};
   detail::StringField name_{};
-  detail::MessageField<TensorProto> tensor_value_{};
-  detail::MessageField<SparseTensorProto> sparse_tensor_value_{};
-  detail::MessageField<SequenceProto> sequence_value_{};
-  detail::MessageField<MapProto> map_value_{};
-  detail::MessageField<OptionalProto> optional_value_{};
+  detail::MessageField tensor_value_{};
+  detail::MessageField sparse_tensor_value_{};
+  detail::MessageField sequence_value_{};
+  detail::MessageField map_value_{};
+  detail::MessageField optional_value_{};
 };
 
-class ONNXMAP_API OperatorProto : public Message {
+class OperatorProto : public Message {
  public:
-  OperatorProto() noexcept;
+  OperatorProto() noexcept : Message(MessageType::operator_entry) {}
   OperatorProto(const OperatorProto& other) : OperatorProto() { MergeFrom(other); }
   OperatorProto(OperatorProto&& other) noexcept : OperatorProto() { Swap(&other); }
   OperatorProto& operator=(const OperatorProto& other) {
@@ -3266,11 +3385,14 @@ class ONNXMAP_API OperatorProto : public Message {
     return *this;
   }
   OperatorProto& operator=(OperatorProto&& other) noexcept { Swap(&other); return *this; }
-  ~OperatorProto() override;
+  ~OperatorProto() {}
 
-  static const OperatorProto& default_instance();
-  MessageType message_type() const noexcept override;
-  OperatorProto* New() const { return new OperatorProto; }
+  static const OperatorProto& default_instance() {
+    return *detail::as<OperatorProto>(detail::default_message(MessageType::operator_entry));
+  }
+  static const Descriptor* descriptor() { return detail::descriptor_of(MessageType::operator_entry); }
+  static const Descriptor* GetDescriptor() { return descriptor(); }
+  OperatorProto* New(Arena* = nullptr) const { return new OperatorProto; }
   void Swap(OperatorProto* other) noexcept { swap_fields(*other); }
   friend void swap(OperatorProto& a, OperatorProto& b) noexcept { a.Swap(&b); }
 
@@ -3323,7 +3445,7 @@ class ONNXMAP_API OperatorProto : public Message {
 
  private:
   friend struct detail::Access;
-  friend struct detail::Placement<OperatorProto>;
+  friend struct detail::Placement<MessageType::operator_entry>;
 
   std::int32_t status_{};
   detail::StringField op_type_{};
@@ -3331,9 +3453,9 @@ class ONNXMAP_API OperatorProto : public Message {
   detail::StringField doc_string_{};
 };
 
-class ONNXMAP_API OperatorSetProto : public Message {
+class OperatorSetProto : public Message {
  public:
-  OperatorSetProto() noexcept;
+  OperatorSetProto() noexcept : Message(MessageType::operator_set) {}
   OperatorSetProto(const OperatorSetProto& other) : OperatorSetProto() { MergeFrom(other); }
   OperatorSetProto(OperatorSetProto&& other) noexcept : OperatorSetProto() { Swap(&other); }
   OperatorSetProto& operator=(const OperatorSetProto& other) {
@@ -3341,11 +3463,14 @@ class ONNXMAP_API OperatorSetProto : public Message {
     return *this;
   }
   OperatorSetProto& operator=(OperatorSetProto&& other) noexcept { Swap(&other); return *this; }
-  ~OperatorSetProto() override;
+  ~OperatorSetProto() {}
 
-  static const OperatorSetProto& default_instance();
-  MessageType message_type() const noexcept override;
-  OperatorSetProto* New() const { return new OperatorSetProto; }
+  static const OperatorSetProto& default_instance() {
+    return *detail::as<OperatorSetProto>(detail::default_message(MessageType::operator_set));
+  }
+  static const Descriptor* descriptor() { return detail::descriptor_of(MessageType::operator_set); }
+  static const Descriptor* GetDescriptor() { return descriptor(); }
+  OperatorSetProto* New(Arena* = nullptr) const { return new OperatorSetProto; }
   void Swap(OperatorSetProto* other) noexcept { swap_fields(*other); }
   friend void swap(OperatorSetProto& a, OperatorSetProto& b) noexcept { a.Swap(&b); }
 
@@ -3464,7 +3589,7 @@ class ONNXMAP_API OperatorSetProto : public Message {
 
  private:
   friend struct detail::Access;
-  friend struct detail::Placement<OperatorSetProto>;
+  friend struct detail::Placement<MessageType::operator_set>;
 
   detail::StringField magic_{};
   std::int64_t ir_version_{};
@@ -3473,8 +3598,8 @@ class ONNXMAP_API OperatorSetProto : public Message {
   std::int64_t opset_version_{};
   detail::StringField doc_string_{};
   detail::StringField ir_build_metadata_{};
-  RepeatedPtrField<OperatorProto> operator__{};
-  RepeatedPtrField<FunctionProto> functions_{};
+  union { RepeatedPtrField<OperatorProto> operator__{}; };
+  union { RepeatedPtrField<FunctionProto> functions_{}; };
 };
 
 }  // namespace proto

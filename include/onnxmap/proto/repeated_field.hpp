@@ -14,8 +14,7 @@ namespace proto {
 
 /// A list of numbers, with protobuf's calls. A bad index stops the program.
 ///
-/// A tensor's list may still lie in the file. It is decoded or aligned when an element is first
-/// read, and copied when it is first changed.
+/// A tensor's list may still lie in the file. It is copied when an element is first needed.
 template <class Element>
 class RepeatedField {
   static_assert(std::is_arithmetic<Element>::value || std::is_enum<Element>::value,
@@ -35,10 +34,11 @@ class RepeatedField {
   using const_reverse_iterator = std::reverse_iterator<const_iterator>;
 
   RepeatedField() noexcept : list_() {}
-  RepeatedField(const RepeatedField& other) { MergeFrom(other); }
+  explicit RepeatedField(Arena* /*null*/) noexcept : list_() {}
+  RepeatedField(const RepeatedField& other) : RepeatedField() { MergeFrom(other); }
   RepeatedField(RepeatedField&& other) noexcept { Swap(&other); }
   template <class Iterator, class = decltype(*std::declval<Iterator>())>
-  RepeatedField(Iterator first, Iterator last) {
+  RepeatedField(Iterator first, Iterator last) : RepeatedField() {
     Add(first, last);
   }
   RepeatedField& operator=(const RepeatedField& other) {
@@ -49,17 +49,16 @@ class RepeatedField {
     Swap(&other);
     return *this;
   }
-  ~RepeatedField() = default;
+  ~RepeatedField() { list_.destroy(); }
 
-  bool empty() const { return list_.size == 0; }
-  int size() const { return list_.size; }
-  int Capacity() const { return list_.is_shared() ? list_.size : list_.capacity; }
+  bool empty() const { return size() == 0; }
+  int size() const { return list_.size(); }
+  int Capacity() const {
+    return list_.is_deferred() ? static_cast<int>(list_.deferred().count) : list_.capacity();
+  }
 
   const Element* data() const { return static_cast<const Element*>(list_.elements()); }
-  Element* mutable_data() {
-    Reserve(0);
-    return static_cast<Element*>(list_.data);
-  }
+  Element* mutable_data() { return static_cast<Element*>(list_.elements()); }
 
   const Element& Get(int index) const {
     detail::check_index(index, size());
@@ -86,9 +85,7 @@ class RepeatedField {
   const_reverse_iterator rbegin() const { return const_reverse_iterator(end()); }
   const_reverse_iterator rend() const { return const_reverse_iterator(begin()); }
 
-  void Reserve(int count) {
-    if (list_.is_shared() || count > list_.capacity) list_.reserve(count, sizeof(Element));
-  }
+  void Reserve(int count) { list_.reserve(count, sizeof(Element)); }
   void Add(Element value) { *AddNAlreadyReserved(1) = value; }
   Element* Add() {
     Add(Element());
@@ -96,18 +93,14 @@ class RepeatedField {
   }
   template <class Iterator>
   void Add(Iterator first, Iterator last) {
-    for (; first != last; ++first) Add(static_cast<Element>(*first));
+    add(first, last, typename std::iterator_traits<Iterator>::iterator_category());
   }
   void AddAlreadyReserved(Element value) { Add(value); }
   Element* AddAlreadyReserved() { return AddNAlreadyReserved(1); }
   /// The new elements have no values yet.
   Element* AddNAlreadyReserved(int count) {
     if (count < 0) detail::stop("a list was asked for fewer than no elements");
-    const std::int64_t wanted = std::int64_t{size()} + count;
-    if (wanted > list_.capacity) list_.reserve(wanted, sizeof(Element));
-    Element* const added = static_cast<Element*>(list_.data) + size();
-    list_.size += count;
-    return added;
+    return static_cast<Element*>(list_.add(count, sizeof(Element)));
   }
   void Resize(int count, Element value) {
     if (count <= size()) return Truncate(count);
@@ -115,10 +108,10 @@ class RepeatedField {
     std::fill_n(AddNAlreadyReserved(added), added, value);
   }
 
-  void Clear() { list_.size = 0; }
+  void Clear() { list_.truncate(0); }
   void Truncate(int count) {
     detail::check_range(0, count, size());
-    list_.size = count;
+    list_.truncate(count);
   }
   void RemoveLast() { Truncate(size() - 1); }
   /// Copies what it removes to `removed`, unless that is null.
@@ -128,7 +121,7 @@ class RepeatedField {
     const iterator gap = begin() + start;
     if (removed != nullptr) std::copy_n(gap, count, removed);
     std::copy(gap + count, end(), gap);
-    list_.size -= count;
+    list_.truncate(size() - count);
   }
   iterator erase(const_iterator position) { return erase(position, position + 1); }
   iterator erase(const_iterator first, const_iterator last) {
@@ -148,8 +141,26 @@ class RepeatedField {
   friend void swap(RepeatedField& a, RepeatedField& b) noexcept { a.Swap(&b); }
   void SwapElements(int a, int b) { std::swap(*Mutable(a), *Mutable(b)); }
 
+  std::size_t SpaceUsedExcludingSelfLong() const { return list_.space_used(sizeof(Element)); }
+  int SpaceUsedExcludingSelf() const { return detail::to_int(SpaceUsedExcludingSelfLong()); }
+
+  Arena* GetArena() const { return nullptr; }
+  void UnsafeArenaSwap(RepeatedField* other) noexcept { Swap(other); }
+  void InternalSwap(RepeatedField* other) noexcept { Swap(other); }
+
  private:
   friend struct detail::Access;
+
+  template <class Iterator>
+  void add(Iterator first, Iterator last, std::input_iterator_tag /*tag*/) {
+    for (; first != last; ++first) Add(static_cast<Element>(*first));
+  }
+  template <class Iterator>
+  void add(Iterator first, Iterator last, std::forward_iterator_tag /*tag*/) {
+    const auto count = static_cast<std::size_t>(std::distance(first, last));
+    Element* out = AddNAlreadyReserved(detail::to_int(count));
+    for (; first != last; ++first) *out++ = static_cast<Element>(*first);
+  }
 
   detail::NumberList list_;
 };

@@ -29,8 +29,10 @@ class ONNXMAP_API ZeroCopyInputStream {
   virtual std::int64_t ByteCount() const = 0;
 
  protected:
-  /// Consumes up to `most` bytes as one block. By default it gathers them from `Next`.
-  virtual void take_block(std::uint64_t most, detail::Block& block);
+  /// Consumes up to `most` bytes as one block, if they already lie in one.
+  virtual bool take_block(std::uint64_t /*most*/, detail::Block& /*block*/) { return false; }
+  /// The `errno` that has ended the stream, or zero.
+  virtual int error_number() const { return 0; }
 
  private:
   friend struct detail::Access;
@@ -46,7 +48,7 @@ class ONNXMAP_API ArrayInputStream : public ZeroCopyInputStream {
   std::int64_t ByteCount() const override { return position_; }
 
  private:
-  void take_block(std::uint64_t most, detail::Block& block) override;
+  bool take_block(std::uint64_t most, detail::Block& block) override;
 
   const char* data_;
   std::int64_t size_;
@@ -114,12 +116,11 @@ class ONNXMAP_API BufferedInput : public io::ZeroCopyInputStream {
   virtual int find_file(std::uint64_t& position) = 0;
   virtual bool seek(std::uint64_t position) = 0;
 
-  int error_number() const { return error_; }
+  int error_number() const override { return error_; }
   void set_error_number(int number) { error_ = number; }
 
  private:
-  void take_block(std::uint64_t most, Block& block) override;
-  bool map_block(std::uint64_t most, Block& block);
+  bool take_block(std::uint64_t most, Block& block) override;
 
   std::vector<char> buffer_;
   std::int64_t read_ = 0;

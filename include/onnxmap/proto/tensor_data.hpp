@@ -11,7 +11,7 @@ namespace proto {
 
 class TensorProto;
 
-/// A tensor's elements in `raw_data` layout, aligned as `raw_data().data()` is.
+/// A tensor's elements in `raw_data` layout, aligned for their type.
 struct TensorData {
   const void* data = nullptr;
   std::size_t size = 0;

@@ -1,14 +1,20 @@
 // A loader in the manner of those that exist: C++11, with no word of onnxmap. It takes a model's
 // path, and its standard headers come with protobuf's, as many loaders' do.
+namespace onnx {
+class NodeProto;
+enum AttributeProto_AttributeType : int;
+}  // namespace onnx
+
 #include <google/protobuf/io/coded_stream.h>
 #include <google/protobuf/io/zero_copy_stream_impl.h>
 #include <google/protobuf/message.h>
 #include <google/protobuf/text_format.h>
+#include <google/protobuf/util/json_util.h>
 
 #include <fstream>
 #include <sstream>
 
-#ifdef DECLARES_AHEAD
+#ifdef ONNX_NAMESPACE
 namespace ONNX_NAMESPACE {
 class NodeProto;
 }
@@ -24,6 +30,7 @@ std::string text_of(const Anything& anything) {
 #include "onnx/onnx_pb.h"
 
 namespace ONNX_NAMESPACE {
+class TensorProto;
 /// Only its argument leads `text_of` to it.
 std::ostream& operator<<(std::ostream& out, const NodeProto& node) { return out << node.op_type(); }
 }  // namespace ONNX_NAMESPACE
@@ -61,6 +68,17 @@ static bool reads_raw_data(const TensorProto& tensor) {
          memcmp(&tensor.raw_data()[0], tensor.raw_data().c_str(), bound.length()) == 0;
 }
 
+static bool reads_its_own_text(const ONNX_NAMESPACE::NodeProto& node) {
+  ONNX_NAMESPACE::NodeProto again;
+  std::string text;
+  google::protobuf::TextFormat::PrintFieldValueToString(
+      node, node.GetDescriptor()->FindFieldByName("op_type"), -1, &text);
+  std::string json;
+  return google::protobuf::TextFormat::ParseFromString("op_type: " + text, &again) &&
+         google::protobuf::util::MessageToJsonString(again, &json).ok() &&
+         json == "{\"opType\":" + text + "}";
+}
+
 int main(int argc, char** argv) {
   GOOGLE_PROTOBUF_VERIFY_VERSION;
   ONNX_NAMESPACE::ModelProto model;
@@ -69,7 +87,7 @@ int main(int argc, char** argv) {
   std::map<int, int> tensors_by_type;
   int misaligned = 0;
   for (const TensorProto& tensor : model.graph().initializer()) {
-    misaligned += reinterpret_cast<uintptr_t>(tensor.raw_data().data()) % 4 != 0;
+    misaligned += reinterpret_cast<uintptr_t>(tensor.raw_data().data()) % 16 != 0;
     const google::protobuf::RepeatedField<google::protobuf::int64>& dims = tensor.dims();
     if (!reads_raw_data(tensor) || std::count(dims.begin(), dims.end(), 0) != 0) return 1;
     ++tensors_by_type[tensor.data_type()];
@@ -80,6 +98,7 @@ int main(int argc, char** argv) {
   using Node = ONNX_NAMESPACE::NodeProto;
   std::sort(nodes.begin(), nodes.end(),
             [](const Node& a, const Node& b) { return a.op_type() < b.op_type(); });
+  if (!reads_its_own_text(nodes[0])) return 1;
   std::cout << tensors_by_type[by_address] << ' ' << TensorProto::DataType_Name(by_address);
   for (const Node& node : nodes) std::cout << ' ' << text_of(node);
   std::cout << ", " << misaligned << " misaligned" << std::endl;

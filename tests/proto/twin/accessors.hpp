@@ -16,6 +16,8 @@
 // Part of program.cpp: every accessor of every field, as schema.inc lists them.
 namespace onnxmap::test::TWIN {
 
+namespace onnx = ::ONNX_NAMESPACE;
+
 /// For `raw_data()` above all, which only looks like a string.
 template <class Text>
 void read_text(const Text& text, Session& session) {

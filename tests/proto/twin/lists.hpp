@@ -26,8 +26,8 @@ void read_list(const List& list, Session& session) {
                list.begin() < list.end() && list.end() - list.begin() == list.size());
 }
 
-inline constexpr unsigned common_list_edits = 14;
-inline constexpr unsigned list_edits = common_list_edits + 6;
+inline constexpr unsigned common_list_edits = 15;
+inline constexpr unsigned list_edits = common_list_edits + 10;
 
 template <class List>
 void edit_any_list(List& list, unsigned which, Session& session) {
@@ -50,6 +50,11 @@ void edit_any_list(List& list, unsigned which, Session& session) {
     case 10: *list.Mutable(first) = other[0]; return;
     case 11: list = List(list); return list.Reserve(40);
     case 12: *pb::RepeatedFieldBackInserter(&list) = other.Get(0); return;
+    case 13:
+      other.UnsafeArenaSwap(&list);
+      list.InternalSwap(&other);
+      session.note(List(list.GetArena()).SpaceUsedExcludingSelf());
+      return session.note(list.SpaceUsedExcludingSelfLong() >= sizeof(T));
     default:
       const auto after = list.erase(list.begin() + first, list.begin() + first + count);
       session.note(after - list.begin());
@@ -69,6 +74,12 @@ void edit_own_kind(pb::RepeatedField<T>& list, unsigned which, Session& session)
     case 2: return list.Resize(first + session.up_to(9), value);
     case 3: list.mutable_data()[first] = list.data()[0]; return;
     case 4: list.Reserve(list.size() + 1); return list.AddAlreadyReserved(value);
+    case 5:
+      list.Reserve(list.size() + 2);
+      std::fill_n(list.AddNAlreadyReserved(2), 2, value);
+      return;
+    case 6: return list.Add(removed.begin(), removed.end());
+    case 7: *list.Add() = value; return;
     default:
       list.ExtractSubrange(first, count, removed.data());
       for (const T each : removed) session.note(each);
@@ -89,6 +100,28 @@ void edit_own_kind(pb::RepeatedPtrField<T>& list, unsigned which, Session& sessi
     case 4:
       std::reverse(list.pointer_begin(), list.pointer_end());
       return session.note(last == list.data()[0]);
+    case 5: {
+      // Protobuf parses into as many cleared elements as it likes, so they go first.
+      while (list.ClearedCount() != 0) delete list.ReleaseCleared();
+      list.RemoveLast();
+      T* const cleared = new T;
+      list.AddCleared(cleared);
+      session.note(list.ClearedCount());
+      removed = list.ReleaseCleared();
+      session.note(removed == cleared && list.Add() == last);
+    } break;
+    case 6: {
+      T lent = session.make<T>();
+      list.UnsafeArenaAddAllocated(&lent);
+      session.note(&*list.rbegin() == &lent);
+      return session.note(list.UnsafeArenaReleaseLast() == &lent);
+    }
+    case 7: list.UnsafeArenaExtractSubrange(first, 1, &removed); break;
+    case 8:
+      *pb::AllocatedRepeatedPtrFieldBackInserter(&list) = new T(session.make<T>());
+      *pb::UnsafeArenaAllocatedRepeatedPtrFieldBackInserter(&list) = new T;
+      *pb::RepeatedPtrFieldBackInserter(&list) = last;
+      return;
     default:
       list.RemoveLast();
       session.note(last == list.Add());

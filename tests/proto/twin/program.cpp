@@ -1,12 +1,15 @@
 // A program written against protoc's classes. It knows nothing of which ones it gets.
 #include <cstdint>
+#include <fstream>
 #include <memory>
 #include <sstream>
 #include <string>
 
 #include "proto/twin/accessors.hpp"
+#include "proto/twin/texts.hpp"
 #include "proto/twin/transfers.hpp"
 #include "proto/twin/twin.hpp"
+#include "proto/twin/weights.hpp"
 
 namespace onnxmap::test::TWIN {
 namespace {
@@ -24,7 +27,8 @@ void note_enum(const std::string& (*name_of)(int), bool (*is_valid)(int),
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names
-#define ON_CLASS(M, nested) session.note(onnx::M().GetTypeName());
+#define ON_CLASS(M, nested) \
+  session.note(onnx::M().GetTypeName()), describe(*onnx::M::descriptor(), session);
 #define ON_NUMBER(M, field, number) session.note(onnx::M::number);
 #define ON_NUMBERS ON_NUMBER
 #define ON_STRING ON_NUMBER
@@ -37,6 +41,7 @@ void note_enum(const std::string& (*name_of)(int), bool (*is_valid)(int),
 #define NOTE_ENUM(name, limits)                                                           \
   note_enum<onnx::name>(onnx::name##_Name<int>, onnx::name##_IsValid, onnx::name##_Parse, \
                         session);                                                         \
+  describe(*onnx::name##_descriptor(), session);                                          \
   session.note(onnx::limits##_MIN);                                                       \
   session.note(onnx::limits##_MAX);                                                       \
   session.note(onnx::limits##_ARRAYSIZE);
@@ -53,7 +58,7 @@ std::unique_ptr<pb::Message> make(const std::string& type) {
   return std::unique_ptr<pb::Message>(classes().at(type).prototype->New());
 }
 
-/// From a stream, since that leaves the drop-in's weights shared. Empty if the bytes are refused.
+/// Empty if the bytes are refused.
 std::unique_ptr<pb::Message> parse(const std::string& type, const std::string& bytes,
                                    Session& session) {
   std::unique_ptr<pb::Message> message = make(type);
@@ -121,6 +126,41 @@ std::string edit_randomly(const std::string& type, const std::string& bytes, std
   return session.transcript();
 }
 
+std::string handle_weights(const Handling& how) {
+  Session session(how.seed);
+  std::ofstream(how.file, std::ios::binary) << how.model;
+  WeightHandler(how, session).run();
+  return session.transcript();
+}
+
+std::string read_stream(const std::string& type, const std::string& bytes) {
+  Session session;
+  const std::unique_ptr<pb::Message> message = make(type);
+  UnevenInput blocks(bytes);
+  note_parse(message->ParseFromZeroCopyStream(&blocks), *message, session);
+  UnevenInput under(bytes);
+  pb::io::CodedInputStream coded(&under);
+  const bool parsed = message->ParseFromCodedStream(&coded);
+  note_parse(parsed, *message, session);
+  session.note(parsed && coded.ConsumedEntireMessage());
+  return session.transcript();
+}
+
+std::string print(const std::string& type, const std::string& bytes) {
+  Session session;
+  const std::unique_ptr<pb::Message> message = parse(type, bytes, session);
+  print_and_parse(*message, *make(type), session);
+  print_values(*message, session);
+  return session.transcript();
+}
+
+template <void (*Parse)(pb::Message&, const std::string&, Session&)>
+std::string read_with(const std::string& type, const std::string& text) {
+  Session session;
+  Parse(*make(type), text, session);
+  return session.transcript();
+}
+
 /// Libprotobuf complains of text that is not UTF-8, and reads it all the same.
 template <auto Call, class... Arguments>
 std::string quietly(Arguments... arguments) {
@@ -135,8 +175,15 @@ std::string quietly(Arguments... arguments) {
 
 namespace onnxmap::test {
 
-const Twin TWIN_CALLS = {TWIN::constants, TWIN::quietly<TWIN::read>,
-                         TWIN::quietly<TWIN::transfer_all>, TWIN::quietly<TWIN::edit_each>,
-                         TWIN::quietly<TWIN::edit_randomly>};
+const Twin TWIN_CALLS = {TWIN::constants,
+                         TWIN::quietly<TWIN::read>,
+                         TWIN::quietly<TWIN::transfer_all>,
+                         TWIN::quietly<TWIN::edit_each>,
+                         TWIN::quietly<TWIN::edit_randomly>,
+                         TWIN::quietly<TWIN::handle_weights>,
+                         TWIN::quietly<TWIN::read_stream>,
+                         TWIN::quietly<TWIN::print>,
+                         TWIN::quietly<TWIN::read_with<TWIN::parse_text>>,
+                         TWIN::quietly<TWIN::read_with<TWIN::parse_json>>};
 
 }  // namespace onnxmap::test

@@ -8,7 +8,9 @@
 #include <google/protobuf/util/delimited_message_util.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <climits>
+#include <cstdint>
 #include <fstream>
 #include <sstream>
 #include <stdexcept>
@@ -27,6 +29,31 @@ inline void note_parse(bool parsed, const pb::Message& message, Session& session
 inline std::string content_of(const std::string& file) {
   return (std::ostringstream() << std::ifstream(file, std::ios::binary).rdbuf()).str();
 }
+
+/// A stream of the program's own, whose blocks have every size.
+class UnevenInput : public pb::io::ZeroCopyInputStream {
+ public:
+  explicit UnevenInput(const std::string& bytes) : bytes_(bytes) {}
+
+  bool Next(const void** data, int* size) override {
+    if (position_ == bytes_.size()) return false;
+    *data = bytes_.data() + position_;
+    *size = static_cast<int>(std::min(most_, bytes_.size() - position_));
+    most_ = (most_ * 7 + 1) % 300'007;
+    return Skip(*size);
+  }
+  void BackUp(int count) override { position_ -= static_cast<std::size_t>(count); }
+  bool Skip(int count) override {
+    position_ += static_cast<std::size_t>(count);
+    return true;
+  }
+  std::int64_t ByteCount() const override { return static_cast<std::int64_t>(position_); }
+
+ private:
+  const std::string& bytes_;
+  std::size_t position_ = 0;
+  std::size_t most_ = 0;
+};
 
 inline void parse_from_memory(pb::Message& message, const std::string& bytes, Session& session) {
   const int size = static_cast<int>(bytes.size());

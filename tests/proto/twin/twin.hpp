@@ -8,8 +8,28 @@
 // of all that it saw, and the two must be the same. A type is named as in "onnx.TypeProto.Map".
 namespace onnxmap::test {
 
+enum class Route {
+  ifstream,
+  coded_ifstream,
+  descriptor,
+  unguarded_descriptor,
+  string,
+  stringstream,
+  own_stream,
+};
+inline constexpr int route_count = 7;
+
+struct Handling {
+  std::string model;  ///< It has two initializers or more.
+  std::string file;   ///< Where to put it.
+  Route route;
+  bool is_aligned;  ///< Whether the drop-in has been left to align weights.
+  std::uint64_t seed;
+  int steps;
+};
+
 struct Twin {
-  /// Every enum's names and numbers, and every field's number.
+  /// Every enum's names and numbers, every field's number, and the descriptors.
   std::string (*constants)();
   /// Parses, and then reads every accessor, prints and serializes.
   std::string (*read)(const std::string& type, const std::string& bytes);
@@ -21,6 +41,14 @@ struct Twin {
   /// Makes one edit after another, at any depth, and checks that a copy stays as it was.
   std::string (*edit_randomly)(const std::string& type, const std::string& bytes,
                                std::uint64_t seed, int edits);
+  /// Parses, takes pointers, writes, copies, swaps, releases and serializes, in a random order.
+  std::string (*handle_weights)(const Handling& how);
+  /// Parses from a stream that is no file, and serializes.
+  std::string (*read_stream)(const std::string& type, const std::string& bytes);
+  /// Prints the text form, single values and JSON, and parses them. Its strings must be UTF-8.
+  std::string (*print)(const std::string& type, const std::string& bytes);
+  std::string (*read_text)(const std::string& type, const std::string& text);
+  std::string (*read_json)(const std::string& type, const std::string& json);
 };
 
 extern const Twin on_libprotobuf;

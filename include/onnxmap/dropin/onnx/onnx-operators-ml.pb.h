@@ -1,3 +1,3 @@
 // Written by scripts/make_proto_classes.py. Do not edit.
 // clang-format off
-#include "onnxmap/proto/detail/onnx_names.hpp"
+#include "onnxmap/dropin/onnxmap_classes.h"

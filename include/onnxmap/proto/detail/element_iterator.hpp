@@ -4,6 +4,8 @@
 #include <iterator>
 #include <type_traits>
 
+#include "onnxmap/proto/detail/storage.hpp"
+
 namespace onnxmap {
 namespace proto {
 namespace detail {
@@ -24,7 +26,11 @@ class ElementIterator {
             class = typename std::enable_if<std::is_same<const Mutable, Element>::value>::type>
   ElementIterator(const ElementIterator<Mutable>& other) : at_(other.at_) {}
 
-  reference operator*() const { return *static_cast<pointer>(*at_); }
+  reference operator*() const {
+    prefetch_beyond(*at_, 2048);
+    prefetch_beyond(*at_, 2048 + 64);
+    return *static_cast<pointer>(*at_);
+  }
   pointer operator->() const { return static_cast<pointer>(*at_); }
   reference operator[](difference_type steps) const { return *(*this + steps); }
 

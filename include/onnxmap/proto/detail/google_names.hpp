@@ -1,5 +1,11 @@
 #pragma once
 
+// A missing file is the one error that stops the compiler at once.
+#if defined(ONNXMAP_USE_LIBPROTOBUF) || defined(GOOGLE_PROTOBUF_VERSION)
+#include "This file is on libprotobuf. Move its ONNX code to another file, or use onnxmap/proto.hpp"
+#endif
+#define ONNXMAP_USES_DROPIN
+
 // Loaders lean on the standard headers that libprotobuf's happen to include. Without the first,
 // a plain `abs` of a float would round it to an int.
 #include <stdlib.h>
@@ -31,11 +37,6 @@
 #include <vector>
 
 #include "onnxmap/proto.hpp"
-
-#ifdef GOOGLE_PROTOBUF_VERSION
-#error \
-    "This file includes both libprotobuf and onnxmap::dropin. Use onnxmap::proto beside libprotobuf."
-#endif
 
 /// The release whose interface this follows.
 #define GOOGLE_PROTOBUF_VERSION 3021012
@@ -76,6 +77,12 @@ using uint16 = std::uint16_t;
 using uint32 = std::uint32_t;
 using uint64 = std::uint64_t;
 
+using ::onnxmap::proto::AllocatedRepeatedPtrFieldBackInserter;
+using ::onnxmap::proto::Arena;
+using ::onnxmap::proto::Descriptor;
+using ::onnxmap::proto::EnumDescriptor;
+using ::onnxmap::proto::EnumValueDescriptor;
+using ::onnxmap::proto::FieldDescriptor;
 using ::onnxmap::proto::Message;
 using ::onnxmap::proto::MessageLite;
 using ::onnxmap::proto::RepeatedField;
@@ -83,12 +90,15 @@ using ::onnxmap::proto::RepeatedFieldBackInserter;
 using ::onnxmap::proto::RepeatedPtrField;
 using ::onnxmap::proto::RepeatedPtrFieldBackInserter;
 using ::onnxmap::proto::TextFormat;
+using ::onnxmap::proto::UnsafeArenaAllocatedRepeatedPtrFieldBackInserter;
 using namespace ::onnxmap::proto::detail::stubs;
 
 namespace internal {
 template <class Element>
 using RepeatedPtrIterator = ::onnxmap::proto::detail::ElementIterator<Element>;
-}
+template <class Element>
+using RepeatedIterator = Element*;
+}  // namespace internal
 namespace io {
 using namespace ::onnxmap::proto::io;
 }

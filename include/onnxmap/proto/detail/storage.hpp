@@ -8,19 +8,22 @@
 
 #include "onnxmap/detail/api.hpp"
 
-// What the fields of a message are made of.
+// What the fields of a message are made of. Each is all zeros until it is used, and none frees
+// anything by itself: a message's destructor does that, from its table.
 namespace onnxmap {
 namespace proto {
+
+/// Only declared: no message lies in an arena, so every pointer to one is null.
+class Arena;
+
 namespace detail {
 
 struct Access;
 struct Block;
 
-/// The parser carves small objects out of large ones, so each records where it came from.
+/// For messages. The parser carves them out of slabs, so each records where it came from.
 ONNXMAP_API void* allocate(std::size_t size);
 ONNXMAP_API void deallocate(void* object) noexcept;
-/// For a string in memory from `allocate`.
-ONNXMAP_API void destroy(std::string* text) noexcept;
 
 /// Each prints a caller's mistake, and aborts.
 [[noreturn]] ONNXMAP_API void stop(const char* mistake) noexcept;
@@ -32,6 +35,27 @@ inline void check_index(int index, int size) noexcept {
 
 inline void check_range(int start, int count, int size) noexcept {
   if (start < 0 || count < 0 || count > size - start) stop("a range passes the end of its list");
+}
+
+/// A size past `int` stops the program.
+ONNXMAP_API int to_int(std::size_t size) noexcept;
+
+/// A message or a list under another class of the same layout, which may still be incomplete.
+template <class Class>
+Class* as(void* object) noexcept {
+  return static_cast<Class*>(object);
+}
+template <class Class>
+const Class* as(const void* object) noexcept {
+  return static_cast<const Class*>(object);
+}
+
+/// The parser lays objects out in the order in which they are read and freed, so what lies some way
+/// beyond one is needed soon. It goes by the address, which may be where no pointer may go.
+inline void prefetch_beyond(const void* place, std::uintptr_t distance) noexcept {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  ONNXMAP_PREFETCH(
+      reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(place) + distance));
 }
 
 /// Never destroyed, so that static destructors may still read messages.
@@ -46,141 +70,121 @@ void assign(std::string& target, Text&& text) {
   target = std::forward<Text>(text);
 }
 inline void assign(std::string& target, const void* data, std::size_t size) {
-  target.assign(static_cast<const char*>(data), size);
+  target = size != 0 ? std::string(static_cast<const char*>(data), size) : std::string();
 }
 
-/// Weights that still lie in the input. Copies of a tensor share one.
-struct Payload {
-  /// The bytes decoded or aligned, once someone has asked for that.
-  std::atomic<const void*> elements{nullptr};
-};
-ONNXMAP_API void release(Payload* payload) noexcept;
-ONNXMAP_API const void* make_elements(Payload& payload);
-
-/// One count of a payload.
-struct PayloadShare {
-  PayloadShare() = default;
-  PayloadShare(const PayloadShare&) = delete;
-  PayloadShare& operator=(const PayloadShare&) = delete;
-  ~PayloadShare() { reset(nullptr); }
-
-  void reset(Payload* counted) noexcept {
-    if (payload != nullptr) release(payload);
-    payload = counted;
+/// Weights that lie in the input until someone needs a pointer to them.
+struct Deferred {
+  /// The field's value from then on: a `std::string`, or an array of numbers.
+  void* value() {
+    void* const known = made.load(std::memory_order_acquire);
+    return known != nullptr ? known : make();
   }
 
-  Payload* payload = nullptr;
+  std::atomic<void*> made{nullptr};
+  std::size_t count = 0;  ///< Of bytes or numbers.
+
+ private:
+  ONNXMAP_API void* make();
 };
 
 /// A singular string, made on first use.
 class StringField {
  public:
-  StringField() = default;
-  StringField(const StringField&) = delete;
-  StringField& operator=(const StringField&) = delete;
-  ~StringField() { reset(nullptr); }
-
-  const std::string& get() const { return tagged_ != nullptr ? *text() : empty_string(); }
+  bool exists() const noexcept { return tagged_ != nullptr; }
+  const std::string& get() const { return exists() ? *text() : empty_string(); }
 
   std::string* edit() {
-    if (tagged_ == nullptr) reset(new std::string);
+    if (!exists()) tagged_ = reinterpret_cast<char*>(new std::string);
+    if (has(borrows)) own_text();
     return text();
   }
-
+  ONNXMAP_API void clear() noexcept;
   /// Gives a string that `delete` can free.
-  std::string* release() {
-    if (is_carved()) reset(new std::string(std::move(*text())));
-    std::string* const released = text();
-    tagged_ = nullptr;
-    return released;
-  }
-
-  void reset(std::string* from_new) noexcept {
-    if (is_carved()) {
-      destroy(text());
-    } else {
-      delete text();
-    }
-    tagged_ = reinterpret_cast<char*>(from_new);
-  }
+  ONNXMAP_API std::string* release();
+  ONNXMAP_API void reset(std::string* from_new) noexcept;
 
  private:
   friend struct Access;
 
-  bool is_carved() const noexcept { return (reinterpret_cast<std::uintptr_t>(tagged_) & 1U) != 0; }
-  std::string* text() const noexcept {
-    return reinterpret_cast<std::string*>(tagged_ - (is_carved() ? 1 : 0));
-  }
+  enum Tag : std::uintptr_t {
+    carved = 1,   ///< The parser made it.
+    borrows = 2,  ///< Its text lies in its slab, and is no allocation of its own.
+  };
 
-  char* tagged_ = nullptr;  ///< One byte past the string's start, if the parser made it.
+  std::uintptr_t tags() const noexcept { return reinterpret_cast<std::uintptr_t>(tagged_) & 3U; }
+  bool has(Tag tag) const noexcept { return (tags() & tag) != 0; }
+  std::string* text() const noexcept { return reinterpret_cast<std::string*>(tagged_ - tags()); }
+  ONNXMAP_API void own_text();
+
+  char* tagged_ = nullptr;
+};
+
+/// Stands before a list's items. Most lists are never used, and take only their null pointer.
+struct ListHead {
+  std::uint32_t origin;
+  int capacity;  ///< Negative if the one item is a pointer to something `Deferred`.
+  int size;
+  int held;  ///< With the cleared elements after the last, which are kept as protobuf does.
+};
+
+struct List {
+  ListHead& head() const noexcept { return static_cast<ListHead*>(items)[-1]; }
+  int size() const noexcept { return items != nullptr ? head().size : 0; }
+  int capacity() const noexcept { return items != nullptr ? head().capacity : 0; }
+  void swap(List& other) noexcept { std::swap(items, other.items); }
+
+  void* items = nullptr;
 };
 
 /// A list of numbers, without their type.
-struct NumberList {
-  NumberList() = default;
-  NumberList(const NumberList&) = delete;
-  NumberList& operator=(const NumberList&) = delete;
-  ~NumberList() {
-    if (data != nullptr) is_shared() ? release(payload()) : deallocate(data);
+struct NumberList : List {
+  bool is_deferred() const noexcept { return capacity() < 0; }
+  Deferred& deferred() const noexcept { return **static_cast<Deferred**>(items); }
+  void* elements() const { return is_deferred() ? deferred().value() : items; }
+
+  /// Gives the first of `count` more elements, which have no values yet.
+  void* add(int count, std::size_t width) {
+    const int before = size();
+    if (count > capacity() - before) reserve(std::int64_t{before} + count, width);
+    if (count != 0) head().size = before + count;
+    return static_cast<char*>(elements()) + static_cast<std::size_t>(before) * width;
   }
 
-  bool is_shared() const noexcept { return capacity < 0; }
-  Payload* payload() const noexcept { return static_cast<Payload*>(data); }
-
-  const void* elements() const {
-    if (!is_shared()) return data;
-    const void* const made = payload()->elements.load(std::memory_order_acquire);
-    return made != nullptr ? made : make_elements(*payload());
-  }
-
-  void swap(NumberList& other) noexcept {
-    std::swap(data, other.data);
-    std::swap(size, other.size);
-    std::swap(capacity, other.capacity);
-  }
-
-  /// Makes the elements this list's own, with room for `count` of them.
   ONNXMAP_API void reserve(std::int64_t count, std::size_t width);
   ONNXMAP_API void append(const NumberList& other, std::size_t width);
-
-  void* data = nullptr;  ///< The elements, or a payload if the capacity is negative.
-  int size = 0;
-  int capacity = 0;
+  ONNXMAP_API void truncate(int count) noexcept;
+  ONNXMAP_API std::size_t space_used(std::size_t width) const noexcept;
+  ONNXMAP_API void destroy() noexcept;
 };
 
-/// A list of strings or messages, without their type. Its user destroys the elements.
-struct PointerList {
-  PointerList() = default;
-  PointerList(const PointerList&) = delete;
-  PointerList& operator=(const PointerList&) = delete;
-  ~PointerList() {
-    if (items != nullptr) deallocate(header());
-  }
-
-  /// The capacity lies just before the first item.
-  std::size_t* header() const noexcept { return reinterpret_cast<std::size_t*>(items) - 1; }
-  int capacity() const noexcept { return items != nullptr ? static_cast<int>(*header()) : 0; }
-
-  void swap(PointerList& other) noexcept {
-    std::swap(items, other.items);
-    std::swap(size, other.size);
-    std::swap(held, other.held);
-  }
+/// A list of strings or messages, without their type.
+struct PointerList : List {
+  void** pointers() const noexcept { return static_cast<void**>(items); }
+  int held() const noexcept { return items != nullptr ? head().held : 0; }
 
   ONNXMAP_API void reserve(std::int64_t count);
+  void make_room() {
+    if (held() == capacity()) reserve(std::int64_t{held()} + 1);
+  }
   /// Appends an element, for which there must be room.
   void push(void* element) noexcept {
-    if (size != held) items[held] = items[size];
-    items[size++] = element;
-    ++held;
+    ListHead& list = head();
+    if (list.size != list.held) pointers()[list.held] = pointers()[list.size];
+    pointers()[list.size++] = element;
+    ++list.held;
   }
   /// Closes the gap that elements leave which have been destroyed or given away.
   ONNXMAP_API void forget(int start, int count) noexcept;
 
-  void** items = nullptr;
-  int size = 0;
-  int held = 0;  ///< With the cleared elements after the last, which are kept as protobuf does.
+  /// Whether the parser made the string in one block with this list. Any other is from `new`.
+  ONNXMAP_API bool embeds(const std::string* element) const noexcept;
+  ONNXMAP_API void destroy_strings() noexcept;
+  ONNXMAP_API void destroy_messages() noexcept;
 };
+
+/// What a string holds outside itself.
+ONNXMAP_API std::size_t space_used_by(const std::string& text) noexcept;
 
 }  // namespace detail
 }  // namespace proto

@@ -1,3 +1,8 @@
 // Written by scripts/make_proto_classes.py. Do not edit.
 // clang-format off
+#if defined(ONNXMAP_USE_LIBPROTOBUF) && defined(__GNUC__)
+#pragma GCC system_header
+#include_next <google/protobuf/util/delimited_message_util.h>
+#else
 #include "onnxmap/proto/detail/google_names.hpp"
+#endif

@@ -226,10 +226,12 @@ WORKLOADS: dict[str, tuple[Callable[[Job], ModelProto], int]] = {
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
+    parser.add_argument("names", nargs="*", help="all of them, if none is named")
     parser.add_argument("--shrink", type=int, default=1, help="divide the sizes by this")
     options = parser.parse_args()
     options.folder.mkdir(parents=True, exist_ok=True)
-    for name, (make, divisor) in WORKLOADS.items():
+    for name in options.names or WORKLOADS:
+        make, divisor = WORKLOADS[name]
         target = options.folder / f"{name}.onnx"
         if not target.exists():
             print("writing", target, flush=True)

@@ -1,0 +1,23 @@
+# ONNX's own C++ library, its tests, and a program that checks a model and infers its shapes.
+add_library(onnx OBJECT EXCLUDE_FROM_ALL)
+add_subdirectory(${SOURCES}/onnx/onnx onnx)
+get_target_property(onnx_sources onnx SOURCES)
+add_protoc_classes(onnx_classes ${SOURCES}/onnx onnx/onnx-ml onnx/onnx-data onnx/onnx-operators-ml)
+
+foreach(side IN LISTS sides)
+  add_library(onnx_on_${side} STATIC ${onnx_sources})
+  target_include_directories(onnx_on_${side} PUBLIC ${SOURCES}/onnx)
+  target_compile_definitions(onnx_on_${side} PUBLIC ONNX_ML=1 ONNX_NAMESPACE=onnx NDEBUG)
+  target_precompile_headers(onnx_on_${side} PRIVATE <onnx/defs/schema.h> <onnx/defs/function.h>)
+  add_library(checker_on_${side} OBJECT check_and_infer.cpp)
+  target_link_libraries(checker_on_${side} PUBLIC onnx_on_${side})
+endforeach()
+target_link_libraries(onnx_on_libprotobuf PUBLIC onnx_classes)
+target_link_libraries(onnx_on_dropin PUBLIC onnxmap::dropin)
+link_host(checker)
+
+find_package(GTest REQUIRED)
+file(GLOB tests ${SOURCES}/onnx/tests/cpp/*.cc)
+add_executable(onnx_gtests ${tests})
+target_precompile_headers(onnx_gtests PRIVATE <gtest/gtest.h> <onnx/defs/schema.h>)
+target_link_libraries(onnx_gtests PRIVATE onnx_on_dropin GTest::gtest)

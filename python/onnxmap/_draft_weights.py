@@ -119,16 +119,14 @@ class DraftWeights(MutableMapping[str, LazyWeight]):
         """Where values go that are given under the name. Nowhere, if it is new."""
         if (site := self._site_in(view, name)) is not None:
             return [_Place(site)]
-        if (parameter := view.parameters.get(name)) is not None and not parameter.is_quantized:
-            copies = (parameter, *parameter.copies)
-            if not any(each.is_quantized for each in copies):
-                proto = self._left_out.proto
-                return [_Place(_Site.at(proto, each.tensors[0]), each) for each in copies]
-        if parameter is not None:
-            raise make_error("unsupported", f"the model has {name!r} quantized")
-        if any(name in each.folded_from for each in view.parameters.values()):
+        if name in view.parameters._folded:
             raise make_error("unsupported", f"the exporter has folded {name!r} into other values")
-        return []
+        if (parameter := view.parameters.get(name)) is None:
+            return []
+        copies = (parameter, *parameter.copies)
+        if any(each.is_quantized for each in copies):
+            raise make_error("unsupported", f"the model has {name!r} quantized")
+        return [_Place(_Site.at(self._left_out.proto, each.tensors[0]), each) for each in copies]
 
     def _recall_places(self, name: str) -> list[_Place]:
         if (site := self._recall(name)) is not None:

@@ -164,7 +164,7 @@ class Parameters(Mapping[str, Parameter]):
     No data is read, and no data file opened, until a parameter is asked for it.
     """
 
-    __slots__ = ("_all", "_by_name", "_list")
+    __slots__ = ("_all", "_by_name", "_folded", "_list")
 
     def __init__(self, model: Message) -> None:
         self._list = found = _core.FoundParameters(model)
@@ -172,6 +172,7 @@ class Parameters(Mapping[str, Parameter]):
         self._by_name = {
             name: each for each in self._all for name in (each.name, *each.other_names)
         }
+        self._folded = {name for each in self._all for name in each.folded_from}
 
     def __getitem__(self, name: str) -> Parameter:
         return self._by_name[name]

@@ -14,10 +14,13 @@
 #include "views/access.hpp"
 #include "views/name_table.hpp"
 #include "views/plain_values.hpp"
+#include "views/walk.hpp"
 
 namespace onnxmap::detail {
 
 namespace {
+
+constexpr std::string_view transposed_mark = "_Transposed";
 
 /// Takes off what ONNX Runtime's quantizers add: `_quantized`, `_Bnb4`, `_Q4`, `_Q4G32`, `_DQ_Q4`.
 std::string_view before_quantizing(std::string_view name) {
@@ -116,14 +119,13 @@ class Finder {
 
   /// The dynamic quantizer's, of a Gemm's matrix.
   void undo_marked_transpose(Candidate& candidate) {
-    constexpr std::string_view mark = "_Transposed";
     const std::string_view name = without_count(candidate.exported_name);
-    if (!name.ends_with(mark) || name == mark || !candidate.is_a_matrix() ||
+    if (!name.ends_with(transposed_mark) || name == transposed_mark || !candidate.is_a_matrix() ||
         std::ranges::none_of(candidate.uses, is_right_matrix)) {
       return;
     }
     marks_transposes_ = true;
-    candidate.exported_name = name.substr(0, name.size() - mark.size());
+    candidate.exported_name = name.substr(0, name.size() - transposed_mark.size());
     transpose(candidate.parameter);
   }
 
@@ -232,6 +234,28 @@ Result<void> turn_attributes_into_tensors(Parameter& parameter) {
 
 FoundParameters find_parameters(const View& root, const Weights& weights) {
   return Finder(root.as<ModelView>().value_or(ModelView()), weights).find();
+}
+
+bool may_have_traces(const ModelView& model) {
+  if (model.producer_name() == "pytorch" || !model.graph().metadata_props().empty()) return true;
+  using enum MessageType;
+  for (Walk walk(model, set_of(tensor, node, value_info)); walk.next();) {
+    const MessageView& found = walk.message();
+    if (const auto each = found.as<NodeView>()) {
+      const std::string_view op = each->op_type();
+      if (op.starts_with('Q') || op == "DequantizeLinear") return true;
+      if (op == "Constant" && is_made_up(each->output(0))) return true;
+    } else if (const auto stored = found.as<TensorView>()) {
+      const std::string_view name = stored->name();
+      if (can_be_codes(stored->data_type()) || is_made_up(name) ||
+          !stored->metadata_props().empty() || without_count(name).ends_with(transposed_mark)) {
+        return true;
+      }
+    } else if (!found.as<ValueInfoView>().value_or(ValueInfoView()).metadata_props().empty()) {
+      return true;
+    }
+  }
+  return false;
 }
 
 bool flatten(Parameter& parameter) {

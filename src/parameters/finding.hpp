@@ -26,6 +26,10 @@ inline FoundParameters find_parameters(const View& root) {
   return find_parameters(root, find_weights(root, {.with_sites = false}));
 }
 
+/// If not, each weight is a learned parameter just as it is stored. It holds nothing in memory, and
+/// is far quicker than finding them.
+ONNXMAP_API bool may_have_traces(const ModelView& model);
+
 /// Calls `visit` with the parameter, and then with each of its copies.
 template <class Visit>
 void for_each_copy(const Parameter& parameter, Visit visit) {

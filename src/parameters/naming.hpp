@@ -60,6 +60,12 @@ inline bool is_digits(std::string_view text) noexcept {
   return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
 }
 
+/// By the older exporter, for a value that is no tensor of the module.
+inline bool is_made_up(std::string_view name) {
+  return name.starts_with("onnx::") || is_digits(name) ||
+         (name.starts_with('/') && name.find("_output_") != std::string_view::npos);
+}
+
 /// Whether it is the stem and then digits.
 inline bool is_numbered(std::string_view name, std::string_view stem) noexcept {
   return name.starts_with(stem) && is_digits(name.substr(stem.size()));

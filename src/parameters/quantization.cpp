@@ -71,11 +71,6 @@ bool is_floating(DataType type) {
   return spec != nullptr && spec->kind == schema::ElementKind::floating;
 }
 
-bool can_be_codes(DataType type) {
-  const unsigned bits = bit_width(type);
-  return bits != 0 && bits <= (is_floating(type) ? 8U : 32U) && type != DataType::boolean;
-}
-
 /// For a row-major array, whose axes of length 1 repeat.
 std::vector<std::uint64_t> strides_of(const Dims& dims) {
   std::vector<std::uint64_t> strides(dims.size());
@@ -422,6 +417,11 @@ class RuleFinder {
 };
 
 }  // namespace
+
+bool can_be_codes(DataType type) {
+  const unsigned bits = bit_width(type);
+  return bits != 0 && bits <= (is_floating(type) ? 8U : 32U) && type != DataType::boolean;
+}
 
 std::optional<QuantizedWeight> find_quantization(std::size_t weight, const Weights& weights,
                                                  const Uses& uses) {

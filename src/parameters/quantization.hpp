@@ -57,6 +57,8 @@ struct QuantizedWeight {
   bool is_transposed = false;
 };
 
+bool can_be_codes(DataType type);
+
 /// Nothing unless its readers dequantize the weight, all by one rule that fits its shapes.
 std::optional<QuantizedWeight> find_quantization(std::size_t weight, const Weights& weights,
                                                  const Uses& uses);

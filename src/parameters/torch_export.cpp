@@ -284,7 +284,8 @@ class TorchExport {
     } else if (target != nullptr || (targets_.empty() && value.folded_from.empty())) {
       take_names(candidate, candidate.exported_name, called_with(candidate, Form::as_it_is));
       settle_gemm(candidate);
-    } else if (!name_transposed(candidate, value) && !name_broadcast(candidate, value)) {
+    } else if (!name_transposed(candidate, value) && !name_broadcast(candidate, value) &&
+               !name_indexed(candidate, value)) {
       mark_as_computed(candidate, value);
     }
   }
@@ -369,6 +370,24 @@ class TorchExport {
     const auto source = std::ranges::find_first_of(value.folded_from, names);
     if (source == value.folded_from.end() || !flatten(candidate.parameter)) return false;
     take_names(candidate, *source, std::move(names));
+    return true;
+  }
+
+  /// `table[indices]` first moves the indexed axes to the front, where they are already unless an
+  /// index is None. That Transpose is folded.
+  bool name_indexed(Candidate& candidate, const Value& value) {
+    const auto leaves_it_as_it_is = [&](const Use& use) {
+      if (use.input != 0 || !use.keeps_the_shape() || use.node().op_type() != "GatherND")
+        return false;
+      const Call call(use.node());
+      if (call.function != "index" || call.arguments.size() != 2) return false;
+      const Target* table = find(by_argument_, call.arguments[0]);
+      return table != nullptr && table->is_saved && table->name == value.folded_from[0] &&
+             call.arguments[1].find("None") == nowhere;
+    };
+    if (value.folded_from.size() != 1 || std::ranges::none_of(candidate.uses, leaves_it_as_it_is))
+      return false;
+    take_names(candidate, value.folded_from[0], {});
     return true;
   }
 

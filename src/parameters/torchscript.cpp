@@ -73,11 +73,6 @@ std::string dotted(std::string_view scope) {
   return path;
 }
 
-bool is_made_up(std::string_view name) {
-  return name.starts_with("onnx::") || is_digits(name) ||
-         (name.starts_with('/') && name.find("_output_") != std::string_view::npos);
-}
-
 class TorchScript {
  public:
   TorchScript(const ModelView& model, std::span<Candidate> candidates)

@@ -263,6 +263,45 @@ def test_a_quantized_lstm_is_within_half_a_step(save, per_channel):
         assert_dequantizes_to(parameters_of(path)[name], original, np.abs(original).max() / 250)
 
 
+@pytest.mark.parametrize("op", ["DynamicQuantizeMatMul", "MatMulIntegerToFloat"])
+def test_the_fused_products(op):
+    weights = {"w": codes(np.uint8, (K, N)), "s": scales(N), "z": codes(np.uint8, N)}
+    inputs, x = ["x", "w", "s", "z"], EYE
+    if op == "MatMulIntegerToFloat":
+        inputs, x = ["x", "w", "one", "s", "", "z"], EYE.astype(np.uint8)
+        weights["one"] = np.float32(1)
+    model = model_of([microsoft(op, inputs)], weights, {"x": x})
+    assert_dequantizes_to(parameters_of(model)["w"], run(model, x=x), atol=1e-5)
+
+
+def others():
+    """Nodes whose quantized forms hide their weights' values, with their inputs and weights."""
+    x, ids = W[None, :4, :4].copy(), np.int32([[0, 1]])
+    cell = {"w": W[:8].reshape(4, 12), "b": W[8:10].ravel()}
+    yield microsoft("Attention", ["x", *cell], num_heads=2), {"x": x}, cell
+    tables = {"w": W[:5], "p": W[5:9] * 2, "t": W[9:11] * 3, "gamma": W[11], "beta": W[12] / 2}
+    node = microsoft("EmbedLayerNormalization", ["i", "j", *tables])
+    node.output.append("mask")
+    yield node, {"i": ids, "j": ids}, tables
+    yield helper.make_node("Concat", ["x", "w"], ["y"], axis=0), {"x": x}, {"w": x * 2}
+    where = helper.make_node("Where", ["c", "w", "v"], ["y"])
+    yield where, {"c": x > 0}, {"w": x * 2, "v": x / 3}
+
+
+@pytest.mark.parametrize(("node", "feeds", "weights"), list(others()))
+def test_other_operators_are_within_half_a_step(save, node, feeds, weights):
+    source = save(model_of([node], weights, feeds))
+    path = source.with_name("q.onnx")
+    if node.domain:
+        exports.quantize_dynamic(source, path)
+    else:
+        forced = {"ForceQuantizeNoInputCheck": True}
+        exports.quantize_static(source, path, feeds, "QOperator", extra_options=forced)
+    for name in weights.keys() - {"b"}:
+        found = parameters_of(path)[name]
+        assert_dequantizes_to(found, weights[name], 0.501 * found.tensors[1].numpy())
+
+
 def test_what_fits_no_one_rule_stays_as_it_is_stored():
     weights = {"w_quantized": codes(np.int8, (4, 4)), "s": scales(4), "t": scales(3)}
     by = lambda value, scale, **more: helper.make_node(  # noqa: E731

@@ -203,6 +203,9 @@ def test_a_folded_one_has_no_checkpoints_name(altered, tmp_path, checkpoint):
         new = checkpoint({name: state[name], "last.bias": state["last.bias"]})
         with pytest.raises(onnxmap.Error, match=f"(folded|match no weight).*'{name}'"):
             onnxmap.repack(path, tmp_path / "out.onnx", weights=new)
+    if "conv.weight_folded" in parameters:
+        with pytest.raises(onnxmap.Error, match="has folded"):
+            onnxmap.edit(path).weights.update(state)
     for as_parameters in (False, True):
         onnxmap.extract(path, tmp_path / "own.safetensors", parameters=as_parameters)
         onnxmap.repack(path, tmp_path / "out.onnx", weights=tmp_path / "own.safetensors")
@@ -382,6 +385,30 @@ def test_a_tie_that_the_exporter_does_not_record(tmp_path, checkpoint):
         new = checkpoint({name: arrays_of(module)[name] for name in names})
         onnxmap.repack(path, tmp_path / "out.onnx", weights=new)
         assert_runs_as_module(tmp_path / "out.onnx", module)
+
+
+def test_a_table_that_is_indexed_by_rows_or_by_columns(tmp_path):
+    class Indexed(nn.Module):
+        def __init__(self):
+            super().__init__()
+            self.rows, self.columns = (nn.Parameter(torch.randn(16, 16)) for _ in range(2))
+
+        def forward(self, tokens):
+            return self.rows[tokens], self.columns[:, tokens]
+
+    module = Indexed()
+    path = exports.export(module, {"tokens": TOKENS}, tmp_path / "model.onnx", "dynamo")
+    found = onnxmap.open(path).parameters.match(arrays_of(module))
+    assert "rows" in found
+    for name, each in found.items():
+        np.testing.assert_array_equal(each, arrays_of(module)[name])
+
+
+def test_a_sharded_checkpoint_pickles(tmp_path, state):
+    index = publish(Language(0).state_dict(), tmp_path / "published")
+    for source in (index, index.parent):
+        weights = pickle.loads(pickle.dumps(onnxmap.open_safetensors(source))).weights
+        np.testing.assert_equal({name: each.numpy() for name, each in weights.items()}, state)
 
 
 def test_a_draft_takes_pytorchs_tensors_by_the_checkpoints_names(path, tmp_path):

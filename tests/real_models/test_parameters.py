@@ -78,7 +78,7 @@ def test_smollm2_with_a_changed_checkpoint_gives_pytorchs_logits(command, tmp_pa
     model.bfloat16().save_pretrained(tmp_path / "tuned", max_shard_size="100MB")
     assert (tmp_path / "tuned/model.safetensors.index.json").exists()
 
-    command("repack", path, tmp_path / "out.onnx", "--weights", tmp_path / "tuned")
+    command("repack", path, tmp_path / "out.onnx", "--weights", tmp_path / "tuned", "--inline")
     error = np.abs(run(tmp_path / "out.onnx", **feeds)[0] - wanted).max()
     print(
         f"off by {error:.2g}, where the change moved logits by {np.abs(before - wanted).max():.2g}"

@@ -1,6 +1,5 @@
 """PyTorch's two exporters and ONNX Runtime's quantizers, as their users call them."""
 
-import logging
 import warnings
 
 import numpy as np
@@ -46,7 +45,6 @@ def export(module, inputs, path, exporter, **options):
 def quantize_dynamic(source, path, **options):
     from onnxruntime import quantization
 
-    logging.disable(logging.WARNING)
     quantization.quantize_dynamic(source, path, **options)
     return path
 
@@ -61,7 +59,6 @@ def quantize_static(source, path, feeds, form, **options):
         def get_next(self):
             return next(self.left, None)
 
-    logging.disable(logging.WARNING)
     quantization.quantize_static(source, path, Once(), quantization.QuantFormat[form], **options)
     return path
 
@@ -70,7 +67,6 @@ def quantize_bits(source, path, form="QOperator", hqq=False, **options):
     from onnxruntime import quantization
     from onnxruntime.quantization import matmul_nbits_quantizer as n_bits
 
-    logging.disable(logging.WARNING)
     if hqq:
         config = n_bits.HQQWeightOnlyQuantConfig(**options)
     else:

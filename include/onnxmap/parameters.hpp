@@ -42,7 +42,9 @@ struct ONNXMAP_API Parameter {
   /// If it is quantized, the type that it dequantizes to.
   DataType data_type{};
   ParameterKind kind = ParameterKind::learned;
-  /// If it is folded: the checkpoint's tensors that went into it, as far as the file says.
+  /// If it is folded: the checkpoint's tensors that went into it, as far as the file says. A
+  /// learned one is listed here itself if the graph also reads it as a constant, so that it must
+  /// not change.
   std::vector<std::string> folded_from{};
 
   /// What is stored: the values, then any scales and zero points. Each is a `TensorView`, except

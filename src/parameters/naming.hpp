@@ -60,6 +60,9 @@ inline bool is_digits(std::string_view text) noexcept {
   return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
 }
 
+/// Of a weight for inference: whether a Constant node has it.
+inline bool is_a_constant(const Weight& weight) noexcept { return std::get<2>(weight.rank); }
+
 /// By the older exporter, for a value that is no tensor of the module.
 inline bool is_made_up(std::string_view name) {
   return name.starts_with("onnx::") || is_digits(name) ||

@@ -66,7 +66,8 @@ bool has_name(const Parameter& parameter, std::string_view name) {
 
 /// Whether the weight is stored under the name of a checkpoint's tensor that it is not.
 bool is_disowned(const Parameter& owner, const Weight& weight) {
-  return std::ranges::count(owner.folded_from, weight.name()) != 0;
+  return owner.kind == ParameterKind::folded &&
+         std::ranges::count(owner.folded_from, weight.name()) != 0;
 }
 
 /// The first file is a model, unless both are checkpoints.

@@ -284,6 +284,9 @@ class TorchExport {
     } else if (target != nullptr || (targets_.empty() && value.folded_from.empty())) {
       take_names(candidate, candidate.exported_name, called_with(candidate, Form::as_it_is));
       settle_gemm(candidate);
+      if (std::ranges::any_of(candidate.uses, takes_a_constant)) {
+        candidate.parameter.folded_from.emplace_back(candidate.exported_name);
+      }
     } else if (!name_transposed(candidate, value) && !name_broadcast(candidate, value) &&
                !name_indexed(candidate, value)) {
       mark_as_computed(candidate, value);
@@ -295,6 +298,19 @@ class TorchExport {
     candidate.source = source;
     others.emplace(others.begin(), source);
     give_names(candidate.parameter, std::move(others));
+  }
+
+  /// The ones and zeros of a normalization without weights are merged with any equal tensor, as
+  /// those of a module that was not trained yet are.
+  static bool takes_a_constant(const Use& use) {
+    const NodeView node = use.node();
+    if (use.input == 0 || !node.op_type().ends_with("Normalization")) return false;
+    const Call call(node);
+    if (call.function == "group_norm") return node.op_type() == "InstanceNormalization";
+    const bool has_a_shape = call.function == "layer_norm" || call.function == "rms_norm";
+    const std::size_t position = use.input + (has_a_shape ? 1 : 0);
+    return !call.function.empty() &&
+           (position >= call.arguments.size() || call.arguments[position] == "None");
   }
 
   /// A node is named for its function, unless the optimizer has replaced it.
@@ -396,7 +412,10 @@ class TorchExport {
     for (const std::string_view source : value.folded_from) {
       if (is_trained(source)) parameter.folded_from.emplace_back(source);
     }
-    const bool may_be_trained = value.folded_from.empty() && is_array_of_floats(parameter);
+    const bool is_a_literal = is_numbered(candidate.exported_name, "val_") &&
+                              (has_folded_values_ || is_a_constant(*candidate.weight));
+    const bool may_be_trained =
+        value.folded_from.empty() && is_array_of_floats(parameter) && !is_a_literal;
     parameter.kind = may_be_trained || !parameter.folded_from.empty() ? ParameterKind::folded
                                                                       : ParameterKind::constant;
   }

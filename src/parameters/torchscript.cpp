@@ -109,7 +109,7 @@ class TorchScript {
   static ParameterKind kind_of(const Candidate& candidate) {
     const std::string_view name = candidate.exported_name;
     const Weight& weight = *candidate.weight;
-    const bool is_initializer = weight.is_for_inference && !std::get<2>(weight.rank);
+    const bool is_initializer = weight.is_for_inference && !is_a_constant(weight);
     if (candidate.parameter.kind == ParameterKind::constant) return ParameterKind::constant;
     if (is_initializer && !is_made_up(name)) return ParameterKind::learned;
     if (!is_initializer && !is_made_up(name) &&

@@ -275,6 +275,10 @@ class Swapper {
       for (const Parameter* theirs : offer.folded) folded_.insert(theirs->name);
       return {};
     }
+    if (!offer.folded.empty() && std::ranges::count(offer.sources, offer.folded.front()) != 0 &&
+        !detail::are_equal(detail::as_parameter(ours), *offer.folded.front())) {
+      folded_.insert(offer.folded.front()->name);
+    }
     for (const Parameter* other : offer.sources) {
       const Parameter& first = *offer.sources.front();
       if (other == &first || detail::are_equal(first, *other)) continue;

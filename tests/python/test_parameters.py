@@ -387,21 +387,31 @@ def test_a_tie_that_the_exporter_does_not_record(tmp_path, checkpoint):
         assert_runs_as_module(tmp_path / "out.onnx", module)
 
 
-def test_a_table_that_is_indexed_by_rows_or_by_columns(tmp_path):
-    class Indexed(nn.Module):
+def test_indexed_tables_and_a_weight_that_is_also_a_constant(tmp_path, checkpoint):
+    class Untrained(nn.Module):
         def __init__(self):
             super().__init__()
             self.rows, self.columns = (nn.Parameter(torch.randn(16, 16)) for _ in range(2))
+            self.norm = nn.LayerNorm(16)
 
         def forward(self, tokens):
-            return self.rows[tokens], self.columns[:, tokens]
+            x = nn.functional.layer_norm(self.norm(self.rows[tokens]) + 1, [16])
+            return nn.functional.interpolate(x, scale_factor=2.0), self.columns[:, tokens]
 
-    module = Indexed()
+    module = Untrained()
     path = exports.export(module, {"tokens": TOKENS}, tmp_path / "model.onnx", "dynamo")
-    found = onnxmap.open(path).parameters.match(arrays_of(module))
-    assert "rows" in found
-    for name, each in found.items():
-        np.testing.assert_array_equal(each, arrays_of(module)[name])
+    parameters, state = onnxmap.open(path).parameters, arrays_of(module)
+    assert parameters.match(state).keys() == {"rows", "norm.weight", "norm.bias"}
+    np.testing.assert_array_equal(parameters["rows"], state["rows"])
+    assert [each.folded_from for each in parameters.values() if each.kind == "folded"] == [
+        ("columns",)
+    ]
+
+    del state["columns"]
+    onnxmap.repack(path, tmp_path / "out.onnx", weights=checkpoint(state))
+    state["norm.weight"] += 1
+    with pytest.raises(onnxmap.Error, match=r"folded.*'norm\.weight'"):
+        onnxmap.repack(path, tmp_path / "out.onnx", weights=checkpoint(state))
 
 
 def test_a_sharded_checkpoint_pickles(tmp_path, state):

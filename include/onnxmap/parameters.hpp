@@ -11,7 +11,7 @@
 
 #include "onnxmap/data_type.hpp"
 #include "onnxmap/detail/api.hpp"
-#include "onnxmap/model_view.hpp"
+#include "onnxmap/model.hpp"
 #include "onnxmap/result.hpp"
 #include "onnxmap/slice.hpp"
 #include "onnxmap/view.hpp"
@@ -81,7 +81,9 @@ struct ONNXMAP_API Parameter {
 /// no weight, and opens no data file.
 ///
 ///     for (const Parameter& each : *parameters(model)) std::cout << each.name << '\n';
-ONNXMAP_API Result<std::vector<Parameter>> parameters(const ModelView& model);
+ONNXMAP_API Result<std::vector<Parameter>> parameters(const Model& model);
+/// They would outlive it.
+void parameters(const Model&& model) = delete;
 
 /// For each of a checkpoint's names, the position of the parameter that has it. Tied names give the
 /// same. Either side's names may have a prefix such as `model.` that the other's lack, if that one

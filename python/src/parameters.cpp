@@ -60,7 +60,7 @@ void read_parameter(const FoundParameter& self,
 class FoundParameters {
  public:
   explicit FoundParameters(nb::handle message) {
-    auto held = hold_as<ModelView>(message);
+    Held<Model> held = hold_model(message);
     all_ = std::make_shared<const std::vector<Parameter>>(
         take(without_gil([&] { return parameters(held.view); })));
     document_ = std::move(held.document);

@@ -238,8 +238,8 @@ FoundParameters find_parameters(const View& root, const Weights& weights) {
 
 bool may_have_traces(const ModelView& model) {
   if (model.producer_name() == "pytorch" || !model.graph().metadata_props().empty()) return true;
-  using enum MessageType;
-  for (Walk walk(model, set_of(tensor, node, value_info)); walk.next();) {
+  const auto stops = set_of(MessageType::tensor, MessageType::node, MessageType::value_info);
+  for (Walk walk(model, stops); walk.next();) {
     const MessageView& found = walk.message();
     if (const auto each = found.as<NodeView>()) {
       const std::string_view op = each->op_type();
@@ -304,9 +304,9 @@ std::string_view name_of(ParameterKind kind) noexcept {
   return "";
 }
 
-Result<std::vector<Parameter>> parameters(const ModelView& model) {
-  return detail::unless_changed(model, [&]() -> Result<std::vector<Parameter>> {
-    std::vector<Parameter> all = detail::find_parameters(model).all;
+Result<std::vector<Parameter>> parameters(const Model& model) {
+  return detail::unless_changed(model.view(), [&]() -> Result<std::vector<Parameter>> {
+    std::vector<Parameter> all = detail::find_parameters(model.view()).all;
     for (Parameter& each : all) ONNXMAP_TRY(detail::turn_attributes_into_tensors(each));
     return all;
   });

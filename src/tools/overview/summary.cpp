@@ -162,7 +162,7 @@ void add_values(Summary& summary, const GraphView& graph) {
 /// How many parameters a tensor holds, wherever that is not the number of its elements.
 std::unordered_map<View, std::uint64_t> parameter_counts(const Model& model) {
   std::unordered_map<View, std::uint64_t> counts;
-  if (!detail::may_have_traces(model)) return counts;
+  if (!detail::may_have_traces(model.view())) return counts;
   for (const Parameter& parameter : detail::find_parameters(model.view()).all) {
     const bool is_constant = parameter.kind == ParameterKind::constant;
     if (!is_constant && !parameter.is_quantized() && parameter.copies.empty()) continue;

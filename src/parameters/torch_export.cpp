@@ -444,7 +444,7 @@ class TorchExport {
       names.emplace_back(own->name);
     }
     // In the module's own order, as `named_parameters` has it.
-    std::ranges::stable_sort(names, {}, [&](const std::string& each) {
+    std::ranges::sort(names, {}, [&](const std::string& each) {
       const auto found = by_name_.find(each);
       return found != by_name_.end() ? found->second : 0;
     });

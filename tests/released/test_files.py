@@ -69,6 +69,7 @@ def test_exports_hold_what_they_did(command, folder, wanted):
     del wanted["words"], wanted["nibbles"]
     for name in "weights.safetensors", "now.safetensors":
         arrays = safetensors.numpy.load_file(folder / name)
+        arrays.pop("nibbles", None)  # Those releases left it out.
         assert {key: described(array) for key, array in arrays.items()} == wanted
 
 

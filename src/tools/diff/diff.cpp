@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <iterator>
+#include <set>
 #include <utility>
 
 #include "base/error_kinds.hpp"
@@ -81,6 +82,19 @@ Result<std::vector<Difference>> with_values(diffing::Findings found, const DiffO
   return all;
 }
 
+/// Those that are no difference of values follow, in their order.
+std::vector<Difference> worst_first(std::vector<Difference> differences) {
+  const auto is_worse = [](const Difference* a, const Difference* b) {
+    return a->values && (!b->values || diffing::is_worse(*a->values, *b->values));
+  };
+  std::multiset<Difference*, decltype(is_worse)> order(is_worse);
+  for (Difference& each : differences) order.insert(&each);
+  std::vector<Difference> sorted;
+  sorted.reserve(order.size());
+  for (Difference* each : order) sorted.push_back(std::move(*each));
+  return sorted;
+}
+
 }  // namespace
 
 std::string_view name_of(Change change) noexcept {
@@ -117,11 +131,7 @@ Result<std::vector<Difference>> diff(const Document& before, const Document& aft
   for (const Document* side : {&before, &after}) {
     if (const std::optional<Error> damage = side->damage()) return *damage;
   }
-  if (differences && weights_only) {
-    std::ranges::stable_sort(*differences, [](const Difference& a, const Difference& b) {
-      return a.values && (!b.values || diffing::is_worse(*a.values, *b.values));
-    });
-  }
+  if (differences && weights_only) return worst_first(*std::move(differences));
   return differences;
 }
 

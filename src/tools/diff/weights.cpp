@@ -172,7 +172,7 @@ Result<Findings> match_weights(const Document& before, const Document& after,
   Covered old_ones;
   Covered new_ones;
   std::vector<detail::ParameterPairs::Pair> pairs = found.pairs;
-  std::ranges::stable_sort(pairs, {}, &detail::ParameterPairs::Pair::first);
+  std::ranges::sort(pairs, {}, [](const auto& each) { return std::pair(each.first, each.second); });
   for (const detail::ParameterPairs::Pair& pair : pairs) {
     const Parameter& was = found.first[pair.first];
     const Parameter& is = found.second[pair.second];

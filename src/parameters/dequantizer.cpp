@@ -135,8 +135,8 @@ class Spreader {
         (static_cast<std::uint64_t>(rule_.dims[1]) - 1) / rule_.blocks[1] + 1;
     ONNXMAP_TRY(reader_.read(row, held_size(blocks), numbers_));
     for (std::size_t i = 0; i < groups.size(); ++i) {
-      if (!(groups[i] >= 0 &&
-            groups[i] < static_cast<float>(std::min<std::uint64_t>(blocks, 1U << 24U)))) {
+      if (groups[i] < 0 ||
+          groups[i] >= static_cast<float>(std::min<std::uint64_t>(blocks, 1U << 24U))) {
         return tensor_error(rule_.groups.as<TensorView>().value_or(TensorView()),
                             ErrorCode::size_mismatch, "it names a block that has no scale");
       }

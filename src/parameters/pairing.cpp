@@ -25,8 +25,7 @@ class PairedFile {
  public:
   PairedFile(const WeightSet& set, const Weights& weights)
       : found(find_parameters(set.root, weights)), is_checkpoint(set.is_checkpoint) {
-    for (std::size_t i = 0; i < weights.size(); ++i)
-      positions_.emplace(weights[i].parts.front(), &weights[i]);
+    for (const Weight& weight : weights) positions_.emplace(weight.parts.front(), &weight);
     for (std::size_t i = 0; i < found.all.size(); ++i) {
       for_each_copy(found.all[i], [&](const Parameter& copy) {
         for (const View& tensor : copy.tensors) owners_.emplace(tensor, i);

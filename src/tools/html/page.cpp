@@ -163,6 +163,7 @@ Result<std::string> page_data(const Model& model, const HtmlOptions& options) {
   if (options.statistics) {
     std::vector<Parameter> parameters;
     std::vector<View> tensors;
+    tensors.reserve(tiles.size());
     for (const Tile& tile : tiles) {
       tensors.push_back(parameters.emplace_back(tile.parameter).tensors.front());
     }

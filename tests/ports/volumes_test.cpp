@@ -66,7 +66,9 @@ TEST_F(UnmanagedVolume, HasDataFilesAndTakesOutput) {
   EXPECT_EQ(copied(model.graph().initializer(0)), weights);
 
   const std::filesystem::path output = folder.path() / "out.onnx";
-  ASSERT_EQ(outcome(repack(model, output, {.layout = DataLayout::external})), "ok");
+  ASSERT_EQ(
+      outcome(repack(model, output, {.layout = DataLayout::external, .data_file = "out.data"})),
+      "ok");
   const Model written = Model::open(output).value();
   EXPECT_EQ(copied(written.graph().initializer(0)), weights);
 

@@ -56,6 +56,28 @@ def test_no_tensors(command, save, header):
 
 
 ONE = json.dumps(entry()).encode()
+NOTES = {"note": {"shape": [{"dtype": None}, [], 1.5]}, "flag": True, "text": "x", "n": -1}
+
+
+@pytest.mark.parametrize("loading", [[], ["--by-ranges"]])
+@pytest.mark.parametrize(
+    "header",
+    [
+        b' \n{"w":' + ONE + b"}",
+        b"\t" * 5000 + b'{\r\n"w":' + ONE + b"}",
+        b'{\t"w":' + ONE + b"}",
+        {"w": NOTES | entry()},
+        {"w": entry() | NOTES},
+    ],
+    ids=["space", "much space", "tab", "notes first", "notes last"],
+)
+def test_what_the_package_allows_is_read(command, save, header, loading):
+    assert safetensors.numpy.load(framed(header, b"abcd"))["w"].tobytes() == b"abcd"
+    (row,) = command.json("tensors", save(framed(header, b"abcd")), "--hash", *loading)
+    assert (row["name"], row["shape"]) == ("w", [1])
+    assert row["sha256"] == hashlib.sha256(b"abcd").hexdigest()
+
+
 FAULTS = {
     "it has no shape": framed({"w": {"dtype": "F32", "data_offsets": [0, 4]}}, b"abcd"),
     "'F33' is unknown": framed({"w": entry(dtype="F33")}, b"abcd"),
@@ -64,6 +86,7 @@ FAULTS = {
     "shape must be a list": framed({"w": entry(shape=[-1])}, b"abcd"),
     "list of whole numbers": framed({"w": entry(shape=[1.0])}, b"abcd"),
     "below 2^63": framed(b'{"w":{"shape":' + b"[" * 100_000),
+    "nested too deeply": framed(b'{"w":{"note":' + b"[" * 100_000),
     "must be two numbers": framed({"w": entry(data_offsets=[0, 4, 4])}, b"abcd"),
     "'w': it must be an object": framed({"w": []}),
     "needs 8 bytes": framed({"w": entry(shape=[2])}, b"abcd"),
@@ -96,5 +119,3 @@ def test_what_the_package_refuses_is_refused_with_its_cause(command, save, cause
 def test_what_could_be_read_in_two_ways_is_refused(command, save):
     twice = framed(b'{"w":' + ONE + b',"w":' + ONE + b"}", b"abcd")
     assert "'w' occurs twice" in command.error("tensors", save(twice))
-    strided = framed({"w": entry(strides=[2])}, b"abcd")
-    assert "'strides' is no known key" in command.error("tensors", save(strided))

@@ -31,8 +31,12 @@ bool is_flatbuffer(std::string_view start, std::string_view mark) noexcept {
   return has_at(start, 2, "\0\0"sv) && has_at(start, 4, mark);
 }
 
+/// A length, and then JSON.
 bool is_safetensors(std::string_view start) noexcept {
-  return has_at(start, 4, "\0\0\0\0{"sv) && start.find_first_of("\"} \n", 9) == 9;
+  if (!has_at(start, 4, "\0\0\0\0"sv) || start.size() < 10) return false;
+  const std::string_view json = trimmed(start.substr(8));
+  return json.size() < 2 ? start.size() == identifying_size
+                         : json[0] == '{' && json.find_first_of("\"} \t\r\n") == 1;
 }
 
 /// The protocol, then one of the opcodes that a pickle of an object can open with.

@@ -20,17 +20,19 @@ namespace {
 using detail::concat;
 using detail::quote;
 
-/// Takes RapidJSON's events. It refuses whatever the format has no place for, so no input can make
-/// the reader recurse more than three levels.
+/// Takes RapidJSON's events. It passes over a tensor's unknown keys, as the reference does, and
+/// refuses all else that the format has no place for.
 class HeaderBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, HeaderBuilder> {
  public:
   bool StartObject() {
+    if (next_ == Next::unknown) return enter_unknown();
     if (next_ == Next::header) return expect(Next::name);
     if (next_ == Next::entry) return expect(Next::field);
     return next_ == Next::metadata ? expect(Next::metadata_key) : Default();
   }
 
   bool EndObject(rapidjson::SizeType /*members*/) {
+    if (next_ == Next::unknown) return leave_unknown();
     if (next_ != Next::field) return expect(Next::name);
     for (std::size_t field = 0; field < field_names.size(); ++field) {
       if (!seen_[field]) return refuse_entry(concat("it has no ", field_names[field]));
@@ -42,6 +44,7 @@ class HeaderBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Hea
   bool Key(const char* text, rapidjson::SizeType size, bool /*copy*/) {
     const std::string_view key(text, size);
     if (!is_utf8(key)) return refuse(concat("the key ", quote(key), " is not UTF-8"));
+    if (next_ == Next::unknown) return true;
     if (next_ == Next::field) return take_field(key);
     if (next_ == Next::metadata_key) {
       header_.metadata.emplace_back(key, "");
@@ -64,8 +67,13 @@ class HeaderBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Hea
     return expect(Next::metadata_key);
   }
 
-  bool StartArray() { return next_ == Next::list ? expect(Next::number) : Default(); }
-  bool EndArray(rapidjson::SizeType /*elements*/) { return expect(Next::field); }
+  bool StartArray() {
+    if (next_ == Next::unknown) return enter_unknown();
+    return next_ == Next::list ? expect(Next::number) : Default();
+  }
+  bool EndArray(rapidjson::SizeType /*elements*/) {
+    return next_ == Next::unknown ? leave_unknown() : expect(Next::field);
+  }
 
   bool RawNumber(const char* text, rapidjson::SizeType size, bool /*copy*/) {
     std::uint64_t number = 0;
@@ -78,9 +86,10 @@ class HeaderBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Hea
 
   bool Null() { return next_ == Next::metadata ? expect(Next::name) : Default(); }
 
-  /// A value of the wrong kind.
+  /// A value of the wrong kind, or of an unknown key.
   bool Default() {
     switch (next_) {
+      case Next::unknown: return unknown_depth_ != 0 || expect(Next::field);
       case Next::entry: return refuse_entry("it must be an object");
       case Next::dtype: return refuse_entry("its dtype must be a string");
       case Next::list:
@@ -103,6 +112,7 @@ class HeaderBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Hea
     dtype,
     list,
     number,
+    unknown,
     metadata,
     metadata_key,
     metadata_value,
@@ -116,10 +126,17 @@ class HeaderBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Hea
     return true;
   }
 
+  /// The limit bounds the reader's recursion.
+  bool enter_unknown() {
+    constexpr unsigned deepest = 128;
+    return ++unknown_depth_ <= deepest || refuse_entry("it is nested too deeply");
+  }
+  bool leave_unknown() { return --unknown_depth_ != 0 || expect(Next::field); }
+
   bool take_field(std::string_view key) {
     const auto field =
         static_cast<std::size_t>(std::ranges::find(field_names, key) - field_names.begin());
-    if (field == field_names.size()) return refuse_entry(concat(quote(key), " is no known key"));
+    if (field == field_names.size()) return expect(Next::unknown);
     if (std::exchange(seen_[field], true)) return refuse_entry(concat(key, " occurs twice"));
     field_ = field_names[field];
     return expect(key == "dtype" ? Next::dtype : Next::list);
@@ -148,6 +165,7 @@ class HeaderBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Hea
   Next next_ = Next::header;
   std::string_view field_;
   std::array<bool, field_names.size()> seen_{};
+  unsigned unknown_depth_ = 0;
   bool has_metadata_ = false;
   std::optional<Error> refusal_;
 };

@@ -29,6 +29,10 @@ namespace {
 constexpr std::size_t length_size = 8;
 constexpr std::uint64_t longest_header = 100'000'000;
 
+bool may_start_an_object(std::byte first) noexcept {
+  return std::string_view("{ \t\r\n").find(static_cast<char>(first)) != std::string_view::npos;
+}
+
 Result<std::string> read_header_text(const detail::DataFile& file) {
   using detail::concat;
   const std::uint64_t size = file.content.size();
@@ -39,7 +43,7 @@ Result<std::string> read_header_text(const detail::DataFile& file) {
     return Error(ErrorCode::lfs_pointer, "this is a Git LFS pointer; run 'git lfs pull'");
   }
   const auto length = detail::load_element<std::uint64_t>(start.data(), 0);
-  if (start.back() != std::byte{'{'} || length >> 32U != 0) {
+  if (!may_start_an_object(start.back()) || length >> 32U != 0) {
     return Error(ErrorCode::wrong_format,
                  "this is no safetensors file, which starts with a length and a JSON object");
   }
@@ -80,7 +84,7 @@ Result<std::optional<ShardIndex>> read_index_in(const detail::DataFile& file) {
   const std::uint64_t size = file.content.size();
   std::array<std::byte, 1> first{};
   if (size != 0) ONNXMAP_TRY(file.content.read(0, first));
-  if (first[0] != std::byte{'{'} || size > longest_header) return std::optional<ShardIndex>();
+  if (!may_start_an_object(first[0]) || size > longest_header) return std::optional<ShardIndex>();
   std::string text(detail::held_size(size), '\0');
   ONNXMAP_TRY(file.content.read(0, std::as_writable_bytes(std::span(text))));
   return read_index(text);

@@ -1,7 +1,10 @@
 """Memory and stack stay in step with the file."""
 
 import bz2
+import gzip
 import resource
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -63,6 +66,26 @@ def test_a_pipe_is_not_held(command, make_model, report):
     weight = numpy_helper.from_array(np.zeros(64 << 20, np.uint8), "w")
     content = make_model(initializer=[weight]).SerializeToString()
     command(*report, "-", input=content, **heap_of(32))
+
+
+PEAK = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=False)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
+
+
+@pytest.mark.parametrize("report", [["info"], ["tensors", "--hash"]])
+def test_a_stream_takes_no_more_than_its_limit(command, save, make_model, report):
+    def peak_with(limit):
+        line = [sys.executable, "-Sc", PEAK, command.program, *report, path, "--max-expansion=0"]
+        done = subprocess.run([*line, f"--max-record={limit}MiB"], capture_output=True, check=True)
+        assert b"--max-record" in done.stderr
+        return int(done.stdout) / 1024
+
+    # A buffer that doubled past 32 MiB would hold 64 while it moved.
+    long_text = gzip.compress(record(6, bytes(2**20 - 8)))
+    path = save(gzip.compress(make_model().SerializeToString()) + long_text * 50)
+    assert peak_with(40) - peak_with(1) < 40 * 1.25
 
 
 def test_every_verb_fits_a_small_stack_at_the_nesting_limit(command, save, make_model, tmp_path):

@@ -24,13 +24,20 @@ class ShortenedCopy {
     std::size_t content = 0;
   };
 
+  /// Its user keeps it within `limit` bytes. Growing then takes little more than that.
+  explicit ShortenedCopy(std::uint64_t limit) noexcept : limit_(limit) {}
+
   std::size_t size() const noexcept { return bytes_.size(); }
   std::size_t footprint() const noexcept { return size() + gaps_.size() * sizeof(Gap); }
   Bytes from(std::size_t position) const noexcept { return Bytes(bytes_).subspan(position); }
 
   /// All that lies between the last bytes and `offset` becomes a gap.
   void append(Bytes more, std::uint64_t offset) {
-    if (offset != counted_from(gaps_.end(), size())) gaps_.push_back({size(), offset});
+    if (offset != counted_from(gaps_.end(), size())) {
+      make_room(gaps_, 1);
+      gaps_.push_back({size(), offset});
+    }
+    make_room(bytes_, more.size());
     bytes_.insert(bytes_.end(), more.begin(), more.end());
   }
 
@@ -58,7 +65,9 @@ class ShortenedCopy {
     bytes_.resize(new_size);
     while (!gaps_.empty() && gaps_.back().position >= new_size) gaps_.pop_back();
   }
-  void shrink_to_fit() { bytes_.shrink_to_fit(); }
+  void shrink_to_fit() {
+    if (size() <= limit_ / 2) bytes_.shrink_to_fit();
+  }
 
   // The two differ only where there is a gap.
   std::uint64_t offset_before(std::size_t position) const noexcept {
@@ -81,12 +90,26 @@ class ShortenedCopy {
     std::uint64_t end;  ///< The offset of what follows it.
   };
 
+  /// Moving holds all twice, so the last move comes early. Room that is never filled takes no
+  /// pages.
+  template <class T>
+  void make_room(std::vector<T>& list, std::size_t more) const {
+    if (more <= list.capacity() - list.size()) return;
+    const std::size_t needed = list.size() + more;
+    const std::size_t doubled = std::max(needed, 2 * list.capacity());
+    const std::uint64_t most = limit_ / sizeof(T);
+    // A user may pass the limit by a record's head before it notices.
+    const auto last = static_cast<std::size_t>(most + most / 64);
+    list.reserve(doubled > most / 4 && needed <= last ? last : doubled);
+  }
+
   /// The offset of a position, counting the gaps before `later`.
   std::uint64_t counted_from(std::vector<Gap>::const_iterator later,
                              std::size_t position) const noexcept {
     return later == gaps_.begin() ? position : later[-1].end + (position - later[-1].position);
   }
 
+  std::uint64_t limit_;
   std::vector<std::byte> bytes_;
   std::vector<Gap> gaps_;
 };

@@ -27,7 +27,9 @@ constexpr std::uint64_t most_of_another_format = std::uint64_t{1} << 20U;
 class PayloadSplitter {
  public:
   PayloadSplitter(ForwardReader& input, const Limits& limits) noexcept
-      : input_(&input), most_bytes_(limits.max_structure_bytes) {}
+      : input_(&input),
+        most_bytes_(limits.max_structure_bytes),
+        out_{ShortenedCopy(std::min(most_bytes_, input.limit()))} {}
 
   Result<Structure> run(MessageType root, std::uint32_t max_nesting) && {
     ONNXMAP_TRY_SET(const Bytes start, input_->at(0, identifying_size));

@@ -28,6 +28,8 @@ class ForwardReader {
   virtual Result<Bytes> at(std::uint64_t offset, std::size_t least) = 0;
   /// Tells of bytes that will not be asked for.
   virtual void skip(std::uint64_t offset, std::uint64_t length) = 0;
+  /// How much it gives, apart from what is skipped, before it fails.
+  virtual std::uint64_t limit() const noexcept { return unknown_size; }
 
  protected:
   explicit ForwardReader(std::uint64_t size) noexcept : size_(size) {}
@@ -42,9 +44,9 @@ struct Structure {
   /// Each large payload is empty, and a gap.
   ShortenedCopy copy;
   /// By position: what the input has for each head that was changed.
-  std::map<std::size_t, std::string> original_heads;
+  std::map<std::size_t, std::string> original_heads{};
   /// The input's own first bytes, which tell its format.
-  std::vector<std::byte> start;
+  std::vector<std::byte> start{};
 };
 
 /// It leaves a stream unfinished after damage in the root message. Errors have a reason alone.

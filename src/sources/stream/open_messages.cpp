@@ -33,10 +33,11 @@ class OpenMessages::StreamedInput final : public detail::OpenInput {
 };
 
 OpenMessages::OpenMessages(MessageType root, const detail::Origin& origin,
-                           const OpenOptions& options)
+                           const OpenOptions& options, std::uint64_t limit)
     : levels_{{.type = root,
                .depth_left = static_cast<std::int32_t>(options.limits.max_nesting),
                .holds_tensors = root == MessageType::tensor}},
+      held_(limit),
       window_(detail::OpenInput::source_for(std::make_unique<StreamedInput>(*this, origin, options),
                                             root)) {}
 

@@ -44,7 +44,8 @@ struct Level {
 /// buffer, where each is a valid message as soon as those inside it have closed.
 class OpenMessages {
  public:
-  OpenMessages(MessageType root, const detail::Origin& origin, const OpenOptions& options);
+  OpenMessages(MessageType root, const detail::Origin& origin, const OpenOptions& options,
+               std::uint64_t limit);
   OpenMessages(const OpenMessages&) = delete;
   OpenMessages& operator=(const OpenMessages&) = delete;
 

@@ -101,6 +101,7 @@ class StreamWindow final : public detail::ForwardReader {
   }
 
   void skip(std::uint64_t /*offset*/, std::uint64_t length) override { skipped_ += length; }
+  std::uint64_t limit() const noexcept override { return input_->options.limits.max_record; }
 
  private:
   void drop_before(std::uint64_t offset) noexcept {
@@ -126,7 +127,8 @@ class StreamWindow final : public detail::ForwardReader {
 
   Result<void> check_structure(std::uint64_t size) const {
     const StreamLimits& limits = input_->options.limits;
-    if (size > limits.max_record) return too_much_to_hold(limits.max_record);
+    const std::uint64_t also_held = events_ != nullptr ? events_->footprint() : 0;
+    if (size + also_held > limits.max_record) return too_much_to_hold(limits.max_record);
     // A report spends hundreds of bytes on a message of two, so little structure comes for free.
     constexpr std::uint64_t free_structure = std::uint64_t{4} << 20U;
     return expander_.check_expansion(size, free_structure);

@@ -19,7 +19,7 @@ Parser::Parser(StreamHandler& handler, const detail::Origin& origin, const Strea
       limits_(options.open.limits),
       // The length of a held message must fit five bytes.
       max_record_(std::min(options.limits.max_record, std::uint64_t{1} << 34U)),
-      open_(options.message_type, origin, options.open) {}
+      open_(options.message_type, origin, options.open, max_record_) {}
 
 Result<void> Parser::push(Bytes in) {
   while (!in.empty()) {
@@ -42,8 +42,7 @@ Bytes Parser::within_message(Bytes in) const noexcept {
 }
 
 std::uint64_t Parser::room() const noexcept {
-  return max_record_ -
-         std::min<std::uint64_t>(max_record_, open_.footprint() + payloads_.footprint());
+  return max_record_ - std::min(max_record_, footprint());
 }
 
 Result<void> Parser::take_head(Bytes& in) {

@@ -61,6 +61,8 @@ class Parser {
   Refusal refusal() const noexcept { return refusal_; }
   /// Whether the root has had a record of this field. Needs every other message to have closed.
   bool root_has(std::string_view field) const noexcept;
+  /// The bytes that it holds.
+  std::uint64_t footprint() const noexcept { return open_.footprint() + payloads_.footprint(); }
 
  private:
   /// The record that is being read.

@@ -19,6 +19,7 @@ class PlainReader {
   Result<void> push(Bytes in);
   /// Fails unless the bytes so far are a whole message of the type wanted, and delivers that.
   Result<void> finish();
+  std::uint64_t footprint() const noexcept { return parser_.footprint(); }
 
  private:
   Error diagnose(const Error& refusal) const;

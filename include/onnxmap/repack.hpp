@@ -59,7 +59,7 @@ struct RepackOptions {
   /// finds no place, or if a weight that was left out of the model is still missing. It fails with
   /// `unsupported` if a place is quantized or folded.
   std::optional<Model> weights{};
-  /// Sizes for symbolic dimensions, wherever the model names them.
+  /// Sizes for symbolic dimensions, wherever the model names them, or for axes such as `x[0]`.
   std::map<std::string, std::int64_t> dims{};
   /// For `keep`: new locations, by the old ones, of data files that have been renamed.
   std::map<std::string, std::string> relocate{};

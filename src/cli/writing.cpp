@@ -38,8 +38,9 @@ const Parameter weights_option{"--weights",
                                ValueKind::file, "FILE"};
 const Parameter skip_unmatched_option{"--skip-unmatched",
                                       "Swap in the tensors that match, and only name the rest"};
-const Parameter set_dim_option = repeatable(
-    {"--set-dim", "Fix a symbolic dimension everywhere (repeatable)", ValueKind::text, "NAME=N"});
+const Parameter set_dim_option =
+    repeatable({"--set-dim", "Fix a named dimension, or one such as x[0] (repeatable)",
+                ValueKind::text, "NAME=N"});
 
 Result<DataLayout> layout_asked(const Arguments& arguments) {
   DataLayout asked = DataLayout::keep;

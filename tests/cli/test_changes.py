@@ -7,7 +7,7 @@ import onnx
 import pytest
 import safetensors.numpy
 from onnx import TensorProto, helper, numpy_helper
-from support.layers import assert_runs_as, layers, matrix, run, save_split
+from support.layers import assert_runs_as, finished, layers, matrix, run, save_split
 
 MATRIX = 4096
 every_layout = pytest.mark.parametrize("layout", ["", "--inline", "--external=d", "--skeleton"])
@@ -293,11 +293,26 @@ def test_a_dimension_is_fixed_everywhere(command, save, out):
     assert onnx.load(out) == model_with(2)
 
 
+@pytest.mark.parametrize("unknown", [-1, None, "n"])
+def test_a_dimension_is_fixed_by_its_input_and_axis(command, save, out, unknown):
+    def model_with(x, y):
+        ends = [[helper.make_tensor_value_info(n, TensorProto.FLOAT, s)] for n, s in (x, y)]
+        return finished(helper.make_graph([helper.make_node("Relu", [x[0]], ["y"])], "g", *ends))
+
+    source = save(model_with(("x[1]", [unknown] * 3), ("y", [unknown] * 3)))
+    command("repack", source, out, "--set-dim", "x[1][0]=5", "--set-dim", "x[1][-1]=7")
+    still = None if unknown == -1 else unknown
+    assert onnx.load(out) == model_with(("x[1]", [5, still, 7]), ("y", [still] * 3))
+    onnx.checker.check_model(out, full_check=True)
+    assert run(out, **{"x[1]": np.ones((5, 2, 7), np.float32)})[0].shape == (5, 2, 7)
+
+
 def test_a_dimension_cannot_contradict_a_weight(command, save, out):
     model = layers()
     model.graph.input.append(helper.make_tensor_value_info("bias", TensorProto.FLOAT, ["width"]))
     message = command.error("repack", save(model), out, "--set-dim=width=8")
     assert "'bias' is FLOAT[32], but the graph states the size 8 for axis 0" in message
+    assert "fixed at 32" in command.error("repack", save(model), out, "--set-dim=bias[0]=8")
     command("repack", save(model), out, "--set-dim=width=32")
 
 
@@ -350,6 +365,8 @@ def test_the_structure_alone(command, tmp_path, out, has_data):
     ("line", "code", "cause"),
     [
         ("--set-dim rows=1", 1, "no dimension is named 'rows'; the model's are: 'batch'"),
+        ("--set-dim x[1]=8", 1, "'x[1]' is fixed at 32 already"),
+        *[(f"--set-dim {key}=1", 1, "as in 'x[0]'") for key in ("x[2]", "x[-3]", "x[]", "z[0]")],
         ("--set-dim batch=-1", 2, "not a dimension's size"),
         (f"--set-dim batch={2**63}", 2, "not a dimension's size"),
         ("--set-dim batch", 2, "not NAME=N"),

@@ -68,9 +68,8 @@ Result<Content> bring_in(const FilePart& part, Loading loading) {
   if (loading == Loading::map && part.length <= platform::largest_mapping()) {
     Result<Region> region = Region::map(part.file, part.offset, part.length);
     if (region) return Content(*std::move(region));
-    // A 32-bit process may have no gap that is wide enough.
-    const bool lacks_room = sizeof(void*) < 8 && region.error().code() == ErrorCode::out_of_memory;
-    if (!lacks_room) return region.error();
+    // Otherwise the file system has no mappings, or the process no room for this one.
+    if (region.error().code() == ErrorCode::changed) return region.error();
   }
   return Content::of(std::make_shared<FileSource>(part));
 }

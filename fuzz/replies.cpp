@@ -46,15 +46,20 @@ void read_reply(std::string_view input) {
 
   remote::OpeningReceiver opening(8);
   if (accepts(opening, reply, body)) {
-    require(body.size() == std::min<std::uint64_t>(8, opening.version.size.value_or(0)),
-            "the start is whole");
+    require(body.size() <= std::min<std::uint64_t>(8, opening.version.size.value_or(0)),
+            "the start lies inside the file");
   }
   const remote::Version version{100, "\"v\""};
   std::array<std::byte, 4> room{};
   remote::RangeReceiver range(version, {10, room});
   if (!accepts(range, reply, body)) return;
-  require(std::ranges::equal(room, std::as_bytes(std::span(body))), "the body is the range");
-  for (const std::string_view part : {"10-", "13/", "\"v\""}) {
+  require(
+      !body.empty() && body.size() <= room.size() &&
+          std::ranges::equal(std::span(room).first(body.size()), std::as_bytes(std::span(body))),
+      "the body starts the range");
+  require(range.go_on_to_the_rest() == (body.size() < room.size()), "the rest is asked for");
+  const std::string last = std::to_string(9 + body.size()) + "/";
+  for (const std::string_view part : {"10-", last.c_str(), "\"v\""}) {
     require(input.find(part) != std::string_view::npos, "the reply names the range and version");
   }
 }

@@ -40,6 +40,8 @@ struct ExtractOptions {
   std::vector<std::string> match{};
   /// Writes `parameters` in place of what is stored: each under all its names, and no constant.
   bool parameters = false;
+  /// Told if it has to wait for a lock on the output's folder.
+  std::function<void(std::string_view warning)> on_warning{};
 };
 
 /// Replaces the file whole, or leaves it as it was. Choosing no tensor is an error. A sparse tensor

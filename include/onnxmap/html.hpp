@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <string_view>
 
 #include "onnxmap/detail/api.hpp"
 #include "onnxmap/error.hpp"
@@ -18,6 +19,8 @@ struct HtmlOptions {
   /// Told of each tensor that cannot be read for that. The page names it too, and has the rest.
   std::function<void(const Error& reason)> on_skip{};
   Progress progress{};
+  /// Told if it has to wait for a lock on the output's folder.
+  std::function<void(std::string_view warning)> on_warning{};
 };
 
 /// Writes one page that fetches nothing: the summary, a treemap of bytes by module, and a table of

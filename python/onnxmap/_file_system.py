@@ -3,27 +3,31 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import os
 import posixpath
 import re
+import sys
 import time
 import traceback
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 from urllib.parse import quote
 
 from . import _core
 from ._errors import as_cause, fit_to_show, make_error
 from ._file_object import NO_PICKLE, read_range
+from ._hub import is_pinned, patiently, pinned
 from ._references import Secret
 from ._source import error_for
 from ._versions import age_in, has_version, identity_in, seconds_of
+from ._waiting import all_at_once, interruptibly
 
 # The options that say where a store is, and not who is asking.
 _PUBLIC_OPTIONS = (
     *("anon", "endpoint", "endpoint_url", "client_kwargs", "region_name"),
     *("account_name", "project", "requester_pays", "version_aware", "host", "port"),
+    *("target_protocol", "target_options"),
 )
 
 
@@ -33,12 +37,36 @@ def _public(options: Mapping[str, Any]) -> dict[str, Any]:
             return _public(value)
         return _core.without_secrets(value) if isinstance(value, str) else value
 
-    return {name: cleaned(options[name]) for name in _PUBLIC_OPTIONS if name in options}
+    public = {name: cleaned(options[name]) for name in _PUBLIC_OPTIONS if name in options}
+    if isinstance(options.get("fo"), str):  # The archive of a chained URL.
+        public["fo"] = _public_path(options["fo"])
+    return public
 
 
 def _has_protocol(filesystem: Any, name: str) -> bool:
     protocol = filesystem.protocol
     return name in ([protocol] if isinstance(protocol, str) else protocol)
+
+
+def _store_of(filesystem: Any) -> Any:
+    """What a cache stands before. It has the same paths."""
+    caches = ("simplecache", "filecache", "blockcache")
+    while any(_has_protocol(filesystem, name) for name in caches):
+        filesystem = filesystem.fs
+    return filesystem
+
+
+def _is_the_hub(filesystem: Any) -> bool:
+    return _has_protocol(_store_of(filesystem), "hf")
+
+
+@contextlib.contextmanager
+def _opening(name: str) -> Iterator[None]:
+    try:
+        with _keeping_secrets():
+            yield
+    except Exception as cause:
+        raise error_for(cause, name) from cause
 
 
 def _public_path(path: str) -> str:
@@ -64,7 +92,7 @@ def _keeping_secrets() -> Iterator[None]:
 
 
 def find_file_system(url: str) -> tuple[Any, str]:
-    """For a URL such as s3://bucket/model.onnx. It also gives the path there."""
+    """For a URL such as s3://bucket/m.onnx or zip://m.onnx::a.zip. It also gives the path there."""
     scheme = url.partition(":")[0]
     try:
         import fsspec
@@ -73,6 +101,8 @@ def find_file_system(url: str) -> tuple[Any, str]:
     try:
         with _keeping_secrets():
             filesystem, path = fsspec.core.url_to_fs(url)
+    except OSError as cause:  # An archive is opened at once.
+        raise error_for(cause, url) from cause
     except ValueError as refusal:
         if "Port" not in str(refusal):  # It would quote the start of a password.
             raise
@@ -84,8 +114,17 @@ def in_file_system(filesystem: Any, path: str) -> str | FileSystemSource:
     """A local file is given as its path, since links need the checks that a path gets."""
     if not hasattr(filesystem, "cat_ranges"):
         raise TypeError(f"expected an fsspec file system, not {type(filesystem).__name__}")
-    path = filesystem._strip_protocol(path)
-    return path if _has_protocol(filesystem, "file") else FileSystemSource(filesystem, path)
+    path = str(filesystem._strip_protocol(path))
+    if _has_protocol(_store_of(filesystem), "file"):
+        return path
+    return FileSystemSource(filesystem, _lasting_path(filesystem, path))
+
+
+def _lasting_path(filesystem: Any, path: str) -> str:
+    if not _is_the_hub(filesystem):
+        return path
+    with _opening(_public_path(path)):
+        return pinned(_store_of(filesystem), path)
 
 
 class FileSystemSource:
@@ -119,12 +158,13 @@ class FileSystemSource:
         return self._opened[1]
 
     def info(self) -> Mapping[str, Any]:
-        self._filesystem.invalidate_cache(self._path)
-        # Some answer from the folder's listing, and keep it. The hub's drops that itself, and would
-        # look up the repository again.
-        if not _has_protocol(self._filesystem, "hf"):
-            self._filesystem.invalidate_cache(self._filesystem._parent(self._path))
-        info: Mapping[str, Any] = self._filesystem.info(self._path)
+        store = _store_of(self._filesystem)
+        if not _is_the_hub(store):
+            store.invalidate_cache(self._path)
+            store.invalidate_cache(store._parent(self._path))  # Some answer from its listing.
+        elif not is_pinned(store, self._path):
+            store.invalidate_cache(self._path)
+        info: Mapping[str, Any] = patiently(lambda: store.info(self._path))
         return info
 
     def _made_here_at(self, info: Mapping[str, Any]) -> float | None:
@@ -140,8 +180,11 @@ class FileSystemSource:
         made = self._made_here_at(info)
         return age_in(info) if made is None else time.time() - made
 
-    def gives_ranges(self, size: int) -> bool:
-        """Only a web server may not, and it need not say so."""
+    def gives_ranges(self, info: Mapping[str, Any]) -> bool:
+        if _has_protocol(self._filesystem, "zip"):  # Otherwise each seek reads from the start.
+            return not info.get("compress_type") and sys.version_info >= (3, 12)
+        # A web server may not, and it need not say so.
+        size = int(info.get("size") or 0)
         if size < 2 or not _has_protocol(self._filesystem, "http"):
             return True
         with self._filesystem.open(self._path, "rb", cache_type="none", size=size) as file:
@@ -151,6 +194,8 @@ class FileSystemSource:
                 return False
 
     def _is_asynchronous(self) -> bool:
+        if _store_of(self._filesystem) is not self._filesystem:
+            return False  # Two threads would fill the cache's file at once.
         wrapped = getattr(self._filesystem, "fs", self._filesystem)
         return bool(self._filesystem.async_impl and getattr(wrapped, "async_impl", False))
 
@@ -165,8 +210,8 @@ class FileSystemSource:
             return self._read_together(ranges)
         if len(ranges) == 1 or not self.is_thread_safe():
             return self._read_in_turn(ranges)
-        with ThreadPoolExecutor(32) as threads:
-            return list(threads.map(lambda each: self._read_in_turn([each])[0], ranges))
+        parts = all_at_once([functools.partial(self._read_in_turn, [each]) for each in ranges])
+        return [part for (part,) in parts]
 
     def _read_together(self, ranges: Sequence[tuple[int, int]]) -> list[bytes]:
         starts = [offset for offset, _ in ranges]
@@ -211,6 +256,9 @@ class OpenStoredFile(FileSystemSource):
 
     def __init__(self, file: Any) -> None:
         self._name = _public_path(str(file.path))
+        if _is_the_hub(file.fs):
+            with _opening(self._name):
+                file = file.fs.open(_lasting_path(file.fs, file.path), "rb")
         self._file = file
         self._process = os.getpid()
 
@@ -255,14 +303,11 @@ class CheckedStoredFile:
     def __init__(self, file: FileSystemSource) -> None:
         self._file = file
         self.name = file.name().encode(errors="surrogateescape")
-        try:
-            with _keeping_secrets():
-                info = file.info()
-                self.size = None if info.get("size") is None else int(info["size"])
-                self.has_version = file.has_version(info)
-                self.gives_ranges = self.has_version and file.gives_ranges(self.size or 0)
-        except Exception as cause:
-            raise error_for(cause, self.name.decode(errors="backslashreplace")) from cause
+        with _opening(self.name.decode(errors="backslashreplace")):
+            info = file.info()
+            self.size = None if info.get("size") is None else int(info["size"])
+            self.has_version = file.has_version(info)
+            self.gives_ranges = self.has_version and file.gives_ranges(info)
         if info["type"] != "file":
             raise make_error("not_a_regular_file", f"{file.name()!r} is no file")
         self.age = file.age(info)
@@ -271,15 +316,17 @@ class CheckedStoredFile:
 
     def identity(self) -> str:
         with _keeping_secrets():
-            return ascii(identity_in(self._file.info()))
+            return ascii(identity_in(interruptibly(self._file.info)))
 
     def read(self, ranges: Sequence[tuple[int, int]]) -> Iterable[bytes]:
         with _keeping_secrets():
-            return self._file.read(ranges)
+            return interruptibly(lambda: self._file.read(ranges))
 
     def download(self) -> Iterator[bytes]:
+        pieces = self._file.download()
         with _keeping_secrets():
-            yield from self._file.download()
+            while (piece := interruptibly(lambda: next(pieces, None))) is not None:
+                yield piece
 
     def open_data_file(self, location: str) -> CheckedStoredFile:
-        return CheckedStoredFile(self._file.open_data_file(location))
+        return interruptibly(lambda: CheckedStoredFile(self._file.open_data_file(location)))

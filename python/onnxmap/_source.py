@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from . import _core
 from ._errors import Error, as_cause, fit_to_show, make_error
+from ._waiting import interruptibly
 
 if TYPE_CHECKING:
     from typing_extensions import Buffer
@@ -86,6 +87,13 @@ def error_for(cause: Exception, name: str) -> Error:
     return make_error(code, message, reason, name)
 
 
+def _lasting(buffers: Iterable[Buffer]) -> Sequence[Buffer]:
+    """A generator may fill one buffer again and again."""
+    if isinstance(buffers, Sequence):
+        return buffers
+    return [each if isinstance(each, bytes) else memoryview(each).tobytes() for each in buffers]
+
+
 class CheckedSource:
     """A source as the binding calls it. What cannot change is asked here, once."""
 
@@ -111,6 +119,11 @@ class CheckedSource:
         return function is not getattr(ByteSource, method)
 
     def read(self, ranges: Sequence[tuple[int, int]]) -> Iterable[Buffer]:
+        if not _core.is_on_a_helper():
+            return self._read(ranges)
+        return interruptibly(lambda: _lasting(self._read(ranges)))
+
+    def _read(self, ranges: Sequence[tuple[int, int]]) -> Iterable[Buffer]:
         buffers = self._source.read(ranges)
         if isinstance(buffers, bytes | bytearray | memoryview) or not isinstance(buffers, Iterable):
             kind = type(buffers).__name__
@@ -118,7 +131,7 @@ class CheckedSource:
         return buffers
 
     def identity(self) -> bytes:
-        identity = self._source.identity()
+        identity = interruptibly(self._source.identity)
         return identity if isinstance(identity, bytes) else ascii(identity).encode()
 
     def will_read(self, offset: int, length: int) -> None:

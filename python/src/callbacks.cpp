@@ -1,5 +1,6 @@
 #include "callbacks.hpp"
 
+#include <algorithm>
 #include <memory>
 
 #include "onnxmap/escape.hpp"
@@ -21,6 +22,13 @@ Error error_from(nb::handle exception) {
   return {code_named(text_of(nb::object(cause[0]))), escape(text_of(nb::object(cause[1])))};
 }
 
+bool was_signalled() {
+  return !call_back([] {
+    LibraryCall::handle_signals();
+    return Result<void>();
+  });
+}
+
 }  // namespace
 
 thread_local LibraryCall::Raised* LibraryCall::innermost_ = nullptr;
@@ -30,7 +38,7 @@ std::vector<LibraryCall::Raised*>& LibraryCall::under_way() {
   return calls;
 }
 
-LibraryCall::LibraryCall() : outer_(innermost_) {
+LibraryCall::LibraryCall() : outer_(innermost_), by_signals_(was_signalled) {
   auto raised = std::make_unique<Raised>();
   under_way().push_back(raised.get());
   innermost_ = raised_ = raised.release();
@@ -73,8 +81,23 @@ Error LibraryCall::keep(const nb::python_error& raised) {
   return error;
 }
 
-bool LibraryCall::is_interrupted() noexcept {
-  return innermost_ != nullptr && innermost_->interruption.is_valid();
+void LibraryCall::handle_signals() {
+  if (PyErr_CheckSignals() == 0) return;
+  nb::python_error raised;
+  if (innermost_ != nullptr) innermost_->interruption = nb::borrow(raised.value());
+  raised.restore();
+  throw nb::python_error();
+}
+
+bool LibraryCall::is_interrupted() {
+  const auto has_interruption = [](const Raised* call) { return call->interruption.is_valid(); };
+  if (innermost_ != nullptr) return has_interruption(innermost_);
+  // After a mere failure, a call waits for the reads that are under way.
+  return !io::Interruption::check() && std::ranges::any_of(under_way(), has_interruption);
+}
+
+bool LibraryCall::is_on_a_helper() noexcept {
+  return innermost_ == nullptr && io::Interruption::is_possible();
 }
 
 }  // namespace onnxmap::python

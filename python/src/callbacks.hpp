@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "io/interruption.hpp"
 #include "onnxmap/error.hpp"
 #include "onnxmap/result.hpp"
 
@@ -29,8 +30,12 @@ class LibraryCall {
 
   /// Keeps the exception, and gives the error that stands for it.
   static Error keep(const nb::python_error& raised);
-  /// Whether this thread's call should end without another callback.
-  static bool is_interrupted() noexcept;
+  /// Runs the handlers of signals, such as Ctrl-C's. What one raises ends this thread's call.
+  static void handle_signals();
+  /// Whether the call that this thread works for should end without another callback.
+  static bool is_interrupted();
+  /// Whether this is one of the library's own threads, which no signal wakes.
+  static bool is_on_a_helper() noexcept;
 
  private:
   struct Raised {
@@ -44,6 +49,7 @@ class LibraryCall {
 
   Raised* outer_;
   Raised* raised_;
+  io::Interruption by_signals_;
 };
 
 /// Runs `work`, which gives a `Result`, with the GIL and from any thread.

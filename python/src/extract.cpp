@@ -16,8 +16,10 @@ namespace {
 void extract_tensors(nb::handle message, const std::filesystem::path& output, const nb::list& globs,
                      nb::handle select, nb::handle on_skip, nb::handle progress, bool parameters) {
   const Held<Document> root = hold_root(message);
-  ExtractOptions options{
-      .on_skip = skips_to(on_skip), .progress = progress_to(progress), .parameters = parameters};
+  ExtractOptions options{.on_skip = skips_to(on_skip),
+                         .progress = progress_to(progress),
+                         .parameters = parameters,
+                         .on_warning = warn_the_caller};
   for (const nb::handle glob : globs) options.match.emplace_back(text_of(glob));
   const auto takes = [select](std::string_view name, const View& /*tensor*/) {
     const nb::gil_scoped_acquire acquired;

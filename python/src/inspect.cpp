@@ -59,7 +59,7 @@ std::string dumped(nb::handle message, bool as_json, bool data,
 void html_file(nb::handle message, const std::filesystem::path& output, bool statistics,
                nb::handle on_skip, nb::handle progress) {
   const Held<Model> model = hold_model(message);
-  const HtmlOptions options{statistics, skips_to(on_skip), progress_to(progress)};
+  const HtmlOptions options{statistics, skips_to(on_skip), progress_to(progress), warn_the_caller};
   take(without_gil([&] { return save_html(model.view, output, options); }));
 }
 

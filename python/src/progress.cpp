@@ -11,7 +11,7 @@ Progress progress_to(nb::handle callback) {
   return [callback, due = Clock::time_point()](std::uint64_t done, std::uint64_t total) mutable {
     if (done < total && Clock::now() < due) return;
     const nb::gil_scoped_acquire acquired;
-    if (PyErr_CheckSignals() != 0) throw nb::python_error();
+    LibraryCall::handle_signals();
     if (!callback.is_none()) callback(done, total);
     due = Clock::now() + std::chrono::milliseconds(100);
   };

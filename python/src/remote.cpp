@@ -20,17 +20,9 @@ namespace onnxmap::python {
 
 namespace {
 
-/// Lets Ctrl-C end a wait for a server.
-bool was_interrupted() {
-  return !call_back([]() -> Result<void> {
-    if (PyErr_CheckSignals() != 0) throw nb::python_error();
-    return {};
-  });
-}
-
 UrlOptions make_url_options(std::vector<std::string> headers, std::optional<double> timeout,
                             std::optional<std::uint32_t> retries) {
-  UrlOptions options{.headers = std::move(headers), .cancelled = was_interrupted};
+  UrlOptions options{.headers = std::move(headers)};
   if (timeout) {
     constexpr double longest = 1e12;
     const double milliseconds = *timeout > 0 ? std::fmin(std::ceil(*timeout * 1000), longest) : 0;
@@ -46,6 +38,8 @@ void bind_remote(nb::module_& module) {
   using namespace nb::literals;
   nb::class_<UrlOptions>(module, "UrlOptions").doc() = "How to ask a server.";
   module.def("url_options", make_url_options, "headers"_a, "timeout"_a.none(), "retries"_a.none());
+  module.def("is_on_a_helper", LibraryCall::is_on_a_helper);
+  module.def("is_interrupted", LibraryCall::is_interrupted);
   module.def("is_url", is_url);
   module.def("is_http", detail::is_http);
   module.def("without_secrets", without_secrets);

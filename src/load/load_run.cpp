@@ -9,6 +9,7 @@
 
 #include "base/error_kinds.hpp"
 #include "base/try.hpp"
+#include "io/interruption.hpp"
 #include "load/job_reader.hpp"
 #include "load/load_plan.hpp"
 #include "load/thread_pool.hpp"
@@ -104,6 +105,7 @@ class LoadRun {
       } else if (const std::optional<std::size_t> now = pool.help(finished)) {
         finished = *now;
       } else {
+        ONNXMAP_TRY(io::Interruption::check());
         ONNXMAP_TRY(require_not_cancelled());
       }
       const std::uint64_t done = done_;
@@ -132,7 +134,12 @@ class LoadRun {
       results_[number] = no_memory_;
     }
     done_ += job.size;
-    if (!results_[number]) pool.stop();
+    if (results_[number]) return;
+    // A wait that was ended because another job failed must not hide that one's error.
+    if (pool.is_stopped() && results_[number].error().code() == ErrorCode::cancelled) {
+      results_[number] = {};
+    }
+    pool.stop();
   }
 
   Result<void> decode(const LoadPlan::Job& job, const ThreadPool& pool) {

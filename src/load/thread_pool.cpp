@@ -5,6 +5,8 @@
 #include <exception>
 #include <utility>
 
+#include "io/interruption.hpp"
+
 namespace onnxmap::detail {
 
 // Eight threads take all that memory can give.
@@ -65,6 +67,7 @@ void ThreadPool::stop() {
 }
 
 void ThreadPool::serve(std::size_t thread) {
+  const io::Interruption once_stopped([this] { return is_stopped(); });
   std::unique_lock lock(mutex_);
   while (!stopped_) can_start() ? do_next(thread, lock) : for_helpers_.wait(lock);
 }

@@ -1,6 +1,7 @@
 #include "remote/client.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <filesystem>
 #include <mutex>
@@ -11,6 +12,7 @@
 
 #include "base/text.hpp"
 #include "base/try.hpp"
+#include "io/interruption.hpp"
 #include "onnxmap/version.hpp"
 #include "remote/ascii.hpp"
 
@@ -47,8 +49,9 @@ std::string variable(const char* name) {
 /// A libcurl inside a wheel knows only where its builder's system kept these. Naming one file also
 /// lets it parse the certificates once for many connections.
 std::string system_ca_file() {
-  for (const char* path : {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt",
-                           "/etc/ssl/ca-bundle.pem", "/etc/ssl/cert.pem"}) {
+  for (const char* path :
+       {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/ca-trust/extracted/pem/tls-ca-bundle.pem",
+        "/etc/pki/tls/certs/ca-bundle.crt", "/etc/ssl/ca-bundle.pem", "/etc/ssl/cert.pem"}) {
     // On Windows, that would be a folder that anyone can make.
     if (!std::filesystem::path(path).is_absolute()) break;
     if (std::error_code unknown; std::filesystem::is_regular_file(path, unknown)) return path;
@@ -105,10 +108,17 @@ void Client::prepare(CURL* request, const Url& url) const {
   curl_easy_setopt(request, CURLOPT_HTTP_VERSION, long{CURL_HTTP_VERSION_1_1});
   curl_easy_setopt(request, CURLOPT_NOSIGNAL, 1L);
   curl_easy_setopt(request, CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
-  if (!ca_file_.empty()) curl_easy_setopt(request, CURLOPT_CAINFO, ca_file_.c_str());
-  if (!ca_file_.empty() || !ca_folder_.empty()) {
-    curl_easy_setopt(request, CURLOPT_CAPATH, ca_folder_.empty() ? nullptr : ca_folder_.c_str());
+  if (ca_file_.empty() && ca_folder_.empty()) return;
+  for (const auto& [file, folder] : {std::pair(CURLOPT_CAINFO, CURLOPT_CAPATH),
+                                     std::pair(CURLOPT_PROXY_CAINFO, CURLOPT_PROXY_CAPATH)}) {
+    if (!ca_file_.empty()) curl_easy_setopt(request, file, ca_file_.c_str());
+    curl_easy_setopt(request, folder, ca_folder_.empty() ? nullptr : ca_folder_.c_str());
   }
+}
+
+bool Client::may_use_a_proxy() {
+  constexpr std::array names{"http_proxy", "https_proxy", "HTTPS_PROXY", "all_proxy", "ALL_PROXY"};
+  return std::ranges::any_of(names, [](const char* name) { return !variable(name).empty(); });
 }
 
 Connections Client::borrow() {
@@ -134,7 +144,7 @@ void Client::give_back(Connections connections) {
 
 Result<void> Client::report() const {
   if (options_.progress) options_.progress(received_, 0);
-  if (!options_.cancelled || !options_.cancelled()) return {};
+  if (!options_.cancelled || !options_.cancelled()) return io::Interruption::check();
   return Error(ErrorCode::cancelled, "reading was cancelled");
 }
 

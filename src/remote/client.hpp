@@ -27,6 +27,9 @@ class Client {
   Client(const Client&) = delete;
   Client& operator=(const Client&) = delete;
 
+  /// Whether the environment names one, for any server.
+  static bool may_use_a_proxy();
+
   const UrlOptions& options() const noexcept { return options_; }
   /// Sets up a request for `url`. The client must outlive it.
   void prepare(CURL* request, const Url& url) const;

@@ -21,6 +21,27 @@ bool carries_the_file(int status) noexcept {
   return status == 200 || status == 206 || status == 416;
 }
 
+Outcome outcome_of_proxy(long status) {
+  const auto answer = [&](Kind kind, ErrorCode code, std::string_view meaning) {
+    return Outcome{kind, Error(code, detail::concat("the proxy answered ", status, meaning))};
+  };
+  if (status == 407) {
+    return answer(Kind::failed, ErrorCode::permission_denied,
+                  ": it needs valid credentials, as in https_proxy=http://USER:PASSWORD@HOST:PORT");
+  }
+  if (status / 100 == 5) {
+    return answer(Kind::unreachable, ErrorCode::io_error, ": it cannot reach the server");
+  }
+  return answer(Kind::failed, status == 403 ? ErrorCode::permission_denied : ErrorCode::io_error,
+                ": it does not let this server be reached");
+}
+
+long number_about(CURL* request, CURLINFO what) noexcept {
+  long number = 0;
+  curl_easy_getinfo(request, what, &number);
+  return number;
+}
+
 /// In our own words: the server's may hold anything, a secret included.
 Outcome outcome_of_status(int status) {
   const auto answer = [&](Kind kind, ErrorCode code, std::string_view meaning) {
@@ -33,26 +54,33 @@ Outcome outcome_of_status(int status) {
       return answer(Kind::refused, denied,
                     " Forbidden: the credentials or the signature give no access, or have expired");
     case 404: return answer(Kind::refused, ErrorCode::not_found, " Not Found");
-    case 407: return answer(Kind::failed, denied, ": the proxy needs credentials");
+    case 407: return outcome_of_proxy(status);
     case 408: return answer(Kind::troubled, ErrorCode::io_error, " Request Timeout");
     case 410: return answer(Kind::refused, ErrorCode::not_found, " Gone");
     case 429: return answer(Kind::troubled, ErrorCode::io_error, " Too Many Requests");
     default: break;
   }
-  if (status >= 500) return answer(Kind::troubled, ErrorCode::io_error, ", a failure of its own");
+  if (status / 100 == 5) {
+    return answer(Kind::troubled, ErrorCode::io_error, ", a failure of its own");
+  }
   return answer(Kind::refused, ErrorCode::io_error, ", and not with the file");
 }
 
 /// libcurl's longer messages may quote the URL, so these are its fixed ones.
-Outcome outcome_of_code(CURLcode code) {
+Outcome outcome_of_code(CURLcode code, CURL* request) {
+  const long tunnel = number_about(request, CURLINFO_HTTP_CONNECTCODE);
+  if (tunnel >= 300) return outcome_of_proxy(tunnel);
   const auto failure = [&](Kind kind, std::string_view cause, std::string_view cure = "") {
     return Outcome{kind, Error(ErrorCode::io_error,
                                detail::concat(cause, " (", curl_easy_strerror(code), ")", cure))};
   };
   switch (code) {
-    case CURLE_COULDNT_RESOLVE_PROXY:
+    case CURLE_COULDNT_RESOLVE_PROXY: return failure(Kind::unreachable, "cannot reach the proxy");
     case CURLE_COULDNT_RESOLVE_HOST:
-    case CURLE_COULDNT_CONNECT: return failure(Kind::unreachable, "cannot reach the server");
+    case CURLE_COULDNT_CONNECT:
+      return failure(Kind::unreachable, Client::may_use_a_proxy()
+                                            ? "cannot reach the server, or the proxy for it"
+                                            : "cannot reach the server");
     case CURLE_SSL_CONNECT_ERROR: return failure(Kind::troubled, "the TLS handshake failed");
     case CURLE_GOT_NOTHING:
     case CURLE_OPERATION_TIMEDOUT:
@@ -62,7 +90,10 @@ Outcome outcome_of_code(CURLcode code) {
     case CURLE_SEND_FAIL_REWIND: return failure(Kind::troubled, "the connection was lost");
     case CURLE_PEER_FAILED_VERIFICATION:
     case CURLE_SSL_CACERT_BADFILE:
-      return failure(Kind::failed, "cannot verify the server's certificate",
+      return failure(Kind::failed,
+                     number_about(request, CURLINFO_PROXY_SSL_VERIFYRESULT) != 0
+                         ? "cannot verify the proxy's certificate"
+                         : "cannot verify the server's certificate",
                      "; CURL_CA_BUNDLE can name a file of authorities to trust");
     default: return failure(Kind::failed, "the request failed");
   }
@@ -143,8 +174,8 @@ Outcome Exchange::outcome(CURLcode code) const {
     if (reply_.is_redirect() && !reply_.field("location").empty()) return {Kind::redirected};
     return outcome_of_status(reply_.status());
   }
-  if (code != CURLE_OK) return outcome_of_code(code);
-  return wants_body_ && receiver_->has_all() ? Outcome() : outcome_of_code(CURLE_PARTIAL_FILE);
+  if (code == CURLE_OK && wants_body_ && receiver_->has_all()) return {};
+  return outcome_of_code(code != CURLE_OK ? code : CURLE_PARTIAL_FILE, handle_.get());
 }
 
 }  // namespace onnxmap::remote

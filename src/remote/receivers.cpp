@@ -39,15 +39,17 @@ Result<void> require_the_file_as_it_is(const Reply& reply) {
                "the server compresses the file (Content-Encoding), though it was asked not to");
 }
 
-Result<void> require_range(const Reply& reply, std::uint64_t offset, std::uint64_t length) {
+/// How much of the range the reply has, from its start on.
+Result<std::size_t> length_sent(const Reply& reply, std::uint64_t offset, std::size_t length) {
   const std::optional<ContentRange> sent = reply.content_range();
   if (!sent) return Error(ErrorCode::io_error, "the server sent no valid Content-Range");
   const std::uint64_t body = reply.content_length().value_or(sent->length);
-  if (sent->offset == offset && sent->length == length && body == length) return {};
+  if (sent->offset == offset && body == sent->length && body <= length) {
+    return static_cast<std::size_t>(body);
+  }
   return Error(ErrorCode::io_error,
-               concat("the server sent another range than was asked for: ",
-                      body != length ? body : sent->length, " bytes at offset ", sent->offset,
-                      ", not ", length, " at ", offset));
+               concat("the server sent another range than was asked for: ", body,
+                      " bytes at offset ", sent->offset, ", not ", length, " at ", offset));
 }
 
 }  // namespace
@@ -76,8 +78,7 @@ Result<bool> OpeningReceiver::begin(const Reply& reply) {
     const std::optional<ContentRange> sent = reply.content_range();
     if (sent && !sent->file_size) return false;
     version.size = sent.value_or(ContentRange()).file_size;
-    expected_ = static_cast<std::size_t>(std::min<std::uint64_t>(most_, version.size.value_or(0)));
-    ONNXMAP_TRY(require_range(reply, 0, expected_));
+    ONNXMAP_TRY_SET(expected_, length_sent(reply, 0, most_));
   } else {
     // A range that covers the file may be answered with the file.
     version.size = reply.content_length();
@@ -97,11 +98,11 @@ Result<void> OpeningReceiver::take(Bytes part) {
 }
 
 std::string RangeReceiver::range() const {
-  return concat(request_.offset, "-", request_.offset + request_.into.size() - 1);
+  return concat(wanted_.offset, "-", wanted_.offset + wanted_.into.size() - 1);
 }
 
 Result<bool> RangeReceiver::begin(const Reply& reply) {
-  filled_ = 0;
+  taken_ = 0;
   if (reply.status() == 416) return replaced();
   ONNXMAP_TRY(require_the_file_as_it_is(reply));
   const std::optional<std::uint64_t> size =
@@ -110,15 +111,20 @@ Result<bool> RangeReceiver::begin(const Reply& reply) {
   if (!is_part(reply)) {
     return Error(ErrorCode::io_error, "the server gave a range at first, and now ignores Range");
   }
-  ONNXMAP_TRY(require_range(reply, request_.offset, request_.into.size()));
+  ONNXMAP_TRY_SET(sent_, length_sent(reply, wanted_.offset, wanted_.into.size()));
   return true;
 }
 
 Result<void> RangeReceiver::take(Bytes part) {
-  if (part.size() > request_.into.size() - filled_) return too_many_bytes();
-  std::copy_n(part.data(), part.size(), request_.into.data() + filled_);
-  filled_ += part.size();
+  if (part.size() > sent_ - taken_) return too_many_bytes();
+  std::copy_n(part.data(), part.size(), wanted_.into.data() + taken_);
+  taken_ += part.size();
   return {};
+}
+
+bool RangeReceiver::go_on_to_the_rest() {
+  wanted_ = {wanted_.offset + taken_, wanted_.into.subspan(taken_)};
+  return !wanted_.into.empty();
 }
 
 Result<bool> WholeReceiver::begin(const Reply& reply) {

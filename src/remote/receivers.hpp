@@ -41,7 +41,10 @@ class ONNXMAP_API Receiver {
   /// For a status of 200, 206 or 416. Gives whether it wants the body.
   virtual Result<bool> begin(const Reply& reply) = 0;
   virtual Result<void> take(Bytes part) = 0;
+  /// Of this reply.
   virtual bool has_all() const = 0;
+  /// After a whole reply, which may hold only the start of a range. False if nothing is left.
+  virtual bool go_on_to_the_rest() { return false; }
 };
 
 /// The start of a file, which also tells its version. Without ranges, the version alone.
@@ -69,17 +72,20 @@ class ONNXMAP_API OpeningReceiver final : public Receiver {
 class ONNXMAP_API RangeReceiver final : public Receiver {
  public:
   RangeReceiver(const Version& version, ReadRequest request) noexcept
-      : version_(&version), request_(request) {}
+      : version_(&version), wanted_(request) {}
 
   std::string range() const override;
   Result<bool> begin(const Reply& reply) override;
   Result<void> take(Bytes part) override;
-  bool has_all() const override { return filled_ == request_.into.size(); }
+  bool has_all() const override { return taken_ == sent_; }
+  bool go_on_to_the_rest() override;
 
  private:
   const Version* version_;
-  ReadRequest request_;
-  std::size_t filled_ = 0;
+  ReadRequest wanted_;
+  // Of this reply.
+  std::size_t sent_ = 0;
+  std::size_t taken_ = 0;
 };
 
 /// A whole file, in order. After a lost connection it passes over what it has already handed on, if

@@ -3,6 +3,7 @@
 #include <curl/curl.h>
 
 #include <algorithm>
+#include <array>
 #include <ctime>
 
 #include "base/decimal.hpp"
@@ -28,6 +29,32 @@ int status_in(std::string_view line) noexcept {
   if (!take_until(line, ' ').starts_with("HTTP/")) return 0;
   const std::string_view code = take_until(line, ' ');
   return code.size() == 3 ? static_cast<int>(decimal(code).value_or(0)) : 0;
+}
+
+/// `RateLimit` lists quotas, such as `"api";r=0;t=55`: what remains, and the seconds until more.
+std::optional<std::chrono::seconds> wait_for_quota(std::string_view quotas) {
+  std::optional<std::chrono::seconds> longest;
+  while (!quotas.empty()) {
+    bool is_used_up = false;
+    std::optional<std::chrono::seconds> wait;
+    for (std::string_view quota = take_until(quotas, ','); !quota.empty();) {
+      const std::string_view parameter = trimmed(take_until(quota, ';'));
+      is_used_up = is_used_up || parameter == "r=0";
+      const auto number = parameter.starts_with("t=") ? decimal(parameter.substr(2)) : std::nullopt;
+      if (number) wait = std::chrono::seconds(*number);
+    }
+    if (is_used_up) longest = std::max(longest, wait);
+  }
+  return longest;
+}
+
+/// Stores repeat whatever label a file was uploaded with, such as `aws-chunked` or `utf-8`.
+bool changes_the_bytes(std::string_view coding) noexcept {
+  constexpr std::array<std::string_view, 14> known{
+      "aes128gcm", "br",   "bzip2", "compress", "dcb",    "dcz", "deflate",
+      "exi",       "gzip", "lz4",   "lzma",     "snappy", "xz",  "zstd"};
+  if (coding.starts_with("x-")) coding.remove_prefix(2);
+  return std::ranges::find(known, coding) != known.end();
 }
 
 }  // namespace
@@ -80,7 +107,7 @@ std::optional<std::chrono::seconds> Reply::retry_after() const {
   const std::string text(field("retry-after"));
   if (const std::optional<std::uint64_t> delay = decimal(text)) return std::chrono::seconds(*delay);
   const std::time_t then = curl_getdate(text.c_str(), nullptr);
-  if (then < 0) return std::nullopt;
+  if (then < 0) return wait_for_quota(field("ratelimit"));
   return std::chrono::seconds(std::max<std::time_t>(then - time_of_sending(), 0));
 }
 
@@ -105,9 +132,11 @@ bool Reply::is_redirect() const noexcept {
 
 bool Reply::is_compressed() const {
   const std::string content = lower_case(field("content-encoding"));
+  for (std::string_view codings = content; !codings.empty();) {
+    if (changes_the_bytes(trimmed(take_until(codings, ',')))) return true;
+  }
   const std::string transfer = lower_case(field("transfer-encoding"));
-  return (!content.empty() && content != "identity") ||
-         (!transfer.empty() && transfer != "chunked");
+  return !transfer.empty() && transfer != "chunked";
 }
 
 bool Reply::is_html() const {

@@ -37,6 +37,7 @@ class ONNXMAP_API Reply {
   // Each gives nothing for a field that is absent or malformed.
   std::optional<std::uint64_t> content_length() const noexcept;
   std::optional<ContentRange> content_range() const;
+  /// By `Retry-After`, or else by `RateLimit`.
   std::optional<std::chrono::seconds> retry_after() const;
   /// The most that can have passed since the file was written. Nothing for one of this very
   /// second, which is what a server says of all that it makes on request.

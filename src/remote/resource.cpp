@@ -19,7 +19,8 @@ namespace {
 constexpr std::size_t most_at_once = 32;
 constexpr unsigned most_redirects = 10;
 constexpr std::chrono::milliseconds first_pause{250};
-constexpr std::chrono::seconds longest_pause{60};
+/// As long as a window of the Hugging Face Hub's limits.
+constexpr std::chrono::seconds longest_pause{300};
 constexpr std::chrono::milliseconds between_reports{100};
 
 }  // namespace
@@ -34,6 +35,10 @@ class Resource::Batch {
 
   Result<void> run() {
     for (Clock::time_point next_report = Clock::now(); !waiting_.empty() || !running_.empty();) {
+      if (Clock::now() >= next_report) {
+        ONNXMAP_TRY(client_.report());
+        next_report = Clock::now() + between_reports;
+      }
       while (can_start()) start_next();
       int unfinished = 0;
       if (const CURLMcode code = curl_multi_perform(connections_, &unfinished); code != CURLM_OK) {
@@ -41,10 +46,6 @@ class Resource::Batch {
       }
       ONNXMAP_TRY(settle_the_ended());
       ONNXMAP_TRY(settle_the_stalled());
-      if (Clock::now() >= next_report) {
-        ONNXMAP_TRY(client_.report());
-        next_report = Clock::now() + between_reports;
-      }
       if (!can_start() && (!waiting_.empty() || !running_.empty())) {
         curl_multi_poll(connections_, nullptr, 0, between_reports.count() / 2, nullptr);
       }
@@ -125,6 +126,7 @@ class Resource::Batch {
     if (!outcome.error) {
       if (outcome.kind == redirected) return follow(request, reply.field("location"));
       resource_.set_target(request.url);
+      if (request.receiver->go_on_to_the_rest()) waiting_.push_front({request.receiver});
       return {};
     }
     if (was_remembered && (outcome.kind == refused || outcome.kind == unreachable)) {
@@ -157,7 +159,8 @@ class Resource::Batch {
     return {};
   }
 
-  /// All requests pause, and fewer go at once, since the server may be overloaded.
+  /// All requests pause, and fewer go at once, since the server may be overloaded. It starts from
+  /// the given URL, since an address that has expired may fail in any way.
   Result<void> retry(Request request, const Error& error, const Reply& reply) {
     ++request.tries;
     if (request.setbacks > client_.options().retries) {
@@ -172,8 +175,7 @@ class Resource::Batch {
     paused_until_ =
         std::max(paused_until_, Clock::now() + std::max<Clock::duration>(asked, backoff));
     at_once_ = std::max<std::size_t>(at_once_ / 2, 2);
-    request.url.reset();
-    request.redirects.reset();
+    start_over(request);
     waiting_.push_front(std::move(request));
     return {};
   }

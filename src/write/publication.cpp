@@ -1,6 +1,8 @@
 #include "write/publication.hpp"
 
 #include <algorithm>
+#include <chrono>
+#include <optional>
 #include <span>
 #include <string>
 #include <system_error>
@@ -8,6 +10,7 @@
 
 #include "base/text.hpp"
 #include "base/try.hpp"
+#include "io/waiting.hpp"
 #include "platform/folder_lock.hpp"
 #include "platform/path.hpp"
 #include "platform/pending_file.hpp"
@@ -29,14 +32,18 @@ Result<std::vector<platform::PendingFile>> prepare(std::span<const PlannedFile> 
                                                    const Destinations& destinations,
                                                    const Document& source,
                                                    const Progress& progress) {
+  const auto create = [&](std::size_t i) {
+    return platform::PendingFile::create(files[i].path, destinations.permissions_for(i));
+  };
+  // Each takes two descriptors, and an interim model takes as many again.
+  const std::size_t most_open = platform::descriptor_limit() / 16;
   std::vector<platform::PendingFile> pending;
   std::uint64_t total = 0;
-  for (const PlannedFile& file : files) {
-    const platform::Permissions permissions = destinations.permissions_for(pending.size());
-    ONNXMAP_TRY_SET(platform::PendingFile created,
-                    platform::PendingFile::create(file.path, permissions));
-    pending.push_back(std::move(created));
-    total += file.plan->size();
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    // One that cannot be made is refused before any is written.
+    ONNXMAP_TRY_SET(platform::PendingFile created, create(i));
+    if (i < most_open) pending.push_back(std::move(created));
+    total += files[i].plan->size();
   }
 
   std::uint64_t before = 0;
@@ -44,9 +51,14 @@ Result<std::vector<platform::PendingFile>> prepare(std::span<const PlannedFile> 
     if (progress) progress(before + done, total);
   };
   for (std::size_t i = 0; i < files.size(); ++i) {
+    if (i >= most_open) {
+      ONNXMAP_TRY_SET(platform::PendingFile created, create(i));
+      pending.push_back(std::move(created));
+    }
     const auto sink = [&](Bytes bytes) { return pending[i].write(bytes); };
     ONNXMAP_TRY(write_to(sink, *files[i].plan, source, overall));
     ONNXMAP_TRY(pending[i].flush());
+    if (i >= most_open) ONNXMAP_TRY(pending[i].set_aside());
     before += files[i].plan->size();
   }
   return pending;
@@ -105,12 +117,37 @@ void remove_unused_interim_files(std::span<const PlannedFile> data_files, const 
   }
 }
 
+/// Another writer may hold the lock for as long as it takes to copy a model, and another program
+/// for ever. So the caller is told, or if it does not listen, the wait has an end.
+Result<Owner> lock_folder(const fs::path& folder, const Publication& publication) {
+  using namespace std::chrono_literals;
+  const std::string cause = detail::concat(
+      "another writer, or a program such as flock, holds the "
+      "lock on the folder ",
+      detail::quote(platform::path_text(folder)));
+  std::optional<Owner> lock;
+  bool has_told = false;
+  ONNXMAP_TRY(io::wait_until([&](auto waited) -> Result<bool> {
+    ONNXMAP_TRY_SET(lock, platform::try_lock_folder(folder));
+    if (lock) return true;
+    if (!publication.on_warning && waited > 1min) {
+      return Error(ErrorCode::io_error, "gave up after a minute: " + cause);
+    }
+    if (publication.on_warning && waited > 500ms && !std::exchange(has_told, true)) {
+      publication.on_warning("waiting: " + cause);
+    }
+    return false;
+  }));
+  return lock.value_or(Owner());
+}
+
 /// Only with the locks is no other writer between naming its data and naming its model. Every
 /// writer takes them in the same order.
-Result<std::vector<Owner>> lock_if_harmless(const Destinations& destinations) {
+Result<std::vector<Owner>> lock_if_harmless(const Destinations& destinations,
+                                            const Publication& publication) {
   std::vector<Owner> locks;
   for (const fs::path& folder : destinations.folders()) {
-    ONNXMAP_TRY_SET(Owner lock, platform::lock_folder(folder));
+    ONNXMAP_TRY_SET(Owner lock, lock_folder(folder, publication));
     locks.push_back(std::move(lock));
   }
   ONNXMAP_TRY(destinations.require_harmless());
@@ -121,12 +158,12 @@ Result<std::vector<Owner>> lock_if_harmless(const Destinations& destinations) {
 
 Result<void> publish(const Publication& publication, const Document& source) {
   ONNXMAP_TRY_SET(const Destinations destinations, Destinations::of(publication, source));
-  ONNXMAP_TRY(lock_if_harmless(destinations));
+  ONNXMAP_TRY(lock_if_harmless(destinations, publication));
   ONNXMAP_TRY_SET(std::vector<platform::PendingFile> pending,
                   prepare(destinations.files(), destinations, source, publication.progress));
 
   // Others may have published meanwhile.
-  ONNXMAP_TRY_SET(const std::vector<Owner> locks, lock_if_harmless(destinations));
+  ONNXMAP_TRY_SET(const std::vector<Owner> locks, lock_if_harmless(destinations, publication));
   if (publication.precondition) ONNXMAP_TRY(publication.precondition());
 
   Result<void> done;

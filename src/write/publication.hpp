@@ -35,6 +35,8 @@ struct Publication {
   Progress progress{};
   /// A second input, whose data files are spared as the source's are.
   const Document* weights = nullptr;
+  /// Told of a wait for another writer.
+  std::function<void(std::string_view warning)> on_warning{};
 };
 
 /// Whatever stops it, and whichever other writers run, the main path then leads to the old file

@@ -102,7 +102,8 @@ class Repacker {
         .precondition = require_kept_data_,
         .overwrite = options_.overwrite ? Overwrite::yes : Overwrite::no,
         .progress = options_.progress,
-        .weights = options_.weights ? &*options_.weights : nullptr};
+        .weights = options_.weights ? &*options_.weights : nullptr,
+        .on_warning = options_.on_warning};
     std::vector<fs::path> data_paths;
     for (const Plan& file : external_.files()) {
       const std::string name = numbered_name(first_data_file(), publication.data_files.size());

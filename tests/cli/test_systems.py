@@ -7,6 +7,7 @@ import signal
 import subprocess
 
 import numpy as np
+import onnx
 import pytest
 from onnx import helper, numpy_helper
 
@@ -35,6 +36,67 @@ def test_a_file_system_that_refuses_shared_mappings(command, model, tmp_path):
     assert "INJECTED" in log
     assert "MAP_PRIVATE" in log
     assert output == command("tensors", "--hash", model)
+
+
+@pytest.mark.usefixtures("tracing")
+@pytest.mark.parametrize("error", ["ENODEV", "EPERM", "ENOMEM"])
+def test_what_cannot_be_mapped_is_read_by_ranges(command, model, tmp_path, error):
+    command("repack", model, split := tmp_path / "split.onnx", "--external", "data")
+    for path in model, split:
+        options = ["-P", path, "-P", tmp_path / "data", f"--inject=mmap:error={error}"]
+        output, log = traced(command, tmp_path, options, "tensors", "--hash", path)
+        assert "INJECTED" in log
+        assert output == command("tensors", "--hash", path)
+
+
+def test_more_data_files_than_descriptors(command, save, make_model, tmp_path):
+    def few_descriptors():
+        resource.setrlimit(resource.RLIMIT_NOFILE, (40, 40))
+
+    def arrays(first):
+        return [np.full(256, first + i, np.float32) for i in range(45)]
+
+    (out := tmp_path / "out").mkdir()
+    # The second time, the names change hands by way of an interim model.
+    for first in 0, 100:
+        tensors = [numpy_helper.from_array(each, f"w{i}") for i, each in enumerate(arrays(first))]
+        line = ("repack", save(make_model(initializer=tensors)), out / "m.onnx")
+        command(*line, "--max-data-size", 1024, preexec_fn=few_descriptors)
+        saved = onnx.load(out / "m.onnx").graph.initializer
+        np.testing.assert_array_equal(
+            [numpy_helper.to_array(each) for each in saved], arrays(first)
+        )
+        assert len(os.listdir(out)) == 46
+
+    def little_room():
+        few_descriptors()
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1024, 1024))
+
+    before = sorted(os.listdir(out))
+    line = ("repack", line[1], out / "other.onnx", "--max-data-size", 1024)
+    assert "ulimit -f" in command.error(*line, preexec_fn=little_room)
+    assert sorted(os.listdir(out)) == before
+
+
+def test_a_wait_for_a_locked_folder_is_announced(command, model, tmp_path):
+    fcntl.flock(folder := os.open(tmp_path, os.O_RDONLY), fcntl.LOCK_EX)
+    jobs = {"out.onnx": ["repack"], "out.npy": ["extract"], "out.html": ["info", "--html"]}
+    writers = [
+        subprocess.Popen(
+            [command.program, verb, model, *flag, tmp_path / name],
+            stderr=subprocess.PIPE,
+            text=True,
+        )
+        for name, (verb, *flag) in jobs.items()
+    ]
+    try:
+        for writer in writers:
+            assert f"the lock on the folder '{tmp_path}'" in writer.stderr.readline()
+        assert os.listdir(tmp_path) == [model.name]
+    finally:
+        os.close(folder)
+    assert [(writer.communicate()[1], writer.returncode) for writer in writers] == [("", 0)] * 3
+    assert set(os.listdir(tmp_path)) == {model.name, *jobs}
 
 
 def test_a_file_under_a_lease(command, model):

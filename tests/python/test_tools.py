@@ -1,6 +1,7 @@
 """The calls on whole models, against `onnx`, ONNX Runtime and safetensors."""
 
 import copy
+import fcntl
 import hashlib
 import os
 import signal
@@ -111,6 +112,17 @@ def test_an_exception_from_progress_leaves_nothing_behind(model_path, tmp_path):
 
     with pytest.raises(KeyboardInterrupt):
         onnxmap.repack(model_path, tmp_path / "out.onnx", external="out.data", progress=interrupt)
+    assert list(tmp_path.iterdir()) == [model_path]
+
+
+def test_ctrl_c_ends_the_wait_for_a_locked_folder(model_path, tmp_path):
+    fcntl.flock(folder := os.open(tmp_path, os.O_RDONLY), fcntl.LOCK_EX)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            threading.Timer(0.1, os.kill, (os.getpid(), signal.SIGINT)).start()
+            onnxmap.repack(model_path, tmp_path / "out.onnx")
+    finally:
+        os.close(folder)
     assert list(tmp_path.iterdir()) == [model_path]
 
 

@@ -4,7 +4,7 @@ import base64
 import email.utils
 import gzip
 import os
-import time
+import re
 
 import pytest
 
@@ -71,6 +71,32 @@ def test_a_part_with_the_status_of_a_whole(command, server, model, url):
     assert all("range" in each.request for each in server.log)
 
 
+@pytest.mark.parametrize("most", [5, 50_000])
+def test_a_reply_may_hold_the_start_of_its_range(command, server, model, most):
+    def shorten(each):
+        if most > 5 or each.number < 3:
+            first, size = re.fullmatch(
+                r"bytes (\d+)-\d+/(\d+)", each.headers["Content-Range"]
+            ).groups()
+            with_body(lambda body: body[:most])(each)
+            each.headers["Content-Range"] = (
+                f"bytes {first}-{int(first) + len(each.body) - 1}/{size}"
+            )
+
+    server.script = shorten
+    for name in ("model.onnx", "sub/split.onnx"):
+        found = command(*HASH, f"{server.url}/{name}", "--retries", 0)
+        assert found == command(*HASH, model.parent / name)
+
+
+@pytest.mark.parametrize("label", ["aws-chunked", "identity, AWS-chunked", "UTF-8"])
+def test_a_label_that_changes_no_byte(command, server, model, url, label):
+    server.script = lambda each: each.headers.update({"Content-Encoding": label})
+    assert command(*HASH, url) == command(*HASH, model)
+    server.script = lambda each: each.headers.update({"Content-Encoding": f"x-gzip,{label}"})
+    assert "compresses" in command.error(*HASH, url)
+
+
 @pytest.mark.parametrize("change", ["ETag", "Last-Modified", "weak", "size", "shrunk"])
 def test_a_replaced_file(command, server, model, url, change):
     def script(each):
@@ -107,6 +133,19 @@ def test_a_redirect_gets_no_credentials_and_is_renewed(command, server, other_se
         (SECRET, basic)
     }
     assert not any({"x-key", "authorization"} & each.request.keys() for each in other_server.log)
+
+
+@pytest.mark.parametrize(("status", "retries"), [(618, 0), (400, 0), (503, 1)])
+def test_an_expired_address_may_fail_in_any_way(
+    command, server, other_server, model, url, status, retries
+):
+    def hub(each):
+        each.answer(302, Location=f"{other_server.url}{each.path}?n={each.number}")
+
+    server.script = hub
+    other_server.script = lambda e: e.number > 0 and e.query == "n=0" and e.answer(status)
+    assert command(*HASH, url, "--retries", retries) == command(*HASH, model)
+    assert status in [each.status for each in other_server.log]
 
 
 def test_data_files_lie_beside_the_url_as_given(command, server, model):
@@ -161,20 +200,27 @@ def test_a_stall(command, server, url):
         each.cut_at, each.stall = 10, 60
 
     server.script = stall
-    assert "stalled" in command.error("info", url, "--timeout", 1, "--retries", 2)
-    assert len(server.log) == 2
+    assert "stalled" in command.error("info", url, "--timeout", 1, "--retries", 1)
+    assert len(server.log) == 1  # A stall counts as two tries.
 
 
-@pytest.mark.parametrize("form", ["seconds", "date"])
-def test_retry_after(command, server, url, form):
-    def busy(each):
-        wait = 1 if form == "seconds" else email.utils.formatdate(time.time() + 2, usegmt=True)
-        return each.number == 0 and each.answer(503, Retry_After=wait)
-
-    server.script = busy
+def test_it_waits_as_it_is_told(command, server, url):
+    server.script = lambda each: each.number == 0 and each.answer(429, RateLimit='"api";r=0;t=1')
     command("info", url)
     assert server.log[1].time - server.log[0].time >= 1
-    server.script = lambda each: each.answer(429, Retry_After=86400)
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"Retry_After": 86400, "RateLimit": '"api";r=0;t=1'},
+        {"Date": "Sun, 01 Jan 2023 00:00:00 GMT", "Retry_After": "Mon, 02 Jan 2023 00:00:00 GMT"},
+        {"RateLimit": '"hour";r=0;t=3600, "day"; t=86400; r=0, "year";r=5;t=999999'},
+    ],
+    ids=["seconds", "date", "quotas"],
+)
+def test_but_not_for_a_day(command, server, url, headers):
+    server.script = lambda each: each.answer(429, **headers)
     assert "86400 seconds" in command.error("info", url)
 
 

@@ -262,3 +262,28 @@ def test_a_file_system(model, weights, make_model, make_external):
     with pytest.raises(onnxmap.Error) as raised:
         onnxmap.open("/other/m.onnx", filesystem=store).load_weights()
     assert raised.value.code == "forbidden_location"
+
+
+@pytest.mark.parametrize("compression", [zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED])
+def test_a_model_in_an_archive(server, model, weights, compression):
+    with zipfile.ZipFile(
+        archive := model.with_name("all.zip"), "w", compression, False, 1
+    ) as zipped:
+        for name in ("sub/split.onnx", "sub/a b.bin"):
+            zipped.write(model.parent / name, name)
+    for outer in (f"{server.url}/all.zip?key={SECRET}", archive):
+        opened = onnxmap.open(f"zip://sub/split.onnx::{outer}")
+        assert_holds(opened, weights)
+        assert SECRET.encode() not in (pickled := pickle.dumps(opened))
+    worker = "print(pickle.loads(data).weights['w1'].numpy()[2, 3])"
+    assert in_a_new_process(worker, pickled).strip() == str(weights["w1"][2, 3])
+    for absent in (f"zip://absent.onnx::{archive}", f"zip://m.onnx::{archive}x"):
+        with pytest.raises(onnxmap.Error) as raised:
+            onnxmap.open(absent)
+        assert raised.value.code == "not_found"
+
+
+@pytest.mark.parametrize("cache", ["simplecache", "filecache", "blockcache"])
+def test_a_model_behind_a_cache(server, model, weights, cache):
+    assert_holds(onnxmap.open(f"{cache}::{server.url}/sub/split.onnx"), weights)
+    assert onnxmap.open(f"{cache}::{model.as_uri()}").path == model

@@ -30,7 +30,8 @@ Result<Exit> run_extract(const Arguments& arguments) {
   ProgressBar bar("writing");
   ExtractOptions options{.progress = bar.callback(),
                          .match = arguments.all(match_option),
-                         .parameters = arguments.has(parameters_option)};
+                         .parameters = arguments.has(parameters_option),
+                         .on_warning = print_warning};
   if (arguments.has(skip_option)) {
     options.on_skip = [](const Error& reason) { print_error(reason, "skipped: "); };
   }

@@ -38,7 +38,8 @@ Result<Exit> save_page(const Arguments& arguments) {
   return skipped.exit_for(save_html(model, arguments.path(html_option),
                                     {.statistics = arguments.has(page_stats_option),
                                      .on_skip = skipped.callback(),
-                                     .progress = bar.callback()}));
+                                     .progress = bar.callback(),
+                                     .on_warning = print_warning}));
 }
 
 Result<Exit> run_info(const Arguments& arguments) {

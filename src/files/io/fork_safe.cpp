@@ -2,9 +2,13 @@
 
 namespace onnxmap::io {
 
-void ForkSafeMutex::lock() noexcept {
+bool ForkSafeMutex::try_lock() noexcept {
   const int self = platform::process_id();
-  while (holding_process_.exchange(self) == self) holding_process_.wait(self);
+  return holding_process_.exchange(self) != self;
+}
+
+void ForkSafeMutex::lock() noexcept {
+  while (!try_lock()) holding_process_.wait(platform::process_id());
 }
 
 void ForkSafeMutex::unlock() noexcept {

@@ -14,6 +14,7 @@ namespace onnxmap::io {
 /// anything else in a `PerProcess`.
 class ONNXMAP_API ForkSafeMutex {
  public:
+  bool try_lock() noexcept;
   void lock() noexcept;
   void unlock() noexcept;
 

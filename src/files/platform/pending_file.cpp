@@ -40,6 +40,7 @@ bool PendingFile::is_temporary(const std::filesystem::path& path) {
 PendingFile::PendingFile(PendingFile&& other) noexcept
     : path_(std::move(other.path_)),
       permissions_(std::move(other.permissions_)),
+      folder_path_(std::move(other.folder_path_)),
       folder_(std::move(other.folder_)),
       file_(std::move(other.file_)),
       temporary_name_(std::exchange(other.temporary_name_, {})),

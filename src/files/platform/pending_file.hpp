@@ -31,6 +31,9 @@ class PendingFile {
   Result<void> write(Bytes bytes);
   /// Waits until all that was written is on disk.
   Result<void> flush();
+  /// After `flush`: gives up its descriptors, where those are scarce. It then has a temporary name,
+  /// which a kill leaves behind.
+  Result<void> set_aside();
   /// After `flush`: gives the file its path, and waits until that is on disk too.
   Result<void> publish();
 
@@ -40,8 +43,10 @@ class PendingFile {
   static std::string fresh_temporary_name();
 
   Result<void> open(const Permissions& permissions);
-  // POSIX alone has these two.
+  // POSIX alone has these four.
+  Result<void> open_folder();
   Result<void> create_named();
+  Result<void> give_a_temporary_name();
   /// For a file without a name that cannot be given one.
   Result<void> copy_to_a_named_file();
   /// For the system call that has just failed.
@@ -50,6 +55,7 @@ class PendingFile {
 
   std::filesystem::path path_;
   Permissions permissions_;
+  std::filesystem::path folder_path_;
   File folder_{-1};
   File file_{-1};
   std::string temporary_name_;  ///< Empty while the file has none.

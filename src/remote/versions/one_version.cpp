@@ -10,6 +10,7 @@
 #include "base/error_kinds.hpp"
 #include "base/try.hpp"
 #include "io/fork_safe.hpp"
+#include "io/waiting.hpp"
 #include "onnxmap/all_tensors.hpp"
 #include "onnxmap/model.hpp"
 #include "remote/versions/remote_file.hpp"
@@ -66,7 +67,8 @@ class Publication : public std::enable_shared_from_this<Publication> {
 
   Result<void> download(Member& wanted) {
     if (wanted.has_copy) return {};
-    const std::scoped_lock lock(mutex_);
+    std::unique_lock lock(mutex_, std::defer_lock);
+    ONNXMAP_TRY(io::wait_until([&](auto /*waited*/) { return Result<bool>(lock.try_lock()); }));
     if (wanted.has_copy) return {};
     const bool may_be_another = &wanted != &model_ && !wanted.facts().has_version;
     std::map<Member*, Copy> copies{{&wanted, {}}};

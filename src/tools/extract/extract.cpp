@@ -286,7 +286,9 @@ Result<void> extraction::extract_chosen(const Document& document,
   ONNXMAP_TRY(
       extraction::require_dense_limit(std::vector<Parameter>(tensors.begin(), tensors.end())));
   ONNXMAP_TRY_SET(const write::Plan plan, plan_file(tensors, format));
-  return write::publish({.main = {output, &plan}, .progress = options.progress}, document);
+  return write::publish(
+      {.main = {output, &plan}, .progress = options.progress, .on_warning = options.on_warning},
+      document);
 }
 
 }  // namespace onnxmap

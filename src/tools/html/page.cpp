@@ -222,7 +222,7 @@ Result<void> save_html(const Model& model, const std::filesystem::path& output,
       fmt::arg("cards", html::summary_cards(summary)), fmt::arg("data", data),
       fmt::arg("treemap_js", embedded::treemap_js), fmt::arg("table_js", embedded::table_js),
       fmt::arg("page_js", embedded::page_js)));
-  return write::publish({.main = {output, &plan}}, model);
+  return write::publish({.main = {output, &plan}, .on_warning = options.on_warning}, model);
 }
 
 }  // namespace onnxmap

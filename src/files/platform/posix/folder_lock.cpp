@@ -10,12 +10,14 @@
 
 namespace onnxmap::platform {
 
-Result<Owner> lock_folder(const std::filesystem::path& folder) {
+Result<std::optional<Owner>> try_lock_folder(const std::filesystem::path& folder) {
   Result<File> opened = File::open_for_reading(folder);
   if (!opened) return detail::in_file(opened.error(), folder.native());
-  while (::flock(opened->descriptor(), LOCK_EX) != 0 && errno == EINTR) {
+  if (::flock(opened->descriptor(), LOCK_EX | LOCK_NB) != 0 &&
+      (errno == EWOULDBLOCK || errno == EINTR)) {
+    return std::optional<Owner>();
   }
-  return Owner(new File(*std::move(opened)), [](const File* locked) {
+  return std::make_optional<Owner>(new File(*std::move(opened)), [](const File* locked) {
     // Closing would not do, if a child was forked meanwhile.
     ::flock(locked->descriptor(), LOCK_UN);
     delete locked;

@@ -86,13 +86,20 @@ Result<void> PendingFile::open(const Permissions& permissions) {
   if (replaces && (!S_ISREG(old.st_mode) || links_to_a_descriptor(path_))) {
     return not_replaceable();
   }
-  folder_ = File(::open((path_.parent_path() / ".").c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-  if (folder_.descriptor() < 0) return failure("cannot open its folder");
+  folder_path_ = path_.parent_path() / ".";
+  ONNXMAP_TRY(open_folder());
 
   permissions_ = permissions;
   file_ = create_nameless(folder_, first_mode(permissions));
   if (file_.descriptor() < 0) return create_named();
   grant(permissions, file_);
+  return {};
+}
+
+Result<void> PendingFile::open_folder() {
+  if (folder_.descriptor() >= 0) return {};
+  folder_ = File(::open(folder_path_.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  if (folder_.descriptor() < 0) return failure("cannot open its folder");
   return {};
 }
 
@@ -118,8 +125,19 @@ Result<void> PendingFile::copy_to_a_named_file() {
   return flush();
 }
 
+Result<void> PendingFile::give_a_temporary_name() {
+  std::string name = fresh_temporary_name();
+  if (!link_as(file_, folder_, name)) {
+    return forbids_links(errno) ? copy_to_a_named_file() : failure("cannot create");
+  }
+  temporary_name_ = std::move(name);
+  return {};
+}
+
 PendingFile::~PendingFile() {
-  if (!temporary_name_.empty()) ::unlinkat(folder_.descriptor(), temporary_name_.c_str(), 0);
+  if (!temporary_name_.empty() && open_folder()) {
+    ::unlinkat(folder_.descriptor(), temporary_name_.c_str(), 0);
+  }
 }
 
 Result<void> PendingFile::write(Bytes bytes) {
@@ -139,19 +157,21 @@ Result<void> PendingFile::flush() {
   return {};
 }
 
+Result<void> PendingFile::set_aside() {
+  if (temporary_name_.empty()) ONNXMAP_TRY(give_a_temporary_name());
+  folder_path_ = absolute_path(folder_path_);  // The working folder may change meanwhile.
+  file_ = File(-1);
+  folder_ = File(-1);
+  return {};
+}
+
 Result<void> PendingFile::publish() {
+  ONNXMAP_TRY(open_folder());
   const std::string name = path_.filename();
   // A link replaces nothing, so a file that does must go by way of a temporary name.
   if (temporary_name_.empty() && !link_as(file_, folder_, name)) {
-    const bool is_taken = errno == EEXIST;
-    std::string temporary = fresh_temporary_name();
-    if (is_taken && link_as(file_, folder_, temporary)) {
-      temporary_name_ = std::move(temporary);
-    } else if (forbids_links(errno)) {
-      ONNXMAP_TRY(copy_to_a_named_file());
-    } else {
-      return failure("cannot create");
-    }
+    if (errno != EEXIST && !forbids_links(errno)) return failure("cannot create");
+    ONNXMAP_TRY(give_a_temporary_name());
   }
   const int folder = folder_.descriptor();
   if (!temporary_name_.empty() &&
@@ -162,6 +182,8 @@ Result<void> PendingFile::publish() {
   // Some file systems cannot flush a folder.
   if (flush_to_disk(folder_) != 0 && !is_unsupported(errno))
     return failure("cannot flush its folder");
+  file_ = File(-1);
+  folder_ = File(-1);
   return {};
 }
 

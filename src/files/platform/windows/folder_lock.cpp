@@ -10,7 +10,7 @@
 namespace onnxmap::platform {
 
 // A folder cannot be locked on Windows, so a mutex that is named after it stands in.
-Result<Owner> lock_folder(const std::filesystem::path& folder) {
+Result<std::optional<Owner>> try_lock_folder(const std::filesystem::path& folder) {
   const std::optional<FileStatus> status = status_at(folder);
   if (!status) {
     const Error cause = system_error(last_failure(), "cannot open");
@@ -19,8 +19,10 @@ Result<Owner> lock_folder(const std::filesystem::path& folder) {
   const std::wstring name = L"Global\\onnxmap-" + std::to_wstring(status->id.device) + L'-' +
                             std::to_wstring(status->id.inode);
   Handle mutex(::CreateMutexW(nullptr, FALSE, name.c_str()));
-  if (!mutex || ::WaitForSingleObject(mutex.get(), INFINITE) == WAIT_FAILED) return Owner();
-  return Owner(mutex.release(), [](HANDLE held) {
+  const DWORD outcome = mutex ? ::WaitForSingleObject(mutex.get(), 0) : WAIT_FAILED;
+  if (outcome == WAIT_TIMEOUT) return std::optional<Owner>();
+  if (outcome == WAIT_FAILED) return std::make_optional<Owner>();
+  return std::make_optional<Owner>(mutex.release(), [](HANDLE held) {
     ::ReleaseMutex(held);
     ::CloseHandle(held);
   });

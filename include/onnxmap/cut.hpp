@@ -20,7 +20,8 @@ struct CutOptions {
   /// With none, it gives the model's outputs.
   std::vector<std::string> outputs{};
   /// For inputs and outputs whose type the model does not state, or in place of what it states:
-  /// text such as `FLOAT[batch, 384]`, with `?` for a size that is not known.
+  /// text such as `FLOAT[batch, ?, 384]` or `sequence<INT64[]>`. What the model states of the
+  /// values after an input is dropped, as far as that input's new type contradicts its old one.
   std::map<std::string, std::string> types{};
 };
 

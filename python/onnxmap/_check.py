@@ -6,7 +6,7 @@ from typing import Literal
 from . import _core
 from ._extras import import_onnx
 from ._message import Message
-from ._opening import StrPath, opened
+from ._opening import Whole, opened
 from ._writing import Progress
 
 
@@ -25,7 +25,7 @@ class Finding:
 
 
 def check(
-    model: Message | StrPath,
+    model: Message | Whole,
     *,
     data_files: bool = True,
     checksums: bool = False,

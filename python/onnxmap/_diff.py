@@ -7,7 +7,7 @@ from typing import Literal
 from . import _core
 from ._errors import Error
 from ._message import Message
-from ._opening import StrPath
+from ._opening import Whole
 from ._safetensors import opened_weights
 from ._writing import Progress
 
@@ -44,8 +44,8 @@ class Difference:
 
 
 def diff(
-    before: Message | StrPath,
-    after: Message | StrPath,
+    before: Message | Whole,
+    after: Message | Whole,
     *,
     progress: Progress | None = None,
     atol: float | None = None,

@@ -5,12 +5,13 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, NoReturn
 
 from . import _core
+from ._draft_source import DraftSource
 from ._draft_weights import DraftWeights
 from ._errors import make_error
 from ._extras import import_onnx
 from ._left_out import LeftOut, OnnxMessage
 from ._messages import ModelProto
-from ._opening import Openable, OpenOptions, StrPath, open
+from ._opening import Drafted, Openable, OpenOptions, StrPath, open
 from ._writing import WritingOptions, settings_from
 
 if TYPE_CHECKING:
@@ -26,13 +27,30 @@ def _objection_of_inference(model: OnnxMessage | bytes) -> str | None:
     return None
 
 
-class Draft:
+def with_inferred_types(model: bytes) -> bytes:
+    """The same, if inference cannot work on it."""
+    onnx = import_onnx()
+    try:
+        typed: bytes = onnx.shape_inference.infer_shapes(model, data_prop=True).SerializeToString()
+    except (onnx.checker.ValidationError, onnx.shape_inference.InferenceError):
+        return model
+    return typed
+
+
+class Draft(Drafted):
     """A model that can be changed and saved. `edit` makes one."""
 
-    def __init__(self, source: ModelProto) -> None:
-        self._source = _core.copy(source)  # It outlives a `close`.
-        self._left_out = LeftOut(self._source)
-        self._weights = DraftWeights(self._left_out)
+    def __init__(self, source: ModelProto | Draft) -> None:
+        if isinstance(source, Draft):
+            source._weights._settle()
+            self._source: ModelProto = source._source
+            self._left_out: LeftOut = source._left_out.copy()
+        else:
+            self._source = _core.copy(source)  # It outlives a `close`.
+            self._left_out = LeftOut.of(self._source)
+        self._weights: DraftWeights = DraftWeights(self._left_out)
+        if isinstance(source, Draft):
+            self._weights._in_doubt |= source._weights._in_doubt
 
     @property
     def proto(self) -> OnnxMessage:
@@ -61,10 +79,18 @@ class Draft:
         goes into the output.
         """
         settings = settings_from(options)
+        _core.save_draft(self._as_edited(), output, settings)
+
+    def _as_edited(self) -> _core.EditedDraft:
+        self._weights._settle()
         structure = self._left_out.structure()
         supplies = self._left_out.supplies_for(structure)
         self._require_new_weights_fit()
-        _core.save_draft(structure, supplies, self._source, output, settings)
+        return structure, supplies, self._source
+
+    def _as_source(self) -> DraftSource:
+        self._weights._settle()
+        return DraftSource(self._left_out)
 
     def _require_new_weights_fit(self) -> None:
         """Only inference can tell whether the nodes that read them still give the stated types."""
@@ -87,14 +113,14 @@ class Draft:
 
 
 def edit(model: ModelProto | Openable, **options: Unpack[OpenOptions]) -> Draft:
-    """A draft of an open model, or of anything that `open` takes with these options.
+    """A draft of an open model, of another draft, or of what `open` takes with these options.
 
     It needs the `onnx` package. It reads no weight, and goes on reading from the files that it
     opened, whatever becomes of their paths.
     """
     if isinstance(model, import_onnx().ModelProto):
         model = model.SerializeToString()
-    if not isinstance(model, ModelProto):
+    if not isinstance(model, ModelProto | Draft):
         options.setdefault("release_pages", True)
         return Draft(open(model, **options))
     if options:

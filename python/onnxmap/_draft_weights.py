@@ -5,17 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, MutableMapping
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
-from . import _core
 from ._arrays import as_array
+from ._draft_sites import Site, Sites
 from ._dtypes import numpy_dtype
 from ._errors import Error, make_error
 from ._extras import import_onnx
 from ._lazy_weight import LazyWeight, StoredWeight
-from ._left_out import LeftOut, OnnxMessage, Steps, follow, view_of, weight_from_array
-from ._messages import AttributeProto, ModelProto, TensorProto
-from ._opening import open_as
+from ._left_out import LeftOut, OnnxMessage, weight_from_array
+from ._messages import TensorProto
 from ._parameters import Parameter
-from ._tensor import tensor_of
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -23,42 +21,12 @@ if TYPE_CHECKING:
 NewWeight: TypeAlias = "LazyWeight | TensorProto | ArrayLike | Callable[[], ArrayLike]"
 
 
-class _Site(NamedTuple):
-    """Where a weight stands in the proto."""
-
-    graph_path: Steps
-    graph: OnnxMessage
-    owners: Any
-    """The graph's initializers, or for a Constant its nodes."""
-    position: int
-    tensor: OnnxMessage
-    name: str
-    plain: OnnxMessage | None = None
-    """An attribute such as `value_floats`. `tensor` is then a copy of its value."""
-
-    def put_tensor_in_place(self) -> None:
-        if self.plain is not None:
-            self.plain.CopyFrom(import_onnx().helper.make_attribute("value", self.tensor))
-
-    @staticmethod
-    def at(proto: OnnxMessage, weight: TensorProto) -> _Site:
-        steps = _core.field_steps(weight)
-        if steps[-1] == "t":
-            steps = steps[:-1]
-        in_node = steps[-2] == "attribute"
-        end = -4 if in_node else -2
-        graph_path, index = steps[:end], int(steps[end + 1])
-        graph, holder = follow(proto, graph_path), follow(proto, steps)
-        if not in_node:
-            return _Site(graph_path, graph, graph.initializer, index, holder, holder.name)
-        plain = None if holder.HasField("t") else holder
-        tensor = holder.t if plain is None else _copy_as_tensor(plain)
-        name = graph.node[index].output[0]
-        return _Site(graph_path, graph, graph.node, index, tensor, name, plain)
+_CAREFUL_ADDITIONS = 8
+"""Only reading the whole proto proves that a name is new. After this many in a row, that waits."""
 
 
 class _Place(NamedTuple):
-    site: _Site
+    site: Site
     parameter: Parameter | None = None
     """If the name is that of a parameter which is stored there."""
 
@@ -82,69 +50,59 @@ class DraftWeights(MutableMapping[str, LazyWeight]):
 
     def __init__(self, left_out: LeftOut) -> None:
         self._left_out = left_out
-        self._last_view: ModelProto | None = None
+        self._sites: Sites | None = None
         self._in_doubt: dict[str, None] = {}  # In order: those that may not fit the graph.
+        self._additions = 0
+        self._taken_for_new: dict[str, bool] = {}  # And whether each was given as an array.
 
-    def _look_again(self) -> ModelProto:
-        self._last_view = view_of(self._left_out.proto)
-        return self._last_view
+    def _known_sites(self) -> Sites | None:
+        is_current = self._sites is not None and self._sites.proto is self._left_out.proto
+        return self._sites if is_current else None
 
-    def _recall(self, name: str) -> _Site | None:
-        """Reading the proto again costs far more than seeing that the weight has not moved."""
-        if self._last_view is None or name not in self._last_view.weights:
-            return None
-        proto, then = self._left_out.proto, self._last_view.graph
-        try:
-            site = _Site.at(proto, self._last_view.weights[name])
-        except IndexError:
-            return None
-        # What has been added to the main graph may have taken a subgraph's name.
-        sizes = [(len(each.initializer), len(each.node)) for each in (proto.graph, then)]
-        is_sure = site.graph_path == ("graph",) or sizes[0] == sizes[1]
-        return site if is_sure and site.name == name and site.tensor.HasField("data_type") else None
+    def _look_again(self) -> Sites:
+        self._settle()
+        self._sites = Sites(self._left_out.proto)
+        return self._sites
 
-    def _site_in(self, view: ModelProto, name: str) -> _Site | None:
-        found = view.weights.get(name)
-        return None if found is None else _Site.at(self._left_out.proto, found)
+    def _settle(self) -> None:
+        """Assigns again each name that was taken for new, if the proto had it after all."""
+        if not self._taken_for_new:
+            return
+        names, self._taken_for_new = self._taken_for_new, {}
+        sites = self._sites = Sites(self._left_out.proto)
+        initializers = sites.proto.graph.initializer
+        positions = {tensor.name: at for at, tensor in enumerate(initializers)}
+        hidden = {tensor.name for tensor in sites.view.weights._by_path().values()}
+        again = {}
+        for name in sorted(names.keys() & positions, key=positions.__getitem__, reverse=True):
+            if name in hidden or sites.gives_otherwise(name):
+                again[name] = self._left_out.weight_of(initializers.pop(positions[name]))
+            elif names[name] and sites.view.graph.find_consumers(name):
+                self._in_doubt[name] = None
+        if again:
+            self._additions = 0
+            self.update(again)
 
-    def _find(self, name: str) -> _Site | None:
-        return self._recall(name) or self._site_in(self._look_again(), name)
-
-    def _require(self, name: str) -> _Site:
-        if (site := self._find(name)) is None:
-            raise KeyError(name)
-        return _whole(site)
-
-    def _places_in(self, view: ModelProto, name: str) -> list[_Place]:
-        """Where values go that are given under the name. Nowhere, if it is new."""
-        if (site := self._site_in(view, name)) is not None:
-            return [_Place(site)]
-        if name in view.parameters._folded:
-            raise make_error("unsupported", f"the exporter has folded {name!r} into other values")
-        if (parameter := view.parameters.get(name)) is None:
-            return []
-        copies = (parameter, *parameter.copies)
-        if any(each.is_quantized for each in copies):
-            raise make_error("unsupported", f"the model has {name!r} quantized")
-        return [_Place(_Site.at(self._left_out.proto, each.tensors[0]), each) for each in copies]
+    def _require(self, name: str) -> tuple[Sites, Site]:
+        if (sites := self._known_sites()) is None or (site := sites.recall(name)) is None:
+            sites = self._look_again()
+            site = sites.of(sites.view.weights[name])
+        return sites, _whole(site)
 
     def _recall_places(self, name: str) -> list[_Place]:
-        if (site := self._recall(name)) is not None:
-            return [_Place(site)]
-        view = self._last_view
-        if view is None or name in view.weights or name not in view.parameters:
+        if (sites := self._known_sites()) is None:
             return []
-        graphs = (self._left_out.proto.graph, view.graph)
-        parameter = view.parameters[name]
-        copies = (parameter, *parameter.copies)
-        if len({(len(each.initializer), len(each.node)) for each in graphs}) == 1 and all(
-            self._recall(each.tensors[0].name) for each in copies
-        ):
-            return self._places_in(view, name)
-        return []
+        if (site := sites.recall(name)) is not None:
+            return [_Place(site)]
+        view = sites.view
+        if not sites.is_as_read or name in view.weights or name not in view.parameters:
+            return []
+        copies = (view.parameters[name], *view.parameters[name].copies)
+        is_sure = all(sites.recall(each.tensors[0].name) for each in copies)
+        return _places_in(sites, name) if is_sure else []
 
     def _places(self, name: str) -> list[_Place]:
-        return self._recall_places(name) or self._places_in(self._look_again(), name)
+        return self._recall_places(name) or _places_in(self._look_again(), name)
 
     def _readable_place(self, name: object) -> _Place | None:
         try:
@@ -166,28 +124,41 @@ class DraftWeights(MutableMapping[str, LazyWeight]):
         return self._readable_place(name) is not None
 
     def __setitem__(self, name: str, value: NewWeight) -> None:
-        self._put_all(self._changes(name, self._places(_checked_name(name)), value))
+        sites = self._known_sites()
+        _checked_name(name)
+        if self._additions >= _CAREFUL_ADDITIONS and sites is not None and sites.seems_new(name):
+            weight = _as_weight(self._unwrapped(value), None)
+            self._add(sites, name, weight)
+            self._taken_for_new[name] = isinstance(weight, StoredWeight)
+            return
+        places = self._places(name)
+        self._put_all(self._changes(name, places, value))
+        self._additions += not places
 
     def update(self, weights: Any = (), /, **more: Any) -> None:
-        """Looks through the proto once, where assigning does for each new name or type."""
-        view = self._look_again()
+        """Refuses a name that cannot be assigned to before it changes any weight."""
+        sites = self._look_again()
         changes = []
         for name, value in dict(weights, **more).items():
-            changes += self._changes(name, self._places_in(view, _checked_name(name)), value)
+            changes += self._changes(name, _places_in(sites, _checked_name(name)), value)
         self._put_all(changes)
+
+    def _unwrapped(self, value: NewWeight) -> NewWeight:
+        is_of_onnx = isinstance(value, import_onnx().TensorProto)
+        return self._left_out.weight_of(value) if is_of_onnx else value
 
     def _changes(
         self, name: str, places: list[_Place], value: NewWeight
-    ) -> list[tuple[str, _Site | None, NewWeight]]:
+    ) -> list[tuple[str, Site | None, NewWeight]]:
         if not places or places[0].parameter is None:
             return [(name, places[0].site if places else None, value)]
         parameter = places[0].parameter
-        if isinstance(value, import_onnx().TensorProto):
-            value = self._left_out.weight_of(value)
-        weight = _as_weight(value, (places[0].site.tensor.data_type, parameter.shape))
+        weight = _as_weight(
+            self._unwrapped(value), (places[0].site.tensor.data_type, parameter.shape)
+        )
         if weight.shape != parameter.shape:
             raise ValueError(f"{name!r} has the shape {parameter.shape}, not {weight.shape}")
-        changes: list[tuple[str, _Site | None, NewWeight]] = []
+        changes: list[tuple[str, Site | None, NewWeight]] = []
         for place in places:
             stored = place.turned(weight, tuple(place.site.tensor.dims))
             # As an array, it is held to the type that the graph states.
@@ -196,66 +167,62 @@ class DraftWeights(MutableMapping[str, LazyWeight]):
             changes.append((name, place.site, stored.numpy() if retyped else stored))
         return changes
 
-    def _put_all(self, changes: list[tuple[str, _Site | None, NewWeight]]) -> None:
-        restated: dict[Steps, dict[str, OnnxMessage]] = {}
-        try:
-            for name, site, value in changes:
-                if isinstance(value, import_onnx().TensorProto):
-                    value = self._left_out.weight_of(value)
-                if site is None:
-                    self._add(name, _as_weight(value, None))
-                    continue
-                tensor = _whole(site).tensor
-                before = (tensor.data_type, tuple(tensor.dims))
-                weight = _as_weight(value, before)
-                self._left_out.give(tensor, weight)
-                site.put_tensor_in_place()
-                if before == (tensor.data_type, tuple(tensor.dims)):
-                    continue
-                # An array may have another type by mistake, but a lazy weight was told its type.
-                if isinstance(weight, StoredWeight):
-                    self._in_doubt[site.name] = None
-                else:
-                    restated.setdefault(site.graph_path, {})[site.name] = _type_of(tensor)
-        finally:
-            for graph_path, types in restated.items():
-                graph = follow(self._left_out.proto, graph_path)
-                for info in (*graph.input, *graph.value_info, *graph.output):
-                    if info.name in types:
-                        info.type.CopyFrom(types[info.name])
+    def _put_all(self, changes: list[tuple[str, Site | None, NewWeight]]) -> None:
+        """A new name must be one that the latest reading of the proto did not have."""
+        sites = self._sites
+        assert sites is not None
+        for name, site, value in changes:
+            if site is None:
+                self._add_with_care(sites, name, _as_weight(self._unwrapped(value), None))
+                continue
+            tensor = _whole(site).tensor
+            before = (tensor.data_type, tuple(tensor.dims))
+            weight = _as_weight(self._unwrapped(value), before)
+            self._left_out.give(tensor, weight)
+            site.put_tensor_in_place()
+            if before == (tensor.data_type, tuple(tensor.dims)):
+                continue
+            # An array may have another type by mistake, but a lazy weight was told its type.
+            if isinstance(weight, StoredWeight):
+                self._in_doubt[site.name] = None
+            else:
+                for info in sites.statements_of(site):
+                    info.type.CopyFrom(_type_of(tensor))
 
-    def _add(self, name: str, weight: LazyWeight) -> None:
-        """The last view must be that in which the name was not found."""
-        assert self._last_view is not None
-        seen = self._last_view.graph
-        if seen.find_producer(name) is not None or seen.find_sparse_initializer(name) is not None:
+    def _add_with_care(self, sites: Sites, name: str, weight: LazyWeight) -> None:
+        if sites.gives_otherwise(name):
             raise make_error(
                 "bad_graph", f"a node or a sparse tensor gives {name!r}; take that out of the proto"
             )
-        proto = self._left_out.proto
+        self._add(sites, name, weight)
+        if isinstance(weight, StoredWeight) and sites.view.graph.find_consumers(name):
+            self._in_doubt[name] = None
+
+    def _add(self, sites: Sites, name: str, weight: LazyWeight) -> None:
         tensor = import_onnx().TensorProto(name=name)
         self._left_out.give(tensor, weight)
-        proto.graph.initializer.append(tensor)
-        if isinstance(weight, StoredWeight) and seen.find_consumers(name):
-            self._in_doubt[name] = None
-        if self._initializers_are_inputs() and all(each.name != name for each in proto.graph.input):
-            proto.graph.input.add(name=name, type=_type_of(tensor))
+        sites.add(tensor)
+        inputs = sites.proto.graph.input
+        if self._initializers_are_inputs() and all(each.name != name for each in inputs):
+            inputs.add(name=name, type=_type_of(tensor))
 
     def _initializers_are_inputs(self) -> bool:
         return bool(self._left_out.proto.ir_version < 4)
 
     def __delitem__(self, name: str) -> None:
-        site = self._require(name)
-        del site.owners[site.position]
-        inputs = [each.name for each in site.graph.input]
-        if self._initializers_are_inputs() and site.name in inputs:
-            del site.graph.input[inputs.index(site.name)]
+        sites, site = self._require(name)
+        sites.remove(site)
+        self._taken_for_new.pop(name, None)
+        for at, each in enumerate(site.graph.input if self._initializers_are_inputs() else ()):
+            if each.name == site.name:
+                del site.graph.input[at]
+                return
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._look_again().weights)
+        return iter(self._look_again().view.weights)
 
     def __len__(self) -> int:
-        return len(self._look_again().weights)
+        return len(self._look_again().view.weights)
 
     def __repr__(self) -> str:
         return f"<DraftWeights: {len(self)} tensors>"
@@ -267,11 +234,22 @@ def _checked_name(name: str) -> str:
     return name
 
 
-def _copy_as_tensor(attribute: OnnxMessage) -> OnnxMessage:
-    return tensor_of(open_as(AttributeProto, attribute.SerializeToString())).to_proto()
+def _places_in(sites: Sites, name: str) -> list[_Place]:
+    """Where values go that are given under the name. Nowhere, if it is new."""
+    view = sites.view
+    if (weight := view.weights.get(name)) is not None:
+        return [_Place(sites.of(weight))]
+    if name in view.parameters._folded:
+        raise make_error("unsupported", f"the exporter has folded {name!r} into other values")
+    if (parameter := view.parameters.get(name)) is None:
+        return []
+    copies = (parameter, *parameter.copies)
+    if any(each.is_quantized for each in copies):
+        raise make_error("unsupported", f"the model has {name!r} quantized")
+    return [_Place(sites.of(each.tensors[0]), each) for each in copies]
 
 
-def _whole(site: _Site) -> _Site:
+def _whole(site: Site) -> Site:
     if site.tensor.HasField("segment"):
         raise make_error("unsupported", f"{site.name!r} is in segments; change those in the proto")
     return site

@@ -6,12 +6,12 @@ from . import _core
 from ._errors import Error
 from ._inspect import globs_from
 from ._message import Message
-from ._opening import StrPath, opened
+from ._opening import StrPath, Whole, opened
 from ._writing import Progress
 
 
 def extract(
-    model: Message | StrPath,
+    model: Message | Whole,
     output: StrPath,
     *,
     match: str | Iterable[str] | Callable[[str], object] | None = None,

@@ -7,7 +7,7 @@ from . import _core
 from ._errors import Error
 from ._message import Message
 from ._messages import ModelProto, NodeProto
-from ._opening import StrPath, opened
+from ._opening import StrPath, Whole, opened
 from ._writing import Progress
 
 
@@ -17,7 +17,7 @@ def globs_from(given: str | Iterable[str]) -> list[bytes]:
 
 
 def find_nodes(
-    model: ModelProto | StrPath, *, op: str | Iterable[str] = (), match: str | Iterable[str] = ()
+    model: ModelProto | Whole, *, op: str | Iterable[str] = (), match: str | Iterable[str] = ()
 ) -> list[NodeProto]:
     """The nodes that fit, in file order, from subgraphs, functions and training graphs too.
 
@@ -29,7 +29,7 @@ def find_nodes(
 
 
 def dump(
-    message: Message | StrPath,
+    message: Message | Whole,
     *,
     format: Literal["text", "json"] = "text",
     data: bool = False,
@@ -47,14 +47,14 @@ def dump(
 
 
 def to_dot(
-    model: ModelProto | StrPath, *, op: str | Iterable[str] = (), match: str | Iterable[str] = ()
+    model: ModelProto | Whole, *, op: str | Iterable[str] = (), match: str | Iterable[str] = ()
 ) -> str:
     """The graph in Graphviz's language. `op` and `match` choose nodes as for `find_nodes`."""
     return _core.dot(opened(model), globs_from(op), globs_from(match))
 
 
 def save_html(
-    model: ModelProto | StrPath,
+    model: ModelProto | Whole,
     output: StrPath,
     *,
     statistics: bool = False,

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import uuid
 import weakref
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar, TypeAlias
 
 import numpy as np
@@ -107,12 +107,18 @@ class LeftOut:
 
     _alive: ClassVar[weakref.WeakSet[LeftOut]] = weakref.WeakSet()
 
-    def __init__(self, source: ModelProto) -> None:
-        onnx = import_onnx()
-        content, tensors = _core.draft(source, uuid.uuid4().hex)
-        self.proto = onnx.ModelProto.FromString(content)
-        self._by_location: dict[str, TensorProto | LazyWeight] = dict(tensors)
+    def __init__(self, structure: bytes, weights: Mapping[str, TensorProto | LazyWeight]) -> None:
+        self.proto = import_onnx().ModelProto.FromString(structure)
+        self._by_location = dict(weights)
         self._alive.add(self)
+
+    @classmethod
+    def of(cls, source: ModelProto) -> LeftOut:
+        import_onnx()  # Before anything is read.
+        return cls(*_core.draft(source, uuid.uuid4().hex))
+
+    def copy(self) -> LeftOut:
+        return LeftOut(self.proto.SerializeToString(), self._by_location)
 
     @property
     def proto(self) -> OnnxMessage:
@@ -178,10 +184,14 @@ class LeftOut:
         return supplies
 
 
-def _producer(name: str, weight: LazyWeight, tensor: TensorProto) -> object:
+def require_fit(name: str, weight: LazyWeight, tensor: TensorProto) -> None:
     if (tensor.dtype, math.prod(tensor.shape)) != (weight.dtype, math.prod(weight.shape)):
         now = f"{tensor.dtype}{list(tensor.shape)}"
         raise make_error("type_mismatch", f"tensor {name!r} is now {now}, but was given {weight}")
+
+
+def _producer(name: str, weight: LazyWeight, tensor: TensorProto) -> object:
+    require_fit(name, weight, tensor)
 
     def pieces() -> Iterator[Array]:
         try:

@@ -15,7 +15,7 @@ from ._extras import import_onnx
 from ._file_system import reads_by_requests
 from ._left_out import OnnxMessage, follow
 from ._messages import ModelProto, TensorProto
-from ._opening import Openable, OpenOptions, is_a_file_object, open, seeks_quickly
+from ._opening import Drafted, Openable, OpenOptions, is_a_file_object, open, seeks_quickly
 from ._source import ByteSource
 from ._writing import Progress
 
@@ -128,7 +128,7 @@ def _size_if_known(tensor: TensorProto) -> int:
 
 def _opened(f: Openable, options: OpenOptions) -> tuple[ModelProto, bool]:
     """Also tells whether there is anywhere to look for its data files."""
-    has_a_place = isinstance(f, str | os.PathLike | ByteSource) or reads_by_requests(f)
+    has_a_place = isinstance(f, str | os.PathLike | ByteSource | Drafted) or reads_by_requests(f)
     if is_a_file_object(f) and not isinstance(f, io.TextIOBase):
         if not has_a_place and options.get("base_folder") is None and (path := path_of(f)):
             options["base_folder"] = os.path.dirname(os.path.abspath(path))

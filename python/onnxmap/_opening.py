@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import abc
 import copy
 import io
 import mmap
@@ -32,7 +33,7 @@ if TYPE_CHECKING:
     from typing_extensions import Buffer, Unpack
 
 StrPath: TypeAlias = str | os.PathLike[str]
-Openable: TypeAlias = "StrPath | Buffer | ReadableFile | ByteSource"
+Openable: TypeAlias = "StrPath | Buffer | ReadableFile | ByteSource | Drafted"
 Source: TypeAlias = ByteSource | FileSystemSource | Url
 Fingerprint: TypeAlias = tuple[bool, list[tuple[bytes, str, str, str, str]]]
 Root = TypeVar("Root", bound=Message)
@@ -61,6 +62,18 @@ class OpenOptions(TypedDict, total=False):
     timeout: float | None
     retries: int | None
     max_download_bytes: int | None
+
+
+class Drafted(abc.ABC):
+    """A draft, as far as opening is concerned."""
+
+    @abc.abstractmethod
+    def _as_source(self) -> ByteSource:
+        """The model as it is now, with a data file for each weight."""
+
+
+Whole: TypeAlias = StrPath | Drafted
+"""What a call on a whole model takes in place of an open one."""
 
 
 class Safetensors:
@@ -260,7 +273,10 @@ def _is_accepted(name: str, value: Any) -> bool:
 
 
 def _is_url(source: object) -> bool:
-    return isinstance(source, str) and "://" in source and _core.is_url(ascii(source)[1:])
+    """fsspec's caches may come first, as in simplecache::s3://bucket/model.onnx."""
+    if not isinstance(source, str) or "://" not in source:
+        return False
+    return _core.is_url(ascii(re.sub("^([a-z]+::)+", "", source))[1:])
 
 
 def _place_of(source: Openable, options: OpenOptions) -> StrPath | Buffer | Source | Pipe:
@@ -283,6 +299,9 @@ def _place_of(source: Openable, options: OpenOptions) -> StrPath | Buffer | Sour
         return in_file_system(filesystem, os.fspath(source))
     if isinstance(source, str | bytes | Path | mmap.mmap):
         return source
+    if isinstance(source, Drafted):
+        options.setdefault("max_nesting", 1000)
+        return source._as_source()
     if hasattr(source, "SerializeToString"):
         raise TypeError(
             f"this {type(source).__name__} is a parsed message; "
@@ -418,6 +437,6 @@ def open(source: Openable, **options: Unpack[OpenOptions]) -> ModelProto:
     return open_as(ModelProto, source, **options)
 
 
-def opened(model: Message | StrPath) -> Message:
+def opened(model: Message | Whole) -> Message:
     """For a call that reads a whole model once: opens it, unless the caller has."""
     return model if isinstance(model, Message) else open(model, release_pages=True)

@@ -2,23 +2,25 @@
 
 from __future__ import annotations
 
-import importlib
+import importlib.util
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, SupportsIndex
 
 from . import _core
+from ._draft import Draft, with_inferred_types
 from ._errors import make_error
+from ._message import Message
 from ._messages import ModelProto
-from ._opening import Fingerprint, StrPath, open, opened
+from ._opening import Fingerprint, StrPath, Whole, open, opened
 from ._writing import WritingOptions, settings_from, texts_by_name
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 
-def repack(model: ModelProto | StrPath, output: StrPath, **options: Unpack[WritingOptions]) -> None:
+def repack(model: ModelProto | Whole, output: StrPath, **options: Unpack[WritingOptions]) -> None:
     """Writes the model to `output`, which may be its own file.
 
     Whatever stops it, `output` is then the old model or the new one, whole.
@@ -41,8 +43,14 @@ def repack(model: ModelProto | StrPath, output: StrPath, **options: Unpack[Writi
         overwrite: Replaces a file even if it is not the output's own, or another model needs it.
         progress: Called now and then with the bytes done and their total. It may raise to stop.
     """
+    if isinstance(model, Draft):
+        return model.save(output, **options)
     settings = settings_from(options)
-    _core.repack(opened(model), output, settings)
+    return _core.repack(opened(model), output, settings)
+
+
+def _opened_or_edited(model: ModelProto | Whole) -> Message | _core.EditedDraft:
+    return model._as_edited() if isinstance(model, Draft) else opened(model)
 
 
 def _names(option: str, given: str | Iterable[str]) -> list[str]:
@@ -53,7 +61,7 @@ def _names(option: str, given: str | Iterable[str]) -> list[str]:
 
 
 def cut(
-    model: ModelProto | StrPath,
+    model: ModelProto | Whole,
     output: StrPath,
     inputs: str | Iterable[str] = (),
     outputs: str | Iterable[str] = (),
@@ -66,11 +74,14 @@ def cut(
     Args:
         inputs: By default, those of the model's inputs that the part needs.
         outputs: By default, the model's outputs.
-        types: For those whose type the model does not state: text such as "FLOAT[batch, 384]".
+        types: Text such as "FLOAT[batch, 384]", in place of what the model states. A type that is
+            still missing is inferred, if `onnx` is installed.
     """
     ends = _names("inputs", inputs), _names("outputs", outputs)
     settings = settings_from(options)
-    _core.cut(opened(model), output, *ends, texts_by_name("types", types), settings)
+    given = texts_by_name("types", types)
+    infer = with_inferred_types if importlib.util.find_spec("onnx") else None
+    _core.cut(_opened_or_edited(model), output, *ends, given, settings, infer)
 
 
 def _require_folder_option(runtime_version: str) -> None:
@@ -139,9 +150,9 @@ def _open_skeleton(content: bytes, folder: Path) -> ModelProto:
     return open(content, base_folder=folder, verify=False, max_nesting=1000)
 
 
-def make_skeleton(model: ModelProto | StrPath) -> Skeleton:
+def make_skeleton(model: ModelProto | Whole) -> Skeleton:
     """The model without its weights, in memory. It and its data must lie in files."""
-    content, folder = _core.skeleton(opened(model))
+    content, folder = _core.skeleton(_opened_or_edited(model))
     # Reading more would undo what a skeleton saves, so larger files must stay untouched.
     fingerprint = _core.fingerprint(_open_skeleton(content, folder), read_up_to=16 << 20)
     skeleton = Skeleton(content, folder)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from ._message import Message
 from ._messages import ModelProto
-from ._opening import AnyWeights, Openable, OpenOptions, Safetensors, StrPath, open_kind
+from ._opening import AnyWeights, Openable, OpenOptions, Safetensors, Whole, open_kind
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -23,7 +23,7 @@ def open_safetensors(source: Openable, **options: Unpack[OpenOptions]) -> ModelP
     return model
 
 
-def opened_weights(model: Message | StrPath) -> Message:
+def opened_weights(model: Message | Whole) -> Message:
     """As `opened`, but it takes a safetensors file too."""
     if isinstance(model, Message):
         return model

@@ -9,7 +9,7 @@ from typing import TypeAlias, TypedDict
 
 from . import _core
 from ._messages import ModelProto
-from ._opening import StrPath
+from ._opening import StrPath, Whole
 from ._safetensors import opened_weights
 
 Progress: TypeAlias = Callable[[int, int], object]
@@ -25,7 +25,7 @@ class WritingOptions(TypedDict, total=False):
     max_data_size: int | str | None
     align: int | None
     deduplicate: bool
-    weights: ModelProto | StrPath | None
+    weights: ModelProto | Whole | None
     skip_unmatched: bool
     dims: Mapping[str, int] | None
     relocate: Mapping[str, str] | None

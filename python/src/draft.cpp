@@ -5,7 +5,6 @@
 #include <nanobind/stl/string_view.h>
 
 #include <filesystem>
-#include <map>
 #include <string>
 #include <string_view>
 
@@ -30,20 +29,10 @@ nb::tuple draft_of(nb::handle message, std::string_view tag) {
   return nb::make_tuple(nb::bytes(draft.structure.data(), draft.structure.size()), weights);
 }
 
-/// Each weight is a tensor, or what `producer_from` takes.
-void save_draft(nb::handle structure_message, const nb::dict& weights, nb::handle source_message,
-                const std::filesystem::path& output, const WritingOptions& writing) {
-  const Held<Model> structure = hold_model(structure_message);
-  const Held<Model> source = hold_model(source_message);
-  std::map<std::string, write::Supply> supplies;
-  for (const auto [location, weight] : weights) {
-    supplies.emplace(text_of(location), PyCallable_Check(weight.ptr()) != 0
-                                            ? write::Supply(producer_from(weight))
-                                            : write::Supply(hold_as<TensorView>(weight).view));
-  }
-  take(without_gil([&] {
-    return write::save_draft(structure.view, supplies, source.view, output, writing.options);
-  }));
+void save_draft(const nb::tuple& draft, const std::filesystem::path& output,
+                const WritingOptions& writing) {
+  const write::EditedDraft edited = edited_draft(draft);
+  take(without_gil([&] { return write::save_draft(edited, output, writing.options); }));
 }
 
 }  // namespace

@@ -18,8 +18,8 @@
 #include "base/sizes.hpp"
 #include "base/try.hpp"
 #include "buffer.hpp"
+#include "cut/inferring.hpp"
 #include "document.hpp"
-#include "onnxmap/cut.hpp"
 #include "progress.hpp"
 
 namespace onnxmap::python {
@@ -63,17 +63,45 @@ void repack_model(nb::handle message, const std::filesystem::path& output,
   take(without_gil([&] { return repack(model.view, output, writing.options); }));
 }
 
-void cut_model(nb::handle message, const std::filesystem::path& output,
-               std::vector<std::string> inputs, std::vector<std::string> outputs,
-               std::map<std::string, std::string> types, const WritingOptions& writing) {
-  const Held<Model> model = hold_model(message);
-  const CutOptions part{std::move(inputs), std::move(outputs), std::move(types)};
-  take(without_gil([&] { return cut(model.view, output, part, writing.options); }));
+/// `function` is None, or goes from a serialized model to another.
+cutting::Infer inference_by(nb::handle function) {
+  if (function.is_none()) return {};
+  return [function](const Model& structure) {
+    const Bytes given = structure.bytes();
+    const nb::gil_scoped_acquire acquired;
+    const Pinned typed(function(nb::bytes(given.data(), given.size())), Pinned::Access::read);
+    return std::vector<std::byte>(typed.bytes().begin(), typed.bytes().end());
+  };
 }
 
-nb::tuple skeleton_of(nb::handle message) {
-  const Held<Model> model = hold_model(message);
-  const Skeleton skeleton = take(without_gil([&] { return make_skeleton(model.view); }));
+// These two take a model, or what `edited_draft` takes.
+
+void cut_model(nb::handle whole, const std::filesystem::path& output,
+               std::vector<std::string> inputs, std::vector<std::string> outputs,
+               std::map<std::string, std::string> types, const WritingOptions& writing,
+               nb::handle infer_types) {
+  const CutOptions part{std::move(inputs), std::move(outputs), std::move(types)};
+  const cutting::Infer infer = inference_by(infer_types);
+  if (nb::isinstance<nb::tuple>(whole)) {
+    const write::EditedDraft draft = edited_draft(nb::borrow<nb::tuple>(whole));
+    take(without_gil(
+        [&] { return cutting::cut_draft(draft, output, part, writing.options, infer); }));
+    return;
+  }
+  const Held<Model> model = hold_model(whole);
+  take(without_gil(
+      [&] { return cutting::cut_model(model.view, output, part, writing.options, infer); }));
+}
+
+nb::tuple skeleton_of(nb::handle whole) {
+  const Skeleton skeleton = [&] {
+    if (nb::isinstance<nb::tuple>(whole)) {
+      const write::EditedDraft draft = edited_draft(nb::borrow<nb::tuple>(whole));
+      return take(without_gil([&] { return write::skeleton_of(draft); }));
+    }
+    const Held<Model> model = hold_model(whole);
+    return take(without_gil([&] { return make_skeleton(model.view); }));
+  }();
   return nb::make_tuple(nb::bytes(skeleton.bytes.data(), skeleton.bytes.size()), skeleton.folder);
 }
 
@@ -91,6 +119,18 @@ write::Producer producer_from(nb::handle pieces) {
   };
 }
 
+write::EditedDraft edited_draft(const nb::tuple& draft) {
+  write::EditedDraft edited{
+      hold_model(nb::object(draft[0])).view, {}, hold_model(nb::object(draft[2])).view};
+  for (const auto [location, weight] : nb::cast<nb::dict>(draft[1])) {
+    edited.weights.emplace(text_of(location),
+                           PyCallable_Check(weight.ptr()) != 0
+                               ? write::Supply(producer_from(weight))
+                               : write::Supply(hold_as<TensorView>(weight).view));
+  }
+  return edited;
+}
+
 void bind_repack(nb::module_& module) {
   using namespace nb::literals;
   nb::enum_<DataLayout>(module, "DataLayout")
@@ -105,7 +145,8 @@ void bind_repack(nb::module_& module) {
              "deduplicate"_a, "weights"_a.none(), "dims"_a, "relocate"_a, "skip_unmatched"_a);
   module.def("parse_size", detail::parse_size);
   module.def("repack", repack_model);
-  module.def("cut", cut_model);
+  module.def("cut", cut_model, "model"_a, "output"_a, "inputs"_a, "outputs"_a, "types"_a,
+             "options"_a, "infer"_a.none());
   module.def("skeleton", skeleton_of);
 }
 

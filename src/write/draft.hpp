@@ -29,10 +29,17 @@ ONNXMAP_API Result<Draft> make_draft(const Model& source, std::string_view tag);
 /// A location for a weight that is added to a draft. No other name gives it, and no draft has it.
 ONNXMAP_API std::string location_for_new_weight(std::string_view name);
 
-/// As `repack`. Every external tensor of the structure needs a supply under its location.
-ONNXMAP_API Result<void> save_draft(const Model& structure,
-                                    const std::map<std::string, Supply>& weights,
-                                    const Model& source, const std::filesystem::path& output,
+struct EditedDraft {
+  Model structure;
+  /// Every external tensor of the structure needs a supply under its location.
+  std::map<std::string, Supply> weights;
+  Model source;
+};
+
+/// As `repack`.
+ONNXMAP_API Result<void> save_draft(const EditedDraft& draft, const std::filesystem::path& output,
                                     const RepackOptions& options, const Model* cut_from = nullptr);
+/// As `make_skeleton`. New weights lie in its bytes.
+ONNXMAP_API Result<Skeleton> skeleton_of(const EditedDraft& draft);
 
 }  // namespace onnxmap::write

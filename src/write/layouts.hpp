@@ -10,6 +10,7 @@
 #include <string_view>
 
 #include "onnxmap/document.hpp"
+#include "onnxmap/repack.hpp"
 #include "onnxmap/result.hpp"
 #include "write/edits.hpp"
 #include "write/locations.hpp"
@@ -45,5 +46,9 @@ struct SkeletonLayout {
 Result<SkeletonLayout> lay_out_skeleton(std::span<const Placement> placements,
                                         const Document& source, Edits& edits,
                                         const std::optional<std::filesystem::path>& output);
+
+/// `make_skeleton`, for a structure whose data may lie elsewhere.
+Result<Skeleton> skeleton_of(const Model& structure, const Supplies& supplies,
+                             const Document& source);
 
 }  // namespace onnxmap::write

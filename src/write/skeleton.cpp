@@ -127,20 +127,24 @@ Result<SkeletonLayout> lay_out_skeleton(std::span<const Placement> placements,
   return layout;
 }
 
+Result<Skeleton> skeleton_of(const Model& structure, const Supplies& supplies,
+                             const Document& source) {
+  ONNXMAP_TRY(require_sound(structure));
+  Edits edits(structure);
+  ONNXMAP_TRY_SET(const auto placements, survey_tensors(structure, supplies, {}));
+  ONNXMAP_TRY_SET(const auto layout, lay_out_skeleton(placements, source, edits, std::nullopt));
+  ONNXMAP_TRY_SET(std::vector<std::byte> bytes, serialize(edits));
+  ONNXMAP_TRY(layout.require_unchanged());
+  return Skeleton{std::move(bytes), layout.folder};
+}
+
 }  // namespace onnxmap::write
 
 namespace onnxmap {
 
 Result<Skeleton> make_skeleton(const Model& model) {
   const platform::CheckedRead reading;
-  ONNXMAP_TRY(write::require_sound(model));
-  write::Edits edits(model);
-  ONNXMAP_TRY_SET(const auto placements, write::survey_tensors(model, {}, {}));
-  ONNXMAP_TRY_SET(const auto layout,
-                  write::lay_out_skeleton(placements, model, edits, std::nullopt));
-  ONNXMAP_TRY_SET(std::vector<std::byte> bytes, write::serialize(edits));
-  ONNXMAP_TRY(layout.require_unchanged());
-  return Skeleton{std::move(bytes), layout.folder};
+  return write::skeleton_of(model, {}, model);
 }
 
 }  // namespace onnxmap

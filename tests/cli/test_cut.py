@@ -1,5 +1,7 @@
 """`cut`, held to `onnx.utils.extract_model` and ONNX Runtime."""
 
+import re
+
 import numpy as np
 import onnx
 import onnx.utils
@@ -142,6 +144,7 @@ def test_an_output_that_nothing_reads_keeps_its_scale(command, save, tmp_path):
     [
         ("FLOAT[batch, 32]", TensorProto.FLOAT, ["batch", 32]),
         ("float32[ ?,a + 1 ]", TensorProto.FLOAT, [None, "a + 1"]),
+        ("FLOAT[-1, Min(a, b)]", TensorProto.FLOAT, [None, "Min(a, b)"]),
         ("int4[]", TensorProto.INT4, []),
         ("Double[2]", TensorProto.DOUBLE, [2]),
         ("FLOAT[...]", TensorProto.FLOAT, None),
@@ -171,7 +174,10 @@ def test_a_type_from_the_option(command, save, tmp_path, text, element, shape):
                 "FLOAT",
                 "FLOAT[1",
                 "FLOAT[1,]",
-                "FLOAT[-1]",
+                "FLOAT[-2]",
+                "list<FLOAT[]>",
+                "map<FLOAT[]>",
+                "sequence<" * 40 + "FLOAT[]" + ">" * 40,
                 "FLOAT[1]x",
                 f"FLOAT[{2**63}]",
             )
@@ -206,3 +212,59 @@ def test_an_input_cannot_take_a_name_that_a_subgraph_defines(command, save, tmp_
     onnx.checker.check_model(model, full_check=True)
     line = ("cut", save(model), tmp_path / "out.onnx", *flags(["c", "x", "late"], []))
     assert "'late' is already defined); choose other inputs" in command.error(*line)
+
+
+def test_it_takes_each_type_that_info_prints(command, save, tmp_path):
+    tensor = helper.make_tensor_type_proto(TensorProto.FLOAT, ["n", None, 3])
+    types = [
+        helper.make_sequence_type_proto(helper.make_map_type_proto(TensorProto.STRING, tensor)),
+        helper.make_optional_type_proto(helper.make_sequence_type_proto(tensor)),
+        helper.make_sparse_tensor_type_proto(TensorProto.INT8, [2, 2]),
+        onnx.TypeProto(opaque_type={"domain": "com.example", "name": "Handle"}),
+    ]
+    wanted = [helper.make_value_info(f"v{i}", each) for i, each in enumerate(types)]
+    shown = command("info", save(finished(helper.make_graph([], "g", wanted, []))))
+    texts = re.findall(r"(v\d) +(\w+<.*>)", shown)
+    node = helper.make_node("Make", [], names(wanted), domain="local")
+    source = save(finished(helper.make_graph([node], "g", [], [])))
+    given = [f"--value-type={name}={text}" for name, text in texts]
+    command("cut", source, tmp_path / "out.onnx", *flags([], names(wanted)), *given)
+    assert list(onnx.load(tmp_path / "out.onnx").graph.output) == wanted
+
+
+BRANCHING = """<ir_version: 10, opset_import: ["": 18, "local": 1]>
+    g (bool c, float[1, 2] x, float[3] other) => (float[1, 2] y, float[3] z)
+      <float[1, 2] a, float[3] b> {
+        a = Neg(x)
+        y = If(c) <then_branch = t () => (float[1, 2] r) {inner = Neg(a) r = Abs(inner)},
+                   else_branch = e () => (float[1, 2] s) {s = Relu(a)}>
+        b = local.Twice(other)
+        z = Neg(b)
+    }
+    <domain: "local", opset_import: ["": 18]> Twice (p) => (q) {once = Neg(p) q = Neg(once)}"""
+
+
+def test_a_value_outside_the_main_graph_is_told_where_it_lies(command, save, tmp_path):
+    line = ("cut", save(onnx.parser.parse_model(BRANCHING)), tmp_path / "out.onnx", "--output")
+    place = "'then_branch' at graph.node[1].attribute[0].g, inside the 'If' node that gives 'y'"
+    assert place in command.error(*line, "inner")
+    assert "in the function 'Twice'" in command.error(*line, "once")
+
+
+def test_another_type_for_an_input_outdates_what_follows_it(command, save, tmp_path):
+    model = onnx.parser.parse_model(BRANCHING)
+    line = ("cut", save(model), out := tmp_path / "out.onnx")
+    command(*line, "--value-type=x=FLOAT[1, 2]")
+    assert onnx.load(out).graph == model.graph
+
+    command(*line, "--value-type=x=FLOAT[8, 2]")
+    onnx.checker.check_model(out, full_check=True)
+    graph = onnx.load(out).graph
+    assert (names(graph.value_info), graph.output[1]) == (["b"], model.graph.output[1])
+    feeds = {"c": np.array(True), "x": np.ones((8, 2), "f4"), "other": np.ones(3, "f4")}
+    assert run(out, **feeds)[0].shape == (8, 2)
+
+    for other in "DOUBLE[3]", "FLOAT[3, 3]":
+        assert "the type of 'z'" in command.error(*line, f"--value-type=other={other}")
+        command(*line, f"--value-type=other={other}", f"--value-type=z={other}")
+        onnx.checker.check_model(out, full_check=True)

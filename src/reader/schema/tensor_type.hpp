@@ -15,9 +15,9 @@ namespace onnxmap::schema {
 /// A size or a symbol. An empty symbol is a size that is not known.
 using Dimension = std::variant<std::int64_t, std::string_view>;
 
-/// A serialized `TypeProto`. Without a shape, its rank is not known.
-inline std::string encode_tensor_type(DataType element,
-                                      const std::optional<std::vector<Dimension>>& shape) {
+/// A serialized `TypeProto.Tensor`. Without a shape, its rank is not known.
+inline std::string encode_shaped(DataType element,
+                                 const std::optional<std::vector<Dimension>>& shape) {
   Encoder tensor(MessageType::tensor_type);
   tensor.add("elem_type", element);
   if (shape) {
@@ -33,7 +33,13 @@ inline std::string encode_tensor_type(DataType element,
     }
     tensor.add("shape", dims.bytes);
   }
-  return Encoder(MessageType::type).add("tensor_type", tensor.bytes).bytes;
+  return tensor.bytes;
+}
+
+/// The `TypeProto` that holds it.
+inline std::string encode_tensor_type(DataType element,
+                                      const std::optional<std::vector<Dimension>>& shape) {
+  return Encoder(MessageType::type).add("tensor_type", encode_shaped(element, shape)).bytes;
 }
 
 }  // namespace onnxmap::schema

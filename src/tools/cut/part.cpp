@@ -1,7 +1,10 @@
 #include "cut/part.hpp"
 
+#include <algorithm>
 #include <map>
 #include <optional>
+#include <span>
+#include <string>
 #include <tuple>
 #include <utility>
 
@@ -17,12 +20,43 @@ namespace {
 
 using Names = std::set<std::string_view>;
 
+/// In a graph or a function.
+bool defines(const View& scope, std::string_view name) {
+  const auto has_it = [&](const auto& names) {
+    return std::ranges::find(names, name) != names.end();
+  };
+  const auto gives_it = [&](const NodeView& node) { return has_it(node.output()); };
+  if (name.empty()) return false;
+  if (const auto function = scope.as<FunctionView>()) {
+    return has_it(function->input()) || std::ranges::any_of(function->node(), gives_it);
+  }
+  const GraphView graph = scope.as<GraphView>().value_or(GraphView());
+  const auto is_it = [&](const ValueInfoView& input) { return input.name() == name; };
+  return graph.find_producer(name) || graph.find_initializer(name) ||
+         std::ranges::any_of(graph.input(), is_it);
+}
+
+/// `levels` lead from the model to a subgraph, a function or a training graph.
+std::string describe_scope(std::span<const detail::Walk::Level> levels) {
+  using detail::concat;
+  using detail::quote;
+  if (const auto function = levels[1].view.as<FunctionView>()) {
+    return concat("the function ", quote(function->name()), ", so cut at a node that calls that");
+  }
+  if (levels[1].view.message_type() != MessageType::graph) return "a training graph";
+  const NodeView node = levels[2].view.as<NodeView>().value_or(NodeView());
+  const AttributeView holder = levels.end()[-2].view.as<AttributeView>().value_or(AttributeView());
+  return concat("the subgraph ", quote(holder.name()), " at ", levels.back().view.field_path(),
+                ", inside the ", quote(node.op_type()), " node that gives ", quote(node.output(0)),
+                ", so cut before or after that node");
+}
+
 /// Walks back from the outputs, until it meets an input or an initializer.
 class PartFinder {
  public:
-  explicit PartFinder(const GraphView& graph) : graph_(graph) {
-    for (const ValueInfoView input : graph.input()) own_inputs_.insert(input.name());
-    for (const TensorAnnotationView annotation : graph.quantization_annotation()) {
+  explicit PartFinder(const Model& model) : model_(model.view()), graph_(model.graph()) {
+    for (const ValueInfoView input : graph_.input()) own_inputs_.insert(input.name());
+    for (const TensorAnnotationView annotation : graph_.quantization_annotation()) {
       for (const auto entry : annotation.quant_parameter_tensor_names()) {
         parameters_.emplace(annotation.tensor_name(), entry.value());
       }
@@ -77,8 +111,12 @@ class PartFinder {
     return std::vector<std::string_view>(names.begin(), names.end());
   }
 
-  /// Viewers show the names of nodes more plainly than those of values.
   std::string hint_for(std::string_view name) const {
+    for (detail::Walk walk(model_, detail::set_of(MessageType::graph, MessageType::function));
+         walk.next();) {
+      if (defines(walk.message(), name)) return "; it lies in " + describe_scope(walk.levels());
+    }
+    // Viewers show the names of nodes more plainly than those of values.
     for (const NodeView node : graph_.node()) {
       if (node.name() != name) continue;
       return "; that is a node, whose output is " + detail::quote(node.output(0));
@@ -117,6 +155,7 @@ class PartFinder {
     }
   }
 
+  View model_;
   GraphView graph_;
   Names own_inputs_;
   /// The tensors that say how a value is quantized, by that value.
@@ -158,7 +197,7 @@ std::unordered_set<View> functions_called(const Model& model,
 }  // namespace
 
 Result<Part> find_part(const Model& model, const CutOptions& wanted) {
-  ONNXMAP_TRY_SET(Part part, PartFinder(model.graph()).find(wanted));
+  ONNXMAP_TRY_SET(Part part, PartFinder(model).find(wanted));
   part.functions = functions_called(model, part.nodes);
   return part;
 }

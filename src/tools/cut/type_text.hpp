@@ -7,8 +7,8 @@
 
 namespace onnxmap::cutting {
 
-/// A serialized `TypeProto`, from text such as `FLOAT[batch, ?, 384]`. With `[...]`, it has no
-/// shape. An error has a reason alone.
+/// A serialized `TypeProto`, from text as `info` prints it, such as `FLOAT[batch, ?, 384]`. With
+/// `[...]`, it has no shape. An error has a reason alone.
 Result<std::string> parse_type(std::string_view text);
 
 }  // namespace onnxmap::cutting

@@ -5,8 +5,6 @@
 #include <limits>
 #include <new>
 
-#include "platform/fresh_memory.hpp"
-
 namespace onnxmap::proto::detail {
 
 namespace {
@@ -32,7 +30,6 @@ ListHead* move_list(List& list, std::size_t size, std::size_t used) {
   const bool resizes =
       old != nullptr && distance_from_slab(old) == 0 && (old->origin & embeds_strings) == 0;
   auto* const head = static_cast<ListHead*>(resize_chunk(resizes ? old : nullptr, size));
-  platform::expect_writes(head, size);
   if (!resizes) {
     old != nullptr ? std::memcpy(head, old, used) : std::memset(head, 0, sizeof(ListHead));
     head->origin = 0;

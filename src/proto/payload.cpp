@@ -35,7 +35,6 @@ bool weights_are_aligned() noexcept { return aligned_weights; }
 
 void Run::decode(void* out, std::size_t wanted, const InputOwner* owner) const noexcept {
   const std::span<std::byte> numbers(static_cast<std::byte*>(out), wanted * width);
-  platform::expect_writes(out, numbers.size());
   if (is_varints) {
     if (owner != nullptr) owner->move_to(bytes.data());
     platform::prepare_pages(out, numbers.size());
@@ -63,7 +62,6 @@ void append_piece(std::string& out, Bytes piece) {
 
 void copy_text(std::string& empty, Bytes bytes, const InputOwner* owner) {
   empty.reserve(bytes.size());
-  platform::expect_writes(empty.data(), bytes.size());
   for_each_piece(bytes, owner, [&](Bytes piece) { append_piece(empty, piece); });
 }
 
@@ -137,7 +135,6 @@ std::string* Payload::surrender_text(std::size_t keep) {
     const Bytes borrowed = std::as_bytes(std::span(*text));
     std::string own;
     own.reserve(keep);
-    platform::expect_writes(own.data(), keep);
     detail::for_each_piece(borrowed, nullptr, [&](Bytes piece) {
       append_piece(own, piece.first(std::min(piece.size(), keep - own.size())));
       platform::discard_private_pages(piece.data(), piece.size());

@@ -46,14 +46,14 @@ void* Pool::take_elsewhere(std::size_t step) {
   const std::size_t size = std::min(total_ / slab_share, largest_slab) / 8 * 8;
   if (size < smallest_slab || step > size / slab_share) {
     void* const chunk = resize_chunk(nullptr, step);
-    platform::expect_writes(chunk, step);
+    platform::prefer_huge_pages(chunk, step);
     platform::prepare_pages(chunk, step);
     total_ += step;
     return chunk;
   }
   retire();
   void* const memory = resize_chunk(nullptr, size);
-  platform::expect_writes(memory, size);
+  platform::prefer_huge_pages(memory, size);
   platform::prepare_pages(memory, size);
   slab_ = reinterpret_cast<char*>(::new (memory) Slab{open_slab});
   next_ = slab_ + sizeof(Slab);

@@ -5,7 +5,6 @@
 #include <span>
 
 #include "base/text.hpp"
-#include "platform/fresh_memory.hpp"
 #include "proto/editing.hpp"
 #include "schema/match.hpp"
 #include "views/errors.hpp"
@@ -174,8 +173,6 @@ bool StreamParser::append_text(std::string& out, Span span) {
     if (piece.empty()) return fail_at_the_end(span.record);
     if (piece.size() > out.capacity() - out.size()) {
       out.reserve(static_cast<std::size_t>(room_for(claimed, out.size() + piece.size())));
-      platform::expect_writes(
-          out.data(), static_cast<std::size_t>(std::min<std::uint64_t>(out.capacity(), claimed)));
     }
     append_piece(out, piece);
   }

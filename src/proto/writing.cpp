@@ -259,7 +259,7 @@ bool MessageLite::AppendToString(std::string* out) const {
     return detail::fail({ErrorCode::limit_exceeded, "the message is too large for a string"});
   }
   out->reserve(start + static_cast<std::size_t>(serializer.size()));
-  platform::expect_writes(out->data() + start, static_cast<std::size_t>(serializer.size()));
+  platform::prepare_pages(out->data() + start, static_cast<std::size_t>(serializer.size()));
   out->resize(start + static_cast<std::size_t>(serializer.size()));
   serializer.write(out->data() + start);
   return true;

@@ -14,7 +14,7 @@ READER = max(at for name, at in FOLDERS.items() if name.startswith("reader/"))
 
 INCLUDE = ROOT / "include/onnxmap"
 SOURCES = sorted((ROOT / "src").rglob("*.?pp"))
-HEADERS = sorted(path for path in INCLUDE.rglob("*.h*") if "dropin" not in path.parts)
+HEADERS = sorted(set(INCLUDE.rglob("*.h*")) - set(INCLUDE.glob("dropin/**/*")))
 SEARCHED = [ROOT / "include", *(ROOT / "src").glob("**/")]
 
 

@@ -24,7 +24,7 @@ void advise_inside(const void* start, std::size_t size, int advice) noexcept {
 
 }  // namespace
 
-void expect_writes(void* start, std::size_t size) noexcept {
+void prefer_huge_pages(void* start, std::size_t size) noexcept {
   constexpr std::size_t huge_page = std::size_t{2} << 20U;
   if (size >= 2 * huge_page) advise_inside(start, size, MADV_HUGEPAGE);
 }
@@ -49,7 +49,7 @@ void discard_private_pages(const void* start, std::size_t size) noexcept {
 
 namespace onnxmap::platform {
 
-void expect_writes(void* /*start*/, std::size_t /*size*/) noexcept {}
+void prefer_huge_pages(void* /*start*/, std::size_t /*size*/) noexcept {}
 void prepare_pages(void* /*start*/, std::size_t /*size*/) noexcept {}
 void discard_private_pages(const void* /*start*/, std::size_t /*size*/) noexcept {}
 

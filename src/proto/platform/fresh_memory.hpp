@@ -6,9 +6,10 @@
 // the page does. These calls spare most of those faults on Linux, and change nothing but speed.
 namespace onnxmap::platform {
 
-/// All of this memory is about to be written, in one or more steps.
-void expect_writes(void* start, std::size_t size) noexcept;
-/// This is the next step.
+/// Asks for huge pages, for memory that is walked many times. Weights do not: under a hypervisor,
+/// a fresh huge page can cost more than the small ones that were just freed.
+void prefer_huge_pages(void* start, std::size_t size) noexcept;
+/// All of this memory is about to be written.
 void prepare_pages(void* start, std::size_t size) noexcept;
 
 /// Gives up what was written to the pages of a private file mapping, and their memory.

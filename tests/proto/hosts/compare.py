@@ -29,13 +29,14 @@ class Host:
     program: str
     route: str = ""
     copies: int = 0
-    """Of the weights, that its own code holds at once."""
+    """Of the weights, that it holds at once although they may be unaligned."""
 
 
 HOSTS = [
     Host("OpenCV, from a file", "opencv", "file", copies=1),
-    Host("OpenCV, from a buffer", "opencv", "buffer", copies=2),
-    # Its own graph has them, and then the model that it makes of that, and that model's bytes.
+    # The buffer, the message that cannot borrow from it, and OpenCV's copy of that message.
+    Host("OpenCV, from a buffer", "opencv", "buffer", copies=3),
+    # The model that it makes, and either its own graph or that model's bytes.
     Host("onnxoptimizer", "optimizer", copies=2),
     Host("ONNX's checker and inference", "checker"),
 ]
@@ -149,7 +150,9 @@ def main() -> None:
     hosts = [host for host in HOSTS if host.program in sys.argv[3:]]
     real = [workloads / f"{name}.onnx" for name in ("minilm", "kokoro", "piper")]
     real.append(made_once(folder / "resnet.onnx", export_resnet))
-    real += sorted(TEST_DATA.glob("pytorch-operator/*/model.onnx"))
+    small = sorted(TEST_DATA.glob("pytorch-operator/*/model.onnx"))
+    # OpenCV's output for this one is uninitialized memory, on libprotobuf too.
+    real += [model for model in small if model.parent.name != "test_operator_non_float_params"]
     models = {model: input_shape(model) for model in real}
     large = made_once(folder / "large.onnx", write_large_model)
 

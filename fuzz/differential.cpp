@@ -6,7 +6,7 @@
 #include "support/compare.hpp"
 
 // Onnxmap and libprotobuf accept the same bytes and read the same values from them, but for the
-// differences that docs/security.md lists.
+// differences that docs/cpp.md lists.
 namespace onnxmap::fuzz {
 namespace {
 

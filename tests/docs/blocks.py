@@ -24,6 +24,22 @@ def blocks(language, root=ROOT):
     }
 
 
+def follow(transcript, run):
+    """Runs each command, which must print what is shown under it, or else succeed."""
+    for step in re.split(r"^\$ ", transcript, flags=re.MULTILINE)[1:]:
+        command, _, shown = step.partition("\n")
+        done = run("bash", "-o", "pipefail", "-c", command)
+        if shown:
+            assert done.stdout + done.stderr == shown, f"{command}\n{done.stdout}{done.stderr}"
+        else:
+            assert done.returncode == 0, f"{command}\n{done.stderr}"
+
+
+def in_tutorial(name):
+    """The tutorial downloads a model, so tests/real_models runs it."""
+    return name.startswith("tutorial-")
+
+
 if __name__ == "__main__":
     folder = Path(sys.argv[1])
     folder.mkdir(exist_ok=True)

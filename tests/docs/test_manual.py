@@ -7,13 +7,15 @@ import sys
 
 import onnx
 import pytest
-from blocks import PAGES, ROOT, blocks
+from blocks import PAGES, ROOT, blocks, follow, in_tutorial
 
 PROGRAMS = [f"manual-{name}-{language}" for language in ("c", "cpp") for name in blocks(language)]
-SCRIPTS = blocks("python")
+SCRIPTS = {name: text for name, text in blocks("python").items() if not in_tutorial(name)}
 # Other transcripts install or build something, which CI does itself.
 TRANSCRIPTS = {
-    name: text for name, text in blocks("console").items() if text.startswith("$ onnxmap ")
+    name: text
+    for name, text in blocks("console").items()
+    if text.startswith("$ onnxmap ") and not in_tutorial(name)
 }
 
 
@@ -53,14 +55,7 @@ def test_python_example(run, name):
 
 @pytest.mark.parametrize("name", TRANSCRIPTS)
 def test_transcript(run, name):
-    """A command prints what is shown under it, or else succeeds."""
-    for step in re.split(r"^\$ ", TRANSCRIPTS[name], flags=re.MULTILINE)[1:]:
-        command, _, shown = step.partition("\n")
-        done = run("bash", "-o", "pipefail", "-c", command)
-        if shown:
-            assert done.stdout + done.stderr == shown, command
-        else:
-            assert done.returncode == 0, done.stderr
+    follow(TRANSCRIPTS[name], run)
 
 
 def anchors(page):
@@ -82,3 +77,14 @@ def test_reference_names_every_public_header():
     headers = [header.name for header in (ROOT / "include/onnxmap").glob("*.h*")]
     assert headers
     assert [name for name in headers if f"`{name}`" not in reference] == []
+
+
+def test_the_commands_reference_is_current(command):
+    script = ROOT / "scripts/make_command_reference.py"
+    reference = (ROOT / "docs/command-reference.md").read_text()
+    assert subprocess.check_output([sys.executable, script], text=True) == reference
+
+    verbs = re.findall(r"^  (\w+)  ", command("--help"), re.MULTILINE)
+    flags = {flag for verb in verbs for flag in re.findall(r"--[\w-]+", command(verb, "--help"))}
+    assert "--inline" in flags
+    assert flags - {"--help"} == set(re.findall(r"^\| `(--[\w-]+)", reference, re.MULTILINE))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 import sys
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, TypeGuard
+from typing import TYPE_CHECKING, Any, TypeGuard
 
 import torch
 
@@ -45,6 +45,12 @@ def fill_shards(pairs: Iterable[tuple[Parameter, DTensor]]) -> None:
     _read_and_exchange(parts, waiting)
 
 
+def _sharded_axes(tensor: DTensor) -> set[int]:
+    """Each kind of shard has a `dim`, but they have no class in common."""
+    shards: list[Any] = [each for each in tensor.placements if not each.is_replicate()]
+    return {each.dim % tensor.ndim for each in shards}
+
+
 def _sharded_as_stored(parameter: Parameter, target: DTensor) -> DTensor:
     """The target, or else a new one whose shards each lie together in the file.
 
@@ -53,7 +59,7 @@ def _sharded_as_stored(parameter: Parameter, target: DTensor) -> DTensor:
     from torch.distributed import tensor as distributed
 
     first = parameter.permutation.index(0) if parameter.permutation else 0
-    if all(each.is_replicate() or each.dim == first for each in target.placements):
+    if _sharded_axes(target) <= {first}:
         return target
     placements = [
         each if each.is_replicate() else distributed.Shard(first) for each in target.placements
@@ -68,7 +74,7 @@ def _local_parts(parameter: Parameter, share: DTensor) -> Iterator[Part]:
     from torch.distributed.tensor import distribute_tensor
 
     whole = Part.whole(parameter, share.to_local())
-    axis = next((each.dim for each in share.placements if not each.is_replicate()), None)
+    axis = next(iter(_sharded_axes(share)), None)
     if axis is None:
         yield whole
         return

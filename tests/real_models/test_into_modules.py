@@ -6,7 +6,7 @@ import torch
 import torch.distributed as dist
 from support import exports, ranks
 from support.servers import ScriptedServer
-from test_parameters import exported
+from test_exports import exported
 
 from onnxmap.torch import load_model
 

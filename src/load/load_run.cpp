@@ -4,7 +4,6 @@
 #include <mutex>
 #include <new>
 #include <optional>
-#include <thread>
 #include <vector>
 
 #include "base/error_kinds.hpp"
@@ -20,18 +19,14 @@ namespace onnxmap::detail {
 namespace {
 
 std::size_t thread_count(const LoadPlan& plan, unsigned asked) {
-  bool any_is_distant = false;
   for (const LoadItem& item : plan.items) {
     for (const TensorRuns& part : item.parts) {
       if (asked == 0) asked = input_of(*part.place.source).options().threads;
-      if (part.place.in_place) continue;
-      if (!content_of(part.place).is_thread_safe()) return 1;
-      any_is_distant = any_is_distant || content_of(part.place).is_distant();
+      if (!part.place.in_place && !content_of(part.place).is_thread_safe()) return 1;
     }
   }
-  // A disk wants eight reads under way however few the cores, and memory is full by sixteen.
-  const unsigned usual =
-      any_is_distant ? 16U : std::clamp(std::thread::hardware_concurrency(), 8U, 16U);
+  // However few the cores, a disk wants eight reads under way while the other threads copy.
+  constexpr unsigned usual = 16;
   return std::clamp<std::size_t>(plan.jobs.size(), 1, asked != 0 ? asked : usual);
 }
 

@@ -16,14 +16,14 @@ namespace onnxmap::c {
 
 template <class T, std::size_t Words>
 void store(std::uint64_t (&words)[Words], const T& value) noexcept {
-  static_assert(std::is_trivially_copyable_v<T> && sizeof value <= sizeof words);
-  std::memcpy(words, &value, sizeof value);
+  static_assert(std::is_trivially_copyable_v<T> && sizeof(T) <= sizeof words);
+  std::memcpy(words, &value, sizeof(T));
 }
 
 template <class T>
 T load(const std::uint64_t* words) noexcept {
   T value;
-  std::memcpy(static_cast<void*>(&value), words, sizeof value);
+  std::memcpy(static_cast<void*>(&value), words, sizeof(T));
   return value;
 }
 

@@ -49,7 +49,7 @@ nb::object array_in_place(nb::handle message, bool required) {
     std::ranges::copy(tensor.view.dims(), shape.begin());
   }
   const Lent lent = lend(tensor, *bytes, !required);
-  Py_INCREF(type);  // The array takes it.
+  Py_INCREF(reinterpret_cast<PyObject*>(type));  // The array takes it.
   nb::object array = checked(PyArray_NewFromDescr(&PyArray_Type, type, static_cast<int>(rank),
                                                   shape.data(), nullptr, address_of(lent.bytes),
                                                   NPY_ARRAY_C_CONTIGUOUS, nullptr));

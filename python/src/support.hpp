@@ -76,7 +76,7 @@ void free_object(PyObject* self) noexcept {
   PyObject_GC_UnTrack(self);
   Py_XDECREF(reinterpret_cast<Object*>(self)->document);
   reinterpret_cast<freefunc>(PyType_GetSlot(type, Py_tp_free))(self);
-  Py_DECREF(type);
+  Py_DECREF(reinterpret_cast<PyObject*>(type));
 }
 
 /// Its `tp_traverse`. It needs no `tp_clear`: any cycle also runs through an object of the

@@ -196,7 +196,7 @@ TEST(Contrived, OneWellDescribedNodeReadsEveryParameter) {
   for (const std::string& traces : {signature, bytes_field(5, bytes_field(8, "onnx::"))}) {
     const std::string bytes = model_with(graph + traces);
     const Model model = Model::open(in_memory(bytes)).value();
-    EXPECT_EQ(parameters(model.view()).value().at(many - 1).name, value_name(many - 1));
+    EXPECT_EQ(parameters(model).value().at(many - 1).name, value_name(many - 1));
   }
 }
 

@@ -174,6 +174,7 @@ TEST_F(External, ManyFilesFromManyThreadsWithFewDescriptors) {
 }
 
 TEST_F(External, TheCapCountsEachFileOnceWhileAnOwnerLives) {
+  NEEDS_MAPPINGS();
   folder.write("m/e", "else");
   const OpenOptions one{.limits = {.max_mappings = 1}};
   Memory kept;

@@ -34,7 +34,11 @@ Result<void> write_to_scratch_file(const File& file, std::uint64_t offset, Bytes
 
 Moment exact_time_now() noexcept {
   using namespace std::chrono;
-  return duration_cast<nanoseconds>(system_clock::now().time_since_epoch()).count();
+  nanoseconds now = system_clock::now().time_since_epoch();
+#ifdef __EMSCRIPTEN__
+  now += milliseconds(1);  // Node rounds its clock down, and a file's stamps to the nearest.
+#endif
+  return now.count();
 }
 
 bool surely_before(Moment stamp, Moment moment) noexcept {

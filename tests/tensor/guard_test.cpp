@@ -93,7 +93,7 @@ TEST_F(Guard, CoversPartOfADescriptorWithHoles) {
   const Model model = Model::open(Descriptor{descriptor, offset}).value();
   ::close(descriptor);
   const std::string_view before = borrowed(model, 0);
-  fs::resize_file(archive, 0);
+  folder.write("archive", "");
   EXPECT_TRUE(model.graph().initializer(0).release());
   EXPECT_EQ(before, filled('o'));
 }
@@ -152,7 +152,7 @@ TEST_F(Guard, HoldsUpNoWriterAfterAServerGivesUpItsRightsAndForks) {
       ::close(alive[1]);
       ::_exit(static_cast<int>(::read(alive[0], &nothing, 1)));
     }
-    return ::truncate(path.c_str(), 0) == 0 && before == filled('o');
+    return std::ofstream(path).is_open() && before == filled('o');
   };
   EXPECT_EQ(in_a_child(lets_the_writer_in), 0);
 }
@@ -172,6 +172,7 @@ TEST_F(Guard, NoticesAWriteToAMemfd) {
 }
 
 TEST_F(Guard, NeedsNeitherDiskNorADescriptorToSpare) {
+  SKIP_IF(std::getenv("QEMU_LD_PREFIX"), "qemu-user runs no signal handler inside `truncate`");
   const auto with_limit = [&](auto resource, rlim_t most) {
     return in_a_child([&] {
       const Model model = Model::open(path).value();

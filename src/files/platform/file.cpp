@@ -36,7 +36,7 @@ Moment exact_time_now() noexcept {
   using namespace std::chrono;
   nanoseconds now = system_clock::now().time_since_epoch();
 #ifdef __EMSCRIPTEN__
-  now += milliseconds(1);  // Node rounds its clock down, and a file's stamps to the nearest.
+  now += milliseconds(2);  // Node rounds its clock down, and may round a file's stamps up.
 #endif
   return now.count();
 }

@@ -9,21 +9,11 @@
 #include "onnxmap/proto/descriptor.hpp"
 #include "proto/access.hpp"
 #include "proto/layout.hpp"
+#include "write/json_name.hpp"
 
 namespace onnxmap::proto::detail {
 
 namespace {
-
-/// `opType` for `op_type`.
-std::string json_name_of(std::string_view name) {
-  std::string camel;
-  char previous = 0;
-  for (const char letter : name) {
-    if (letter != '_') camel += previous == '_' ? static_cast<char>(letter - 'a' + 'A') : letter;
-    previous = letter;
-  }
-  return camel;
-}
 
 std::pair<FieldDescriptor::Type, FieldDescriptor::CppType> types_of(FieldType type) noexcept {
   using Field = FieldDescriptor;
@@ -82,7 +72,7 @@ struct Access::Descriptors {
       set_name(part, described.full_name(), spec.name);
       part.number_ = static_cast<int>(spec.number);
       part.index_ = member.index;
-      part.json_name_ = json_name_of(spec.name);
+      part.json_name_ = write::json_name_of(spec.name);
       std::tie(part.type_, part.cpp_type_) = types_of(spec.value.type);
       part.is_repeated_ = spec.is_list();
       part.is_packed_ = spec.label == Label::packed;

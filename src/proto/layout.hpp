@@ -69,9 +69,6 @@ constexpr const Layout& layout_of(MessageType type) noexcept {
 inline const Layout& layout_of(const MessageLite& message) noexcept {
   return layout_of(message.message_type());
 }
-inline const Layout& child_layout(const Member& member) noexcept {
-  return layout_of(member.spec->value.message);
-}
 
 inline const Member& member_of(MessageType type, const FieldSpec& spec) noexcept {
   return layout_of(type).members[schema::position_of(type, spec)];

@@ -9,21 +9,11 @@
 
 #include "dump/forms.hpp"
 #include "print/json.hpp"
+#include "write/json_name.hpp"
 
 namespace onnxmap::dumping {
 
 namespace {
-
-/// Protobuf's JSON name for a field: `opType` for `op_type`.
-std::string camel_case(std::string_view name) {
-  std::string camel;
-  char previous = 0;
-  for (const char letter : name) {
-    if (letter != '_') camel += previous == '_' ? static_cast<char>(letter - 'a' + 'A') : letter;
-    previous = letter;
-  }
-  return camel;
-}
 
 /// Writes protobuf's JSON mapping.
 class JsonDump {
@@ -36,7 +26,7 @@ class JsonDump {
     const bool is_at_hand = bring_in_payload(message, options_, out_);
     for (const Field field : fields_of(message.message_type())) {
       if (!is_at_hand || !is_shown(message, field, options_)) continue;
-      json_.key(camel_case(field.name()));
+      json_.key(write::json_name_of(field.name()));
       message.visit(field, [&](const auto& content) { write(field, content); });
     }
     json_.EndObject();

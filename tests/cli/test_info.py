@@ -18,14 +18,14 @@ def test_summary_of_a_nested_model(command, save, nested_model):
         ("Constant", 2), ("Neg", 2), ("Elu", 1), ("If", 1), ("Loop", 1), ("local::Twice", 1)
     ]  # fmt: skip
     assert [tuple(row.values()) for row in info["dtypes"]] == [
-        ("INT64", 2, 3, 24), ("FLOAT16", 1, 6, 12), ("FLOAT", 2, 2, 8)
+        ("INT64", 2, 0, 24), ("FLOAT16", 1, 6, 12), ("FLOAT", 2, 2, 8)
     ]  # fmt: skip
     assert info["metadata"] == [{"key": "license", "value": "MIT"}]
 
     lines = command("info", path).splitlines()
     assert "  x  FLOAT[batch, 3, ?]" in lines
     assert "Nodes: 8 (2 in the main graph), of 6 operators; 1 function" in lines
-    assert "Tensors: 5, with 11 parameters in 44 B" in lines
+    assert "Tensors: 5, with 8 parameters in 44 B" in lines
 
 
 def test_counts_agree_with_onnx(command, onnx_test_models):

@@ -175,6 +175,11 @@ std::unordered_map<View, std::uint64_t> parameter_counts(const Model& model) {
   return counts;
 }
 
+/// These hold positions, shapes and masks. Narrower integers may be quantized weights.
+bool may_be_trained(DataType type) noexcept {
+  return type != DataType::int64 && type != DataType::boolean;
+}
+
 void add_tensors(Summary& summary, const Model& model, FileTally data_files) {
   const std::unordered_map<View, std::uint64_t> counts = parameter_counts(model);
   std::map<DataType, TensorTotals> types;
@@ -183,8 +188,8 @@ void add_tensors(Summary& summary, const Model& model, FileTally data_files) {
     const Result<std::uint64_t> bytes =
         bit_width(tensor.data_type()) != 0 ? tensor.byte_size() : Result<std::uint64_t>(0);
     const auto count = counts.find(tensor);
-    const TensorTotals one{1, count != counts.end() ? count->second : elements.value_or(0),
-                           bytes.value_or(0)};
+    const std::uint64_t usual = may_be_trained(tensor.data_type()) ? elements.value_or(0) : 0;
+    const TensorTotals one{1, count != counts.end() ? count->second : usual, bytes.value_or(0)};
     summary.total += one;
     types[tensor.data_type()] += one;
 

@@ -16,7 +16,6 @@ from support.reference_statistics import REAL_TYPES
         ("--match choose", "y"),
         ("--match [ek]", "e k"),
         ("--match [ek] --op Constant", "k"),
-        ("--op none", ""),
     ],
 )
 def test_filters(command, save, nested_model, options, outputs):

@@ -24,7 +24,7 @@ REPORTS = [
     ["nodes", "--json"],
     ["tensors"],
     ["tensors", "--hash", "--json"],
-    ["tensors", "--hash", "--match", "k"],
+    ["tensors", "--hash", "--match", "k", "--match", "bytes"],
 ]
 
 

@@ -57,7 +57,7 @@ def test_a_tensor_file_larger_than_a_chunk(command, save):
 
 @pytest.mark.parametrize(
     ("globs", "names"),
-    [(["w"], ["w"]), (["[ks]", "r*"], ["k", "s", "rate"]), (["none"], []), ([""], [""])],
+    [(["w"], ["w"]), (["[ks]", "r*"], ["k", "s", "rate"]), ([""], [""])],
 )
 def test_match(command, save, nested_model, globs, names):
     options = [word for glob in globs for word in ("--match", glob)]
@@ -112,3 +112,12 @@ def test_more_data_files_than_descriptors(command, save, make_model, make_extern
 
     assert hashes(command, path, preexec_fn=limit) == [sha256(name.encode()) for name in names]
     assert "map" in command.error("tensors", path, "--hash", "--max-mappings", 0)
+
+
+@pytest.mark.parametrize(
+    "line", ["tensors --match none", "tensors --parameters --match none", "nodes --op none"]
+)
+def test_a_choice_of_nothing_fails_as_it_does_for_extract(command, save, nested_model, line):
+    done = command.run(*line.split(), save(nested_model), "--json")
+    assert (done.returncode, done.stdout.strip()) == (1, b"[]")
+    assert b"was chosen; check the" in done.stderr

@@ -18,6 +18,7 @@
 #include "open/input.hpp"
 #include "parameters/finding.hpp"
 #include "parameters/reading.hpp"
+#include "platform/path.hpp"
 #include "print/json.hpp"
 #include "print/wording.hpp"
 #include "report/reports.hpp"
@@ -394,7 +395,9 @@ Result<void> print_tensors(const Document& document, std::string_view file, std:
   for (const TensorRow& row : rows) {
     if (row.unreadable) options.on_unreadable(*row.unreadable);
   }
-  return {};
+  if (!rows.empty() || options.filter.takes_all()) return {};
+  return Error(ErrorCode::unknown_name, "no tensor was chosen; check the names asked for",
+               {platform::path_text(document.path())});
 }
 
 }  // namespace onnxmap::report

@@ -7,6 +7,7 @@
 #include "cli/operand.hpp"
 #include "cli/shared_options.hpp"
 #include "cli/verb.hpp"
+#include "platform/path.hpp"
 #include "report/reports.hpp"
 
 namespace onnxmap::cli {
@@ -29,8 +30,13 @@ Result<Exit> run_nodes(const Arguments& arguments) {
   Operand file(arguments, file_operand);
   file.discard_payloads();
   ONNXMAP_TRY_SET(const Model model, file.open_model(open_options(arguments)));
-  if (format == "dot") return exit_for(write_dot(model, std::cout, wanted.filter));
-  return exit_for(report::print_nodes(model, std::cout, wanted));
+  ONNXMAP_TRY(format == "dot" ? write_dot(model, std::cout, wanted.filter)
+                              : report::print_nodes(model, std::cout, wanted));
+  const bool takes_all = wanted.filter.op.empty() && wanted.filter.match.empty();
+  if (takes_all || !find_nodes(model, wanted.filter).empty()) return Exit::success;
+  return Error(ErrorCode::unknown_name,
+               "no node was chosen; check the operators and names asked for",
+               {platform::path_text(model.path())});
 }
 
 }  // namespace

@@ -29,7 +29,7 @@ extraction::TensorFilter::TensorFilter(std::span<const std::string> patterns)
 
 bool extraction::TensorFilter::takes(std::string_view name, const View& tensor) const {
   const auto fits = [&](const std::string& glob) { return matches_glob(name, glob); };
-  return exact_.empty() || exact_.contains(name) || std::ranges::any_of(globs_, fits) ||
+  return takes_all() || exact_.contains(name) || std::ranges::any_of(globs_, fits) ||
          (may_hold_a_path_ && exact_.contains(tensor.field_path())) ||
          of_parameters_.contains(tensor);
 }

@@ -21,6 +21,7 @@ class ONNXMAP_API TensorFilter {
   TensorFilter() = default;
   explicit TensorFilter(std::span<const std::string> patterns);
 
+  bool takes_all() const noexcept { return exact_.empty(); }
   bool takes(std::string_view name, const View& tensor) const;
   /// Whether it takes any of the parameter's names.
   bool takes_parameter(const Parameter& parameter) const;

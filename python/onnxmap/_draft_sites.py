@@ -57,6 +57,9 @@ class Sites:
         self._lists = {path: _List(len(follow(proto, path))) for path in (_INITIALIZERS, _NODES)}
         self._added: dict[str, Steps] = {}
         self._removed: set[str] = set()
+        self._inputs: tuple[_List, dict[str, int]] | None = None
+        self._nodes_seen = len(proto.graph.node)
+        self._given_since: set[str] = set()
         self._statements: dict[Steps, tuple[list[int], dict[str, list[tuple[str, int]]]]] = {}
 
     @property
@@ -90,13 +93,22 @@ class Sites:
 
     def seems_new(self, name: str) -> bool:
         """It is wrong if the name has since been given to something else in the proto."""
-        if name in self._added or self._growth(_INITIALIZERS):
+        self._see_new_nodes()
+        if name in self._added or name in self._given_since or self._growth(_INITIALIZERS):
             return False
         if name in self._removed:
             return not self.view.weights._by_path()
         parameters = self.view.parameters
         is_a_weight = name in self.view.weights or name in parameters or name in parameters._folded
         return not (is_a_weight or self.gives_otherwise(name))
+
+    def _see_new_nodes(self) -> None:
+        """Those that others have put at either end."""
+        nodes = self.proto.graph.node
+        if (more := len(nodes) - self._nodes_seen) > 0:
+            for at in range(-more, more):
+                self._given_since.update(nodes[at].output)
+        self._nodes_seen = len(nodes)
 
     def gives_otherwise(self, name: str) -> bool:
         graph = self.view.graph
@@ -112,9 +124,45 @@ class Sites:
     def remove(self, site: Site) -> None:
         known = self._lists.setdefault(site.first_place[:-1], _List(len(site.owners)))
         del site.owners[site.position]
+        self._nodes_seen -= site.first_place[:-1] == _NODES
         bisect.insort(known.removed, int(site.first_place[-1]))
         self._added.pop(site.name, None)
         self._removed.add(site.name)
+
+    def add_input(self, info: OnnxMessage) -> None:
+        """To the main graph, unless it has one of that name. It may miss one that was renamed."""
+        inputs = self.proto.graph.input
+        known, numbers = self._numbered_inputs(info.name)
+        if info.name not in numbers:
+            inputs.append(info)
+            numbers[info.name] = known.count
+            known.count += 1
+
+    def remove_input(self, site: Site) -> None:
+        """The one that has the weight's name, if its graph has any."""
+        inputs = site.graph.input
+        if site.graph_path == ("graph",):
+            known, numbers = self._numbered_inputs(site.name)
+            if (number := numbers.pop(site.name, None)) is not None:
+                del inputs[known.position_of(number)]
+                bisect.insort(known.removed, number)
+                return
+        for at, each in enumerate(inputs):
+            if each.name == site.name:
+                del inputs[at]
+                return
+
+    def _numbered_inputs(self, name: str) -> tuple[_List, dict[str, int]]:
+        """If they have the name, it is where they say."""
+        inputs = self.proto.graph.input
+        if self._inputs is not None:
+            known, numbers = self._inputs
+            if len(inputs) == known.count - len(known.removed) and (
+                name not in numbers or inputs[known.position_of(numbers[name])].name == name
+            ):
+                return self._inputs
+        self._inputs = _List(len(inputs)), {each.name: at for at, each in enumerate(inputs)}
+        return self._inputs
 
     def statements_of(self, site: Site) -> list[OnnxMessage]:
         """The inputs, outputs and value infos of its graph that have its name."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, MutableMapping
+from collections.abc import Callable, Container, Iterator, MutableMapping
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from ._arrays import as_array
@@ -79,6 +79,8 @@ class DraftWeights(MutableMapping[str, LazyWeight]):
                 again[name] = self._left_out.weight_of(initializers.pop(positions[name]))
             elif names[name] and sites.view.graph.find_consumers(name):
                 self._in_doubt[name] = None
+        if self._initializers_are_inputs():
+            _drop_repeated_inputs(sites, names)
         if again:
             self._additions = 0
             self.update(again)
@@ -202,9 +204,8 @@ class DraftWeights(MutableMapping[str, LazyWeight]):
         tensor = import_onnx().TensorProto(name=name)
         self._left_out.give(tensor, weight)
         sites.add(tensor)
-        inputs = sites.proto.graph.input
-        if self._initializers_are_inputs() and all(each.name != name for each in inputs):
-            inputs.add(name=name, type=_type_of(tensor))
+        if self._initializers_are_inputs():
+            sites.add_input(import_onnx().ValueInfoProto(name=name, type=_type_of(tensor)))
 
     def _initializers_are_inputs(self) -> bool:
         return bool(self._left_out.proto.ir_version < 4)
@@ -213,10 +214,8 @@ class DraftWeights(MutableMapping[str, LazyWeight]):
         sites, site = self._require(name)
         sites.remove(site)
         self._taken_for_new.pop(name, None)
-        for at, each in enumerate(site.graph.input if self._initializers_are_inputs() else ()):
-            if each.name == site.name:
-                del site.graph.input[at]
-                return
+        if self._initializers_are_inputs():
+            sites.remove_input(site)
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._look_again().view.weights)
@@ -226,6 +225,16 @@ class DraftWeights(MutableMapping[str, LazyWeight]):
 
     def __repr__(self) -> str:
         return f"<DraftWeights: {len(self)} tensors>"
+
+
+def _drop_repeated_inputs(sites: Sites, names: Container[str]) -> None:
+    """Of those names: each that an earlier input has, or that a node gives."""
+    inputs = sites.proto.graph.input
+    first = {inputs[at].name: at for at in reversed(range(len(inputs)))}
+    for at in reversed(range(len(inputs))):
+        name = inputs[at].name
+        if name in names and (first[name] != at or sites.gives_otherwise(name)):
+            del inputs[at]
 
 
 def _checked_name(name: str) -> str:

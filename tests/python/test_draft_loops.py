@@ -87,3 +87,29 @@ def test_nor_is_it_saved_beside_the_node_that_gives_it(after_many_additions, tmp
     with pytest.raises(onnxmap.Error, match="a node or a sparse tensor gives 'y'"):
         after_many_additions.weights["y"] = array_of(1)
         after_many_additions.save(tmp_path / "out.onnx")
+
+
+def test_a_name_that_a_new_node_gives_is_seen_at_once(after_many_additions):
+    draft, graph = after_many_additions, after_many_additions.proto.graph
+    graph.node.insert(0, helper.make_node("Constant", [], ["k"], value=graph.initializer[0]))
+    draft.weights["k"] = array_of(101)
+    assert "k" not in {each.name for each in draft.proto.graph.initializer}
+    assert draft.weights["k"].numpy()[0] == 101
+
+
+def test_below_ir_4_each_weight_stays_one_input(tmp_path):
+    model = many("initializers")
+    model.ir_version = 3
+    model.graph.input.extend(model.graph.value_info)
+    model.graph.ClearField("value_info")
+    draft = onnxmap.edit(model)
+    for number in np.random.default_rng(0).permutation(COUNT):
+        draft.weights[f"v{number}"] = draft.weights.pop(f"w{number}")
+    graph = draft.proto.graph
+    graph.initializer[3].name = graph.input[3].name = "renamed"
+    draft.weights["renamed"] = array_of(100)
+    draft.save(tmp_path / "out.onnx")
+    saved = onnx.load(tmp_path / "out.onnx").graph
+    assert len(saved.input) == COUNT
+    assert [each.name for each in saved.input] == [each.name for each in saved.initializer]
+    assert numpy_helper.to_array(saved.initializer[3])[0] == 100

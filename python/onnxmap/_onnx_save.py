@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import contextlib
 import functools
 import io
 import os
 import re
-import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import IO, Any
@@ -162,26 +160,6 @@ def _write_all(file: IO[bytes], content: bytes) -> None:
         content = content[taken:]
 
 
-@contextlib.contextmanager
-def _descriptors_for(files: int) -> Iterator[None]:
-    """No file gets its name until all are written, and so each holds up to four."""
-    if sys.platform == "win32" or files < 16:
-        yield
-        return
-    import resource
-
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    wanted = soft + 4 * files
-    with contextlib.suppress(ValueError, OSError):  # Then running out of them is the error.
-        if soft != resource.RLIM_INFINITY:
-            most = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
-            resource.setrlimit(resource.RLIMIT_NOFILE, (most, hard))
-    try:
-        yield
-    finally:
-        resource.setrlimit(resource.RLIMIT_NOFILE, (soft, hard))
-
-
 def _require_marks_for_new_files(parts: _Parts, path: str) -> None:
     """With a file object or a text form, no old model says which files are its own."""
     for location in {each.marked_for for each in parts.data} - {""}:
@@ -251,8 +229,7 @@ def save(
         file = os.fsdecode(location) if location else _data_file_name(path or "", number)
         held = parts.placed(wishes, file)
         try:
-            with _descriptors_for(len({each[4] for each in held})):
-                return _core.save_parsed(parts.structure, held, path, write, to_text, progress)
+            return _core.save_parsed(parts.structure, held, path, write, to_text, progress)
         except Error as refusal:
             # Some other file has the name, or another model needs it.
             is_taken = refusal.code == "unsupported" and os.path.basename(refusal.file) == file

@@ -1,13 +1,18 @@
 """ONNX's structural rules."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from . import _core
 from ._extras import import_onnx
 from ._message import Message
-from ._opening import Whole, opened
+from ._opening import OpenOptions, Whole, opened
 from ._writing import Progress
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +38,7 @@ def check(
     finite: bool = False,
     progress: Progress | None = None,
     full: bool = False,
+    **options: Unpack[OpenOptions],
 ) -> list[Finding]:
     """The structural faults. Without `full`, operators are not checked and no shape is inferred.
 
@@ -43,6 +49,7 @@ def check(
         finite: Also reads all weights, and names each tensor that holds a NaN or an infinity.
         progress: Called during that with the bytes done and their total. It may raise to stop.
         full: Also runs `onnx`'s checker with its strict shape inference, on all but the weights.
+        options: Those of `open`.
     """
     if checksums and not data_files:
         raise ValueError("checksums needs the data files")
@@ -50,7 +57,7 @@ def check(
         raise ValueError("finite needs the data files")
     if max_findings < 0:
         raise ValueError("max_findings cannot be negative")
-    root = opened(model)
+    root = opened(model, options)
     rows = _core.check(root, data_files, checksums, max_findings)
     if finite:
         rows += _core.check_finite(root, progress)

@@ -63,6 +63,6 @@ def diff(
         on_skip: Told of each pair of tensors whose external data cannot be read, which is then left
             out. Without it, such a pair raises.
     """
-    sides = opened_weights(before), opened_weights(after)
+    sides = opened_weights(before, {}), opened_weights(after, {})
     rows = _core.diff(*sides, progress, atol, rtol, weights_only, on_skip)
     return [Difference(*row[:5], ValueDifference(*row[5]) if row[5] else None) for row in rows]

@@ -11,7 +11,7 @@ from ._errors import make_error
 from ._extras import import_onnx
 from ._left_out import LeftOut, OnnxMessage
 from ._messages import ModelProto
-from ._opening import Drafted, Openable, OpenOptions, StrPath, open
+from ._opening import Drafted, Openable, OpenOptions, StrPath, open, refuse_options
 from ._writing import WritingOptions, settings_from
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ class Draft(Drafted):
     def __init__(self, source: ModelProto | Draft) -> None:
         if isinstance(source, Draft):
             source._weights._settle()
-            self._source: ModelProto = source._source
+            self._source = source._source
             self._left_out: LeftOut = source._left_out.copy()
         else:
             self._source = _core.copy(source)  # It outlives a `close`.
@@ -123,8 +123,7 @@ def edit(model: ModelProto | Openable, **options: Unpack[OpenOptions]) -> Draft:
     if not isinstance(model, ModelProto | Draft):
         options.setdefault("release_pages", True)
         return Draft(open(model, **options))
-    if options:
-        raise TypeError("the options are for opening, and this model is open already")
+    refuse_options(options)
     return Draft(model)
 
 

@@ -9,9 +9,18 @@ import mmap
 import os
 import re
 import weakref
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypedDict, TypeGuard, TypeVar
+from typing import (
+    TYPE_CHECKING,
+    Any,
+    NamedTuple,
+    NoReturn,
+    TypeAlias,
+    TypedDict,
+    TypeGuard,
+    TypeVar,
+)
 
 from . import _core
 from ._errors import Error, fit_to_show, make_error
@@ -26,6 +35,7 @@ from ._file_system import (
 )
 from ._message import Message
 from ._messages import ModelProto
+from ._sizes import Size, size_in_bytes
 from ._source import ByteSource, CheckedSource
 from ._url import Url
 
@@ -38,7 +48,7 @@ Source: TypeAlias = ByteSource | FileSystemSource | Url
 Fingerprint: TypeAlias = tuple[bool, list[tuple[bytes, str, str, str, str]]]
 Root = TypeVar("Root", bound=Message)
 
-_DEFAULTS = _core.options()
+_SIZES = ("max_dense_bytes", "max_structure_bytes", "max_download_bytes", "max_stream")
 _REOPENED: weakref.WeakValueDictionary[str | None, _core.Document] = weakref.WeakValueDictionary()
 """Lets separate pickles of one model share its mapping."""
 
@@ -53,15 +63,17 @@ class OpenOptions(TypedDict, total=False):
     strict_links: bool
     max_nesting: int | None
     max_mappings: int | None
-    max_dense_bytes: int | None
+    max_dense_bytes: Size | None
     by_ranges: bool
-    max_structure_bytes: int | None
+    max_structure_bytes: Size | None
     resolver: Callable[[str], Buffer | None] | None
     filesystem: Any
     headers: Mapping[str, str] | None
     timeout: float | None
     retries: int | None
-    max_download_bytes: int | None
+    max_download_bytes: Size | None
+    max_stream: Size | None
+    max_expansion: int | None
 
 
 class Drafted(abc.ABC):
@@ -70,6 +82,9 @@ class Drafted(abc.ABC):
     @abc.abstractmethod
     def _as_source(self) -> ByteSource:
         """The model as it is now, with a data file for each weight."""
+
+    _source: ModelProto
+    """What it is a draft of."""
 
 
 Whole: TypeAlias = StrPath | Drafted
@@ -235,9 +250,19 @@ def _anchored(path: StrPath) -> str:
     return text if os.path.isabs(text) else os.path.join(os.getcwd(), text)
 
 
-def _anchor_folders(options: OpenOptions) -> None:
+def _require_known(options: OpenOptions) -> None:
     if unknown := options.keys() - OpenOptions.__optional_keys__:
         raise TypeError(f"no such option: {', '.join(sorted(unknown))}")
+
+
+def refuse_options(options: OpenOptions) -> None:
+    """For a call that was given an open model."""
+    _require_known(options)
+    if options:
+        raise TypeError("the options are for opening, and this model is open already")
+
+
+def _anchor_folders(options: OpenOptions) -> None:
     if (folder := options.get("base_folder")) is not None:
         if _is_url(text := os.fsdecode(folder).lstrip()) or re.match("(?i)https?:/", text):
             raise ValueError("base_folder must be a local folder, not a URL")
@@ -248,16 +273,31 @@ def _anchor_folders(options: OpenOptions) -> None:
         options["allowed_roots"] = [_anchored(root) for root in roots]
 
 
-def _settings_for(options: OpenOptions) -> _core.Options:
+class _Settings(NamedTuple):
+    """The options as the binding takes them."""
+
+    options: _core.Options = _core.options()
+    max_download_bytes: int | None = None
+    max_stream: int | None = None
+    max_expansion: int | None = None
+
+
+def _settings_for(options: OpenOptions) -> _Settings:
+    _require_known(options)
     _anchor_folders(options)
     settings = dict[str, Any](options)
-    resolver, most = settings.pop("resolver", None), settings.pop("max_download_bytes", None)
+    resolver = settings.pop("resolver", None)
     if resolver is not None and not callable(resolver):
         raise TypeError(f"the option resolver must be callable, not {type(resolver).__name__}")
-    if most is not None and not (isinstance(most, int) and 0 <= most < 1 << 64):
-        raise TypeError(f"the option max_download_bytes cannot be {most!r}")
+    for name in _SIZES:
+        if isinstance(settings.get(name), str):
+            settings[name] = size_in_bytes(name, settings[name])
+    limits = {name: settings.pop(name, None) for name in _Settings._fields[1:]}
+    for name, most in limits.items():
+        if most is not None and not (isinstance(most, int) and 0 <= most < 1 << 64):
+            raise TypeError(f"the option {name} cannot be {most!r}")
     try:
-        return _core.options(**settings)
+        return _Settings(_core.options(**settings), **limits)
     except TypeError:
         # The binding's own message lists its signature, and does not say which one is wrong.
         name, value = next(item for item in settings.items() if not _is_accepted(*item))
@@ -335,7 +375,10 @@ def open_as(message: type[Root], source: Openable, **options: Unpack[OpenOptions
 
 
 def open_kind(kind: type[Message | Safetensors], source: Openable, options: OpenOptions) -> Any:
-    return _open(kind, _place_of(source, options), options)
+    root = _open(kind, _place_of(source, options), options)
+    if isinstance(source, Drafted):
+        _core.note_made_from(root, source._source)
+    return root
 
 
 def open_off_disk(source: Openable, options: OpenOptions) -> ModelProto:
@@ -359,6 +402,26 @@ class _OneFile:
         return _OneFile, (bytes(memoryview(self._content)),)
 
 
+class _Spent(ByteSource):
+    """Where a safetensors file came from that was read as a stream. Its model is a description
+    without the data, so it must not pickle as its bytes."""
+
+    def __init__(self, name: bytes) -> None:
+        self._name = os.fsdecode(name)
+
+    def name(self) -> str:
+        return self._name
+
+    def size(self) -> int:
+        return 0
+
+    def read(self, ranges: Sequence[tuple[int, int]]) -> list[Buffer]:
+        return []
+
+    def __getstate__(self) -> NoReturn:
+        raise TypeError("safetensors from a pipe or a compressed buffer cannot be pickled")
+
+
 def _open(
     message: type[Message | Safetensors],
     source: StrPath | Buffer | Source | Pipe,
@@ -370,33 +433,36 @@ def _open(
         if issubclass(message, Safetensors)
         else message.DESCRIPTOR.full_name.removeprefix("onnx.")
     )
-    settings = _settings_for(options) if options else _DEFAULTS
-    resolver, most_downloaded = options.get("resolver"), options.get("max_download_bytes")
+    settings = _settings_for(options) if options else _Settings()
+    resolver, most_downloaded = options.get("resolver"), settings.max_download_bytes
 
     def opening(place: str | Source | None) -> _core.Opening:
-        made = _core.Opening(name, settings, resolver, Origin(message, place, options))
+        made = _core.Opening(name, settings.options, resolver, Origin(message, place, options))
+        made.limit_streams(settings.max_stream, settings.max_expansion)
         if expands_in_memory:
             made.expand_in_memory()
         return made
 
     if isinstance(source, str | os.PathLike):
         path = _anchored(source)
-        if message is Safetensors or not is_a_pipe(path):
+        if not is_a_pipe(path):
             return opening(path).path(source)
         # Python reads it, so that Ctrl-C ends the wait for its writer.
         folder = options.get("base_folder") or os.path.dirname(path)
         with io.FileIO(os.fspath(source)) as file:
             return _open(message, Pipe(file), {**options, "base_folder": folder})
     if isinstance(source, Pipe):
-        if message is Safetensors:
-            raise make_error("not_a_regular_file", "the file cannot seek; read it into bytes first")
-        return opening(None).pipe(source.read, source.name)
+        return opening(_Spent(source.name) if message is Safetensors else None).pipe(
+            source.read, source.name
+        )
     if isinstance(source, ByteSource):
         return opening(source).source(CheckedSource(source))
     if isinstance(source, FileSystemSource):
         return opening(source).stored_file(CheckedStoredFile(source), most_downloaded)
     if isinstance(source, Url):
         return opening(source).url(*source.request(), most_downloaded)
+    if message is Safetensors and _core.is_compressed(source):
+        return opening(_Spent(b"")).buffer(source)
     if message is Safetensors:  # It pickles as a description, whose data file is the buffer.
         options = {**options, "resolver": _OneFile(source)}
     root = opening(None).buffer(source)
@@ -410,7 +476,7 @@ def open(source: Openable, **options: Unpack[OpenOptions]) -> ModelProto:
 
     A URL, a seekable file object or a `ByteSource` is read by ranges: the structure now, and each
     large payload when it is needed. So is a pipe or a compressed file, once all of it has been read
-    into an unnamed temporary file.
+    into an unnamed temporary file. A size may be text with a unit, such as "2GB".
 
     Args:
         verify: False skips the check of the encoding. Damage then reads as absence.
@@ -433,10 +499,17 @@ def open(source: Openable, **options: Unpack[OpenOptions]) -> ModelProto:
         retries: How often a request that failed is repeated: 4 by default.
         max_download_bytes: What is downloaded of remote files that have no version or no ranges:
             16 GiB by default.
+        max_stream: The length of a pipe or a compressed file, once expanded: 1 TiB by default.
+        max_expansion: How many times over that may expand: 200 by default, and 0 for any.
     """
     return open_as(ModelProto, source, **options)
 
 
-def opened(model: Message | Whole) -> Message:
+def opened(
+    model: Message | Openable, options: OpenOptions, kind: type[Message | Safetensors] = ModelProto
+) -> Any:
     """For a call that reads a whole model once: opens it, unless the caller has."""
-    return model if isinstance(model, Message) else open(model, release_pages=True)
+    if not isinstance(model, Message):
+        return open_kind(kind, model, {"release_pages": True, **options})
+    refuse_options(options)
+    return model

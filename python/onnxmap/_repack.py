@@ -11,16 +11,17 @@ from typing import TYPE_CHECKING, Any, SupportsIndex
 from . import _core
 from ._draft import Draft, with_inferred_types
 from ._errors import make_error
-from ._message import Message
 from ._messages import ModelProto
-from ._opening import Fingerprint, StrPath, Whole, open, opened
-from ._writing import WritingOptions, settings_from, texts_by_name
+from ._opening import Fingerprint, OpenOptions, StrPath, Whole, open, opened, refuse_options
+from ._writing import OpenAndWritingOptions, settings_from, split, texts_by_name
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 
-def repack(model: ModelProto | Whole, output: StrPath, **options: Unpack[WritingOptions]) -> None:
+def repack(
+    model: ModelProto | Whole, output: StrPath, **options: Unpack[OpenAndWritingOptions]
+) -> None:
     """Writes the model to `output`, which may be its own file.
 
     Whatever stops it, `output` is then the old model or the new one, whole.
@@ -42,15 +43,21 @@ def repack(model: ModelProto | Whole, output: StrPath, **options: Unpack[Writing
         force: Writes a model file of 2 GiB or more, which other readers cannot open.
         overwrite: Replaces a file even if it is not the output's own, or another model needs it.
         progress: Called now and then with the bytes done and their total. It may raise to stop.
+        options: Also those of `open`, for `model` alone.
     """
+    opening, writing = split(options)
     if isinstance(model, Draft):
-        return model.save(output, **options)
-    settings = settings_from(options)
-    return _core.repack(opened(model), output, settings)
+        refuse_options(opening)
+        return model.save(output, **writing)
+    settings = settings_from(writing)
+    return _core.repack(opened(model, opening), output, settings)
 
 
-def _opened_or_edited(model: ModelProto | Whole) -> Message | _core.EditedDraft:
-    return model._as_edited() if isinstance(model, Draft) else opened(model)
+def _opened_or_edited(model: ModelProto | Whole, options: OpenOptions) -> Any:
+    if not isinstance(model, Draft):
+        return opened(model, options)
+    refuse_options(options)
+    return model._as_edited()
 
 
 def _names(option: str, given: str | Iterable[str]) -> list[str]:
@@ -67,7 +74,7 @@ def cut(
     outputs: str | Iterable[str] = (),
     *,
     types: Mapping[str, str] | None = None,
-    **options: Unpack[WritingOptions],
+    **options: Unpack[OpenAndWritingOptions],
 ) -> None:
     """Writes the part of the main graph between some values. The other options are `repack`'s.
 
@@ -78,10 +85,11 @@ def cut(
             still missing is inferred, if `onnx` is installed.
     """
     ends = _names("inputs", inputs), _names("outputs", outputs)
-    settings = settings_from(options)
+    opening, writing = split(options)
+    settings = settings_from(writing)
     given = texts_by_name("types", types)
     infer = with_inferred_types if importlib.util.find_spec("onnx") else None
-    _core.cut(_opened_or_edited(model), output, *ends, given, settings, infer)
+    _core.cut(_opened_or_edited(model, opening), output, *ends, given, settings, infer)
 
 
 def _require_folder_option(runtime_version: str) -> None:
@@ -150,9 +158,12 @@ def _open_skeleton(content: bytes, folder: Path) -> ModelProto:
     return open(content, base_folder=folder, verify=False, max_nesting=1000)
 
 
-def make_skeleton(model: ModelProto | Whole) -> Skeleton:
-    """The model without its weights, in memory. It and its data must lie in files."""
-    content, folder = _core.skeleton(_opened_or_edited(model))
+def make_skeleton(model: ModelProto | Whole, **options: Unpack[OpenOptions]) -> Skeleton:
+    """The model without its weights, in memory. It and its data must lie in files.
+
+    The options are those of `open`.
+    """
+    content, folder = _core.skeleton(_opened_or_edited(model, options))
     # Reading more would undo what a skeleton saves, so larger files must stay untouched.
     fingerprint = _core.fingerprint(_open_skeleton(content, folder), read_up_to=16 << 20)
     skeleton = Skeleton(content, folder)

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ._message import Message
 from ._messages import ModelProto
-from ._opening import AnyWeights, Openable, OpenOptions, Safetensors, Whole, open_kind
+from ._opening import AnyWeights, Openable, OpenOptions, Safetensors, Whole, open_kind, opened
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -17,17 +17,14 @@ def open_safetensors(source: Openable, **options: Unpack[OpenOptions]) -> ModelP
     """A model without nodes, whose `weights` are the file's tensors. None of them is copied.
 
     The file's `__metadata__` becomes `metadata_props`. It takes what `open` takes, and also the
-    `.index.json` of a sharded checkpoint, or its folder.
+    plain `.index.json` of a sharded checkpoint, or its folder.
     """
     model: ModelProto = open_kind(Safetensors, source, options)
     return model
 
 
-def opened_weights(model: Message | Whole) -> Message:
+def opened_weights(model: Message | Whole, options: OpenOptions) -> Any:
     """As `opened`, but it takes a safetensors file too."""
-    if isinstance(model, Message):
-        return model
     if isinstance(model, Mapping):
         raise TypeError("expected a model or a file; to give arrays, assign to edit(model).weights")
-    weights: Message = open_kind(AnyWeights, model, {"release_pages": True})
-    return weights
+    return opened(model, options, AnyWeights)

@@ -20,7 +20,14 @@ from ._extras import import_extra
 from ._inspect import find_nodes
 from ._memory import new_blocks
 from ._messages import ModelProto, TensorProto
-from ._opening import Openable, OpenOptions, is_a_file_object, open_off_disk, seeks_quickly
+from ._opening import (
+    Openable,
+    OpenOptions,
+    is_a_file_object,
+    open_off_disk,
+    refuse_options,
+    seeks_quickly,
+)
 
 if TYPE_CHECKING:
     from typing_extensions import Buffer, Unpack
@@ -269,8 +276,7 @@ def inference_session(
     """
     session_class = _session_class()
     if isinstance(source, ModelProto):
-        if open_options:
-            raise TypeError("the options are for opening, and this model is open already")
+        refuse_options(open_options)
         model = _core.copy(source)  # It outlives a `close`.
     else:
         if callable(resolver := open_options.get("resolver")):

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import operator
 import os
 from collections.abc import Callable, Mapping
-from typing import TypeAlias, TypedDict
+from typing import Any, TypeAlias, TypedDict
 
 from . import _core
 from ._messages import ModelProto
-from ._opening import StrPath, Whole
+from ._opening import OpenOptions, StrPath, Whole
 from ._safetensors import opened_weights
+from ._sizes import Size, size_in_bytes, whole_number
 
 Progress: TypeAlias = Callable[[int, int], object]
 
@@ -22,7 +22,7 @@ class WritingOptions(TypedDict, total=False):
     inline: bool
     skeleton: bool
     without_weights: bool
-    max_data_size: int | str | None
+    max_data_size: Size | None
     align: int | None
     deduplicate: bool
     weights: ModelProto | Whole | None
@@ -33,6 +33,18 @@ class WritingOptions(TypedDict, total=False):
     force: bool
     overwrite: bool
     progress: Progress | None
+
+
+class OpenAndWritingOptions(OpenOptions, WritingOptions, total=False):
+    """For a call that opens a model, and writes another."""
+
+
+def split(options: OpenAndWritingOptions) -> tuple[OpenOptions, WritingOptions]:
+    writing: Any = dict(options)
+    opening: Any = {
+        name: writing.pop(name) for name in options if name in OpenOptions.__optional_keys__
+    }
+    return opening, writing
 
 
 def texts_by_name(option: str, given: Mapping[str, str] | None) -> dict[str, str]:
@@ -51,32 +63,14 @@ def _layout(options: WritingOptions) -> _core.DataLayout:
     return _core.DataLayout[asked[0] if asked else "keep"]
 
 
-def _integer(option: str, given: int) -> int:
-    try:
-        return operator.index(given)
-    except TypeError:
-        raise TypeError(f"{option} takes a whole number, not {given!r}") from None
-
-
 def _data_file(given: StrPath | None) -> StrPath:
     if given is not None and not isinstance(given, str | bytes | os.PathLike):
         raise TypeError(f"external takes the name of a data file, not {given!r}")
     return given or ""
 
 
-def _size(given: int | str | None) -> int | None:
-    if given is None:
-        return None
-    size = _core.parse_size(
-        given if isinstance(given, str) else str(_integer("max_data_size", given))
-    )
-    if size is None:
-        raise ValueError(f"{given!r} is not a number of bytes, or a size such as '2GB'")
-    return size
-
-
 def _dims(given: Mapping[str, int] | None) -> dict[str, int]:
-    dims = {name: _integer("dims", size) for name, size in (given or {}).items()}
+    dims = {name: whole_number("dims", size) for name, size in (given or {}).items()}
     if not all(isinstance(name, str) and abs(size) < 1 << 63 for name, size in dims.items()):
         raise ValueError("dims must give, for each name, a size that fits int64")
     return dims
@@ -89,14 +83,14 @@ def settings_from(options: WritingOptions) -> _core.WritingOptions:
     return _core.writing_options(
         layout=_layout(options),
         data_file=_data_file(options.get("external")),
-        align=None if align is None else _integer("align", align),
+        align=None if align is None else whole_number("align", align),
         metadata=list(texts_by_name("metadata", options.get("metadata")).items()),
         force=options.get("force", False),
         overwrite=options.get("overwrite", False),
         progress=options.get("progress"),
-        max_data_size=_size(options.get("max_data_size")),
+        max_data_size=size_in_bytes("max_data_size", options.get("max_data_size")),
         deduplicate=options.get("deduplicate", False),
-        weights=None if weights is None else opened_weights(weights),
+        weights=None if weights is None else opened_weights(weights, {}),
         dims=_dims(options.get("dims")),
         relocate=texts_by_name("relocate", options.get("relocate")),
         skip_unmatched=options.get("skip_unmatched", False),

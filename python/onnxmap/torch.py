@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ._dtypes import STRING
 from ._extras import import_extra
 from ._message import Message
-from ._opening import Openable, open
+from ._opening import Openable, OpenOptions, opened
 from ._parameters import Parameter, Parameters
 
 if TYPE_CHECKING:
     import torch
+    from typing_extensions import Unpack
 else:
     torch = import_extra("torch", "torch")
 
@@ -32,16 +33,17 @@ def load_file(
     source: Openable | Message,
     device: torch.device | str | int = "cpu",
     dtype: torch.dtype | None = None,
+    **options: Unpack[OpenOptions],
 ) -> dict[str, torch.Tensor]:
     """The tensors of a model's checkpoint, each contiguous. Tied names give the same tensor.
 
-    The source is an open model, or anything that `open` takes. `dtype` casts those that are
-    floating-point. Quantized ones are dequantized. The graph's constants and strings are left out.
+    The source is an open model, or anything that `open` takes with these options. `dtype` casts
+    those that are floating-point. Quantized ones are dequantized. The graph's constants and strings
+    are left out.
     """
+    parameters: Parameters = opened(source, options).parameters
     wanted = [
-        each
-        for each in _parameters_of(source).values()
-        if each.kind != "constant" and each.data_type != STRING
+        each for each in parameters.values() if each.kind != "constant" and each.data_type != STRING
     ]
     for each in wanted:
         each._found.byte_size()  # Holds the shape against the file, before any is allocated.
@@ -58,13 +60,15 @@ def load_model(
     source: Openable | Message,
     strict: bool = True,
     device: torch.device | str | int = "cpu",
+    **options: Unpack[OpenOptions],
 ) -> IncompatibleKeys:
     """Fills a module's own tensors in place. Those on the meta device are made on `device`.
 
     `strict` is as in `load_state_dict`, but a module that does not fit is refused before any of it
     is filled. If it has `DTensor`s, every rank must make this call, and each reads its share.
+    The source and the options are as for `load_file`.
     """
-    parameters = _parameters_of(source)
+    parameters: Parameters = opened(source, options).parameters
     state = module.state_dict(keep_vars=True)
     buffers = dict(module.named_buffers(remove_duplicate=False))
     tensors = {name: each for name, each in (buffers | state).items() if torch.is_tensor(each)}
@@ -104,12 +108,6 @@ def load_model(
             owner, _, attribute = name.rpartition(".")
             setattr(module.get_submodule(owner), attribute, real[id(each)])
     return keys
-
-
-def _parameters_of(source: Openable | Message) -> Parameters:
-    model: Any = source if isinstance(source, Message) else open(source, release_pages=True)
-    parameters: Parameters = model.parameters
-    return parameters
 
 
 def _key_problems(keys: IncompatibleKeys, parameters: Parameters) -> list[str]:

@@ -78,6 +78,12 @@ class Opening {
   /// A compressed input otherwise goes to an unnamed file.
   void expand_in_memory() noexcept { expands_in_memory_ = true; }
 
+  void limit_streams(std::optional<std::uint64_t> max_stream,
+                     std::optional<std::uint64_t> max_expansion) noexcept {
+    stream_limits_.max_stream = max_stream.value_or(stream_limits_.max_stream);
+    stream_limits_.max_expansion = max_expansion.value_or(stream_limits_.max_expansion);
+  }
+
   nb::object path(const Path& path) { return open(path); }
 
   nb::object buffer(nb::handle buffer) {
@@ -106,7 +112,7 @@ class Opening {
     reading.name = text_of(name);
     stream::RawInput input = take(stream::RawInput::placeless(reading));
     input.read = reader_from(read);
-    return root_for(take(without_gil([&] { return stream::open_document(input, {}); })));
+    return root_for(take(without_gil([&] { return open_streamed(input); })));
   }
 
   int traverse(visitproc visit, void* arg) const noexcept {
@@ -127,11 +133,18 @@ class Opening {
   }
 
   StreamOptions stream_options(MessageType root) const {
-    // `max_structure_bytes` bounds what is held.
     return {.message_type = root,
             .open = options_,
-            .limits = {.max_record = std::numeric_limits<std::uint64_t>::max()},
+            .limits = stream_limits_,
             .progress = progress_to(Py_None)};
+  }
+
+  Result<Document> open_streamed(const stream::RawInput& input) const {
+    using safetensors::Otherwise;
+    const stream::PayloadUse use{.in_memory = expands_in_memory_};
+    if (!holds_weights()) return stream::open_document(input, use);
+    return safetensors::open_streamed(input, use,
+                                      kind_ == "weights" ? Otherwise::model : Otherwise::refuse);
   }
 
   template <class From>
@@ -142,14 +155,14 @@ class Opening {
                                    ? open_weights(path_or_source(input), kind_, options_)
                                    : Document::open(input, root, options_);
       // Asking first would cost every plain file a read.
-      if (plain || plain.error().code() != ErrorCode::wrong_format || kind_ == "safetensors" ||
+      if (plain || plain.error().code() != ErrorCode::wrong_format ||
           !needs_streaming(path_or_source(input))) {
         return plain;
       }
       ONNXMAP_TRY_SET(auto compressed,
                       stream::RawInput::open(path_or_source(input), stream_options(root)));
       if (lent_) compressed.origin.is_file = false;
-      return stream::open_document(compressed, {.in_memory = expands_in_memory_});
+      return open_streamed(compressed);
     })));
   }
 
@@ -168,6 +181,8 @@ class Opening {
   nb::object origin_;
   nb::object callbacks_;
   std::shared_ptr<Pinned> lent_;
+  /// `max_structure_bytes` bounds what is held.
+  StreamLimits stream_limits_{.max_record = std::numeric_limits<std::uint64_t>::max()};
   bool expands_in_memory_ = false;
 };
 
@@ -246,6 +261,8 @@ void bind_document(nb::module_& module) {
       .def(nb::init<std::string, OpenOptions, nb::handle, nb::object>(), "kind"_a, "options"_a,
            "resolver"_a.none(), "origin"_a)
       .def("expand_in_memory", &Opening::expand_in_memory)
+      .def("limit_streams", &Opening::limit_streams, "max_stream"_a.none(),
+           "max_expansion"_a.none())
       .def("path", &Opening::path)
       .def("buffer", &Opening::buffer)
       .def("source", &Opening::source)
@@ -257,6 +274,10 @@ void bind_document(nb::module_& module) {
              "strict_links"_a = false, "max_nesting"_a = nb::none(), "max_mappings"_a = nb::none(),
              "max_dense_bytes"_a = nb::none(), "by_ranges"_a = false,
              "max_structure_bytes"_a = nb::none(), "threads"_a = 0);
+  module.def("is_compressed", [](nb::handle buffer) {
+    const Pinned pinned(buffer, Pinned::Access::read);
+    return needs_streaming(memory_source(Memory{pinned.bytes()}));
+  });
   module.def("origin", origin_of);
   module.def("notes", notes_of);
   module.def("document", document_of);

@@ -13,6 +13,7 @@
 #include "open/data_files.hpp"
 #include "repack.hpp"
 #include "write/locations.hpp"
+#include "write/privacy.hpp"
 
 namespace onnxmap::python {
 
@@ -35,11 +36,16 @@ void save_draft(const nb::tuple& draft, const std::filesystem::path& output,
   take(without_gil([&] { return write::save_draft(edited, output, writing.options); }));
 }
 
+void note_made_from(nb::handle made, nb::handle source) {
+  take(write::note_made_from(hold_root(made).view, write::statuses_of(hold_root(source).view)));
+}
+
 }  // namespace
 
 void bind_draft(nb::module_& module) {
   module.def("draft", draft_of);
   module.def("save_draft", save_draft);
+  module.def("note_made_from", note_made_from);
   module.def("location_for_new_weight", write::location_for_new_weight);
   module.def("is_left_out", [](nb::handle location) {
     return text_of(location).starts_with(detail::left_out_mark);

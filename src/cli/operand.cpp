@@ -58,15 +58,23 @@ auto Operand::open_with(Open open) const {
   return opened;
 }
 
+template <class Open>
+Result<Document> Operand::stream_with(const StreamInput& from, MessageType type,
+                                      const OpenOptions& options, Open open) const {
+  if (bar_) bar_->reset();
+  ProgressBar bar("reading");
+  const StreamOptions reading{type, source_ ? "" : text_, options, limits_, bar.callback()};
+  ONNXMAP_TRY_SET(const stream::RawInput input, stream::RawInput::open(from, reading));
+  return open(input);
+}
+
 Result<Document> Operand::open_document(MessageType type, const OpenOptions& options) const {
   if (!stream_) {
     return open_with([&](const auto& input) { return Document::open(input, type, options); });
   }
-  if (bar_) bar_->reset();
-  ProgressBar bar("reading");
-  const StreamOptions reading{type, source_ ? "" : text_, options, limits_, bar.callback()};
-  ONNXMAP_TRY_SET(const stream::RawInput input, stream::RawInput::open(*stream_, reading));
-  return stream::open_document(input, use_);
+  return stream_with(*stream_, type, options, [&](const stream::RawInput& input) {
+    return stream::open_document(input, use_);
+  });
 }
 
 Result<Model> Operand::open_model(const OpenOptions& options) const {
@@ -75,9 +83,15 @@ Result<Model> Operand::open_model(const OpenOptions& options) const {
 }
 
 Result<Model> Operand::open_weights(const OpenOptions& options) const {
-  if (stream_) return open_model(options);
-  return open_with(
-      [&](const auto& input) { return safetensors::open_either_format(input, options); });
+  if (!stream_) {
+    return open_with(
+        [&](const auto& input) { return safetensors::open_either_format(input, options); });
+  }
+  const auto open = [&](const stream::RawInput& input) {
+    return safetensors::open_streamed(input, use_, safetensors::Otherwise::model);
+  };
+  ONNXMAP_TRY_SET(Document document, stream_with(*stream_, MessageType::model, options, open));
+  return detail::Access::model(std::move(document));
 }
 
 Result<Document> Operand::open_weights(MessageType type, const OpenOptions& options) const {

@@ -36,6 +36,9 @@ class Operand {
  private:
   template <class Open>
   auto open_with(Open open) const;
+  template <class Open>
+  Result<Document> stream_with(const StreamInput& from, MessageType type,
+                               const OpenOptions& options, Open open) const;
 
   std::string text_;
   /// Shows the fetching of the structure. The verb's own bar then takes over.

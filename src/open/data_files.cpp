@@ -11,6 +11,7 @@
 #include "io/confined.hpp"
 #include "io/file_content.hpp"
 #include "io/fork_safe.hpp"
+#include "open/attachments.hpp"
 #include "platform/mapping.hpp"
 #include "platform/path.hpp"
 #include "views/grow_only_map.hpp"
@@ -51,12 +52,6 @@ Result<Owner> take_mapping_ticket(std::optional<std::size_t> cap) {
 }
 
 using SharedFile = std::shared_ptr<const DataFile>;
-
-enum class Attachment : std::uint8_t { store, confinement, stood_in_for };
-
-MemoKey key_for(Attachment which) noexcept {
-  return {Extent(), Topic::attachment, static_cast<std::size_t>(which)};
-}
 
 /// A data file is opened later than its model, and is the right one only if it was there first. Ask
 /// after opening it: a writer takes the old model away before it reuses the name of its data.

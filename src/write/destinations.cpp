@@ -10,6 +10,7 @@
 #include "io/known_file.hpp"
 #include "open/input.hpp"
 #include "platform/path.hpp"
+#include "write/privacy.hpp"
 
 namespace onnxmap::write {
 
@@ -38,24 +39,6 @@ std::string describe_user(const fs::path& model, const Folders& written_to) {
   const fs::path folder = model.parent_path();
   return detail::concat("the model ", quoted(model.filename()), " keeps data in this file",
                         written_to.contains(folder) ? "" : ", from the folder " + quoted(folder));
-}
-
-/// One for each mode and group, however many files a model has.
-std::vector<platform::FileStatus> statuses_of(const Document& source, const Locations& locations) {
-  std::vector<platform::FileStatus> statuses;
-  std::set<std::pair<std::uint32_t, std::uint32_t>> seen;
-  const auto add = [&](const platform::FileStatus& status) {
-    if (seen.emplace(status.mode, status.group).second) statuses.push_back(status);
-  };
-  if (const auto& file = detail::input_of(source).origin().file) add(file->status());
-  const fs::path folder = data_folder_of(source);
-  if (folder.empty()) return statuses;
-  for (const std::string_view location : locations) {
-    if (!platform::hazard_in(location).empty()) continue;
-    if (const auto status = platform::status_at(folder / platform::path_from(location)))
-      add(*status);
-  }
-  return statuses;
 }
 
 }  // namespace
@@ -87,6 +70,10 @@ Result<Destinations> Destinations::of(const Publication& publication, const Docu
   made.files_.push_back(publication.main);
   made.source_locations_ = locations_in(source.view());
   made.source_files_ = statuses_of(source, made.source_locations_);
+  if (publication.weights != nullptr) {
+    for (const auto& status : statuses_of(*publication.weights))
+      made.source_files_.push_back(status);
+  }
   return made;
 }
 

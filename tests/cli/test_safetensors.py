@@ -1,5 +1,6 @@
 """Reading safetensors files, against the safetensors package."""
 
+import gzip
 import hashlib
 import json
 import struct
@@ -119,3 +120,14 @@ def test_what_the_package_refuses_is_refused_with_its_cause(command, save, cause
 def test_what_could_be_read_in_two_ways_is_refused(command, save):
     twice = framed(b'{"w":' + ONE + b',"w":' + ONE + b"}", b"abcd")
     assert "'w' occurs twice" in command.error("tensors", save(twice))
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_from_a_pipe_or_a_compressed_file(command, save, pack):
+    array = np.arange(200_000, dtype="f4")
+    plain = safetensors.numpy.save({"w": array})
+    for source, given in (("-", pack(plain)), (save(pack(plain), "packed"), None)):
+        (row,) = command.json("tensors", source, "--hash", input=given)
+        assert row["sha256"] == hashlib.sha256(array.tobytes()).hexdigest()
+        assert command.json("diff", source, save(plain, "plain"), input=given) == []
+    assert "-: " in command.error("tensors", "-", input=pack(plain[:-1]))

@@ -82,7 +82,7 @@ def test_what_has_no_statistics_or_cannot_be_read(opened, make_model, make_exter
     assert found == {"words": None, "nan": onnxmap.Statistics(*[None] * 4, 0, 1, 0, None)}
     assert [error.code for error in skipped] == ["not_found"]
     with pytest.raises(TypeError, match="mapping"):
-        onnxmap.statistics(model)
+        onnxmap.statistics(model.graph)
     assert onnxmap.check(model, finite=True)[-1].message == "tensor 'nan' holds 1 NaN"
 
 

@@ -236,7 +236,7 @@ def test_file_objects_that_are_refused(model):
         onnxmap.open(text)
     reading, writing = os.pipe()
     os.close(writing)
-    with open(reading, "rb") as pipe, pytest.raises(onnxmap.Error, match="cannot seek"):
+    with open(reading, "rb") as pipe, pytest.raises(onnxmap.Error, match="is empty"):
         onnxmap.open_safetensors(pipe)
 
 

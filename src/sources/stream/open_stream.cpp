@@ -2,6 +2,7 @@
 #include <deque>
 #include <memory>
 #include <optional>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -16,6 +17,7 @@
 #include "stream/plain_reader.hpp"
 #include "stream/raw_input.hpp"
 #include "views/access.hpp"
+#include "write/privacy.hpp"
 
 namespace onnxmap {
 
@@ -28,8 +30,21 @@ namespace {
 class SpooledSource final : public ByteSource {
  public:
   SpooledSource(std::optional<platform::File> file, bool in_memory,
-                std::shared_ptr<ByteSource> original)
-      : file_(std::move(file)), in_memory_(in_memory), original_(std::move(original)) {}
+                std::shared_ptr<ByteSource> original, std::string name)
+      : file_(std::move(file)),
+        in_memory_(in_memory),
+        original_(std::move(original)),
+        name_(std::move(name)) {}
+
+  static Result<std::shared_ptr<SpooledSource>> make(const RawInput& input, const PayloadUse& use,
+                                                     std::string name) {
+    std::optional<platform::File> file;
+    if (use.keep && !use.in_memory) {
+      ONNXMAP_TRY_SET(file, platform::create_scratch_file());
+    }
+    return std::make_shared<SpooledSource>(std::move(file), use.in_memory, input.source,
+                                           std::move(name));
+  }
 
   Result<void> append(Bytes plain) {
     if (file_) ONNXMAP_TRY(platform::write_to_scratch_file(*file_, size_, plain));
@@ -39,6 +54,7 @@ class SpooledSource final : public ByteSource {
   }
 
   std::uint64_t size() const override { return size_; }
+  std::string name() const override { return name_; }
   std::string identity() const override { return original_ ? original_->identity() : ""; }
   bool is_thread_safe() const override { return !original_ || original_->is_thread_safe(); }
   bool is_distant() const override { return original_ && original_->is_distant(); }
@@ -67,20 +83,69 @@ class SpooledSource final : public ByteSource {
   bool in_memory_;
   std::deque<std::byte> held_;
   std::shared_ptr<ByteSource> original_;
+  std::string name_;
   std::uint64_t size_ = 0;
+};
+
+/// A stream's bytes after decompression. Each call's are valid until the next call.
+class PlainInput {
+ public:
+  explicit PlainInput(const RawInput& input)
+      : input_(&input), expander_(input.options, input.size), buffer_(buffer_size) {}
+
+  /// The first bytes, which `next` gives again. Fewer than `least` only if there are no more.
+  Result<Bytes> peek(std::size_t least) {
+    while (start_.size() < least) {
+      ONNXMAP_TRY_SET(const Bytes plain, expand());
+      if (plain.empty()) break;
+      start_.insert(start_.end(), plain.begin(), plain.end());
+    }
+    peeked_ = start_;
+    return peeked_;
+  }
+
+  /// None only at the end.
+  Result<Bytes> next() {
+    if (!peeked_.empty()) return std::exchange(peeked_, {});
+    return expand();
+  }
+
+  const Expander& expander() const noexcept { return expander_; }
+
+ private:
+  Result<Bytes> expand() {
+    if (is_used_up_) return Bytes();
+    ONNXMAP_TRY_SET(Bytes plain, expander_.next(unread_, has_ended_));
+    while (plain.empty() && !has_ended_) {
+      ONNXMAP_TRY_SET(const std::size_t got, input_->read(buffer_));
+      unread_ = Bytes(buffer_).first(got);
+      has_ended_ = got == 0;
+      ONNXMAP_TRY_SET(plain, expander_.next(unread_, has_ended_));
+    }
+    is_used_up_ = plain.empty();
+    return plain;
+  }
+
+  const RawInput* input_;
+  Expander expander_;
+  std::vector<std::byte> buffer_;
+  Bytes unread_;  ///< Of the buffer.
+  bool has_ended_ = false;
+  bool is_used_up_ = false;
+  std::vector<std::byte> start_;
+  Bytes peeked_;
 };
 
 /// Lets the splitter of payloads read a stream. Every plain byte also goes to the spool, and to the
 /// reader of events if there is one.
 class StreamWindow final : public detail::ForwardReader {
  public:
-  StreamWindow(const RawInput& input, SpooledSource& spool, PlainReader* events)
+  StreamWindow(const RawInput& input, PlainInput& plain, SpooledSource& spool, PlainReader* events)
       : ForwardReader(unknown_size),
         input_(&input),
+        plain_(&plain),
         spool_(&spool),
-        events_(events),
-        expander_(input.options, input.size),
-        buffer_(buffer_size) {}
+        events_(events) {}
 
   Result<Bytes> at(std::uint64_t offset, std::size_t least) override {
     drop_before(offset);
@@ -112,13 +177,7 @@ class StreamWindow final : public detail::ForwardReader {
 
   /// None only at the end.
   Result<Bytes> next_plain() {
-    ONNXMAP_TRY_SET(Bytes plain, expander_.next(unread_, has_ended_));
-    while (plain.empty() && !has_ended_) {
-      ONNXMAP_TRY_SET(const std::size_t got, input_->read(buffer_));
-      unread_ = Bytes(buffer_).first(got);
-      has_ended_ = got == 0;
-      ONNXMAP_TRY_SET(plain, expander_.next(unread_, has_ended_));
-    }
+    ONNXMAP_TRY_SET(const Bytes plain, plain_->next());
     if (plain.empty()) size_ = spool_->size();
     ONNXMAP_TRY(spool_->append(plain));
     if (events_ != nullptr) ONNXMAP_TRY(events_->push(plain));
@@ -131,16 +190,13 @@ class StreamWindow final : public detail::ForwardReader {
     if (size + also_held > limits.max_record) return too_much_to_hold(limits.max_record);
     // A report spends hundreds of bytes on a message of two, so little structure comes for free.
     constexpr std::uint64_t free_structure = std::uint64_t{4} << 20U;
-    return expander_.check_expansion(size, free_structure);
+    return plain_->expander().check_expansion(size, free_structure);
   }
 
   const RawInput* input_;
+  PlainInput* plain_;
   SpooledSource* spool_;
   PlainReader* events_;
-  Expander expander_;
-  std::vector<std::byte> buffer_;
-  Bytes unread_;  ///< Of the buffer.
-  bool has_ended_ = false;
   /// It ends with the latest plain byte.
   Bytes window_;
   /// Holds the window while that has bytes of more than one read.
@@ -149,22 +205,16 @@ class StreamWindow final : public detail::ForwardReader {
   std::uint64_t skipped_ = 0;
 };
 
-}  // namespace
-
-Result<Document> open_document(const RawInput& input, const PayloadUse& use) {
-  std::optional<platform::File> file;
-  if (use.keep && !use.in_memory) {
-    Result<platform::File> made = platform::create_scratch_file();
-    if (!made) return input.named(made.error());
-    file = *std::move(made);
-  }
-  const auto spool = std::make_shared<SpooledSource>(std::move(file), use.in_memory, input.source);
+Result<Document> open_message(const RawInput& input, PlainInput& plain, const PayloadUse& use) {
+  const Result<std::shared_ptr<SpooledSource>> made = SpooledSource::make(input, use, "");
+  if (!made) return input.named(made.error());
+  const std::shared_ptr<SpooledSource>& spool = *made;
   std::optional<PlainReader> events;
   if (use.handler != nullptr) events.emplace(*use.handler, input.origin, input.options);
 
   const MessageType type = input.options.message_type;
   OpenOptions options = input.options.open;
-  StreamWindow window(input, *spool, events ? &*events : nullptr);
+  StreamWindow window(input, plain, *spool, events ? &*events : nullptr);
   Result<detail::Structure> structure = detail::read_structure(window, type, options.limits);
   const Result<io::Content> content = structure ? io::Content::of(spool) : structure.error();
   if (!content)
@@ -176,6 +226,42 @@ Result<Document> open_document(const RawInput& input, const PayloadUse& use) {
       std::make_unique<detail::RangedInput>(*content, *std::move(structure), input.origin, options),
       type);
   if (document && events) ONNXMAP_TRY(events->finish());
+  return document;
+}
+
+/// Null unless it has that format.
+Result<std::shared_ptr<SpooledSource>> keep_if_it_has(const OtherFormat& format,
+                                                      const RawInput& input, PlainInput& plain,
+                                                      bool in_memory) {
+  ONNXMAP_TRY_SET(const Bytes start, plain.peek(OtherFormat::telling_size));
+  ONNXMAP_TRY_SET(const bool has_it, format.has_start(start));
+  if (!has_it) return std::shared_ptr<SpooledSource>();
+  ONNXMAP_TRY_SET(auto spool,
+                  SpooledSource::make(input, {.in_memory = in_memory}, input.origin.given_path));
+  while (true) {
+    ONNXMAP_TRY_SET(const Bytes next, plain.next());
+    if (next.empty()) return spool;
+    ONNXMAP_TRY(spool->append(next));
+  }
+}
+
+}  // namespace
+
+Result<Document> open_document(const RawInput& input, const PayloadUse& use) {
+  PlainInput plain(input);
+  return open_message(input, plain, use);
+}
+
+Result<Document> open_document(const RawInput& input, const PayloadUse& use,
+                               const OtherFormat& other) {
+  PlainInput plain(input);
+  const auto kept = keep_if_it_has(other, input, plain, use.in_memory);
+  if (!kept) return kept.error().file().empty() ? input.named(kept.error()) : kept.error();
+  if (*kept == nullptr) return open_message(input, plain, use);
+  ONNXMAP_TRY_SET(Document document, other.open(*kept));
+  if (const auto& file = input.origin.file) {
+    ONNXMAP_TRY(write::note_made_from(document, {file->status()}));
+  }
   return document;
 }
 

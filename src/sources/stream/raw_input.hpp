@@ -45,4 +45,17 @@ struct PayloadUse {
 
 ONNXMAP_API Result<Document> open_document(const RawInput& input, const PayloadUse& use);
 
+/// Something other than a message, which a stream may hold.
+struct OtherFormat {
+  /// Given at least `telling_size` plain bytes, unless the stream is shorter.
+  std::function<Result<bool>(Bytes start)> has_start;
+  /// Given all of them, which are kept whatever the `PayloadUse` says.
+  std::function<Result<Document>(const std::shared_ptr<ByteSource>& plain)> open;
+
+  static constexpr std::size_t telling_size = 16;
+};
+
+ONNXMAP_API Result<Document> open_document(const RawInput& input, const PayloadUse& use,
+                                           const OtherFormat& other);
+
 }  // namespace onnxmap::stream

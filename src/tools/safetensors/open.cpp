@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 #include <functional>
 #include <set>
@@ -15,6 +16,7 @@
 #include "open/input.hpp"
 #include "platform/file.hpp"
 #include "platform/path.hpp"
+#include "safetensors/either_format.hpp"
 #include "safetensors/header.hpp"
 #include "safetensors/index.hpp"
 #include "schema/encoder.hpp"
@@ -36,17 +38,15 @@ bool may_start_an_object(std::byte first) noexcept {
 Result<std::string> read_header_text(const detail::DataFile& file) {
   using detail::concat;
   const std::uint64_t size = file.content.size();
-  if (size == 0) return Error(ErrorCode::empty_file, "the file is empty");
-  std::array<std::byte, length_size + 1> start{};
-  if (size >= start.size()) ONNXMAP_TRY(file.content.read(0, start));
+  std::array<std::byte, length_size + 1> buffer{};
+  const std::span start = std::span(buffer).first(
+      static_cast<std::size_t>(std::min<std::uint64_t>(size, buffer.size())));
+  if (!start.empty()) ONNXMAP_TRY(file.content.read(0, start));
   if (detail::facts_of(file).is_lfs_pointer) {
     return Error(ErrorCode::lfs_pointer, "this is a Git LFS pointer; run 'git lfs pull'");
   }
+  ONNXMAP_TRY(require_start(start));
   const auto length = detail::load_element<std::uint64_t>(start.data(), 0);
-  if (!may_start_an_object(start.back()) || length >> 32U != 0) {
-    return Error(ErrorCode::wrong_format,
-                 "this is no safetensors file, which starts with a length and a JSON object");
-  }
   if (length > longest_header) {
     return Error(ErrorCode::limit_exceeded, concat("the safetensors header takes ", length,
                                                    " bytes, and the limit is ", longest_header));
@@ -204,6 +204,16 @@ Result<Model> naming_the_file(Result<Model> model, const std::string& name) {
 }
 
 }  // namespace
+
+Result<void> require_start(Bytes start) {
+  if (start.empty()) return Error(ErrorCode::empty_file, "the file is empty");
+  if (start.size() > length_size && may_start_an_object(start[length_size]) &&
+      detail::load_element<std::uint64_t>(start.data(), 0) >> 32U == 0) {
+    return {};
+  }
+  return Error(ErrorCode::wrong_format,
+               "this is no safetensors file, which starts with a length and a JSON object");
+}
 
 }  // namespace safetensors
 

@@ -22,7 +22,7 @@ namespace onnxmap {
 /// Where tensors' data goes. Tensors under 1 KiB, and those that other readers look for only in the
 /// model, never move out of it.
 enum class DataLayout : std::uint8_t {
-  keep,      ///< Where it is.
+  keep,      ///< Where it is. A data file out of the output's reach is refused, except by `cut`.
   external,  ///< Into one data file, aligned.
   in_model,  ///< Into the model, as aligned `raw_data`.
   skeleton,  ///< Nowhere: the new model points into the files that hold it now.

@@ -19,8 +19,8 @@ namespace onnxmap::detail {
 
 using AllSlots = std::array<Slot, max_fields>;
 
-/// The general scan of one message: the one place that applies protobuf's rules for which record
-/// wins. Locating and verifying differ only in the inspector, which has:
+/// The general scan of one message: it applies protobuf's rules for which record wins. Locating and
+/// verifying differ only in the inspector, which has:
 ///
 ///     static constexpr bool descends;
 ///     checker_for(MessageType), damage()             // for nested messages, if it descends

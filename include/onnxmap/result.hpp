@@ -37,6 +37,7 @@ class [[nodiscard]] Result {
       : error_(std::move(other.error_)) {
     if (!error_) std::construct_at(std::addressof(value_), std::move(other.value_));
   }
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): it is moved, where `T` allows that
   Result& operator=(Result other) noexcept(std::is_nothrow_move_constructible_v<T> &&
                                            std::is_nothrow_move_assignable_v<T>) {
     if (!error_ && !other.error_) {

@@ -17,7 +17,7 @@ namespace onnxmap::c {
 template <class T, std::size_t Words>
 void store(std::uint64_t (&words)[Words], const T& value) noexcept {
   static_assert(std::is_trivially_copyable_v<T> && sizeof(T) <= sizeof words);
-  std::memcpy(words, &value, sizeof(T));
+  std::memcpy(words, static_cast<const void*>(&value), sizeof(T));
 }
 
 template <class T>

@@ -130,7 +130,9 @@ class WeightHandler {
       case 7:
         if (held.floats != nullptr)
           *reinterpret_cast<char*>(const_cast<float*>(held.floats)) = letter;
-        if (held.integers != nullptr) *const_cast<std::int64_t*>(held.integers) = place;
+        if (held.integers != nullptr) {
+          *const_cast<std::int64_t*>(held.integers) = static_cast<std::int64_t>(place);
+        }
         break;
       case 8:
         if (floats != 0) changed.set_float_data(0, letter);

@@ -16,7 +16,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        name: [packaging, ports, sanitize, fuzz, threads]
+        name: [tests, packaging, ports, sanitize, fuzz, threads]
     steps:
       - run: apt-get -qq update && apt-get -qq install bzip2 ca-certificates curl git
       - uses: actions/checkout@v4

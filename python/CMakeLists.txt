@@ -40,7 +40,7 @@ target_link_libraries(onnxmap-python
   PRIVATE onnxmap::stream onnxmap::tools onnxmap::remote Python::NumPy)
 # Another extension may hold another release of the library, so none of it is exported.
 if(APPLE)
-  target_link_options(onnxmap-python PRIVATE LINKER:-exported_symbol,_PyInit__core)
+  target_link_options(onnxmap-python PRIVATE -Wl,-exported_symbol,_PyInit__core)
 elseif(NOT WIN32)
   target_link_options(onnxmap-python PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 endif()

@@ -10,7 +10,7 @@ importable: install it, or put build/release/python on PYTHONPATH.
 import argparse
 import importlib
 import random
-import resource
+import re
 import statistics
 import sys
 import time
@@ -122,7 +122,8 @@ def wait_for(device: str) -> None:
 
 
 def peak_bytes() -> int:
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
+    """`getrusage` would count the parent's peak too."""
+    return int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]) * 1024
 
 
 def measure(contender: Contender, folder: Path, device: str) -> Run:
@@ -173,6 +174,7 @@ def main() -> int:
     parser.add_argument("--device", default="cuda:0")
     parser.add_argument("--width", type=int, default=2816, help="this one gives 6.2 GB")
     parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--cache", nargs="+", choices=("warm", "cold"), default=["warm", "cold"])
     options = parser.parse_args()
     folder, device = options.folder, options.device
     if not (folder / TWIN).exists():
@@ -184,7 +186,7 @@ def main() -> int:
     print(f"{size / 1e9:.1f} GB to {device}. Copying alone takes {limit * 1000:,.0f} ms.\n")
     print("| Cache | Reader | Time, ms | Over ours | Host memory, MB |\n|---|---|--:|--:|--:|")
     is_fastest = True
-    for state in ("warm", "cold"):
+    for state in options.cache:
         runs = contest(contenders, folder, device, state == "cold", options.rounds)
         times = {each: statistics.median(run.seconds for run in runs[each]) for each in runs}
         for each, seconds in times.items():

@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(onnxmap VERSION 1.1.0 LANGUAGES CXX
+project(onnxmap VERSION 2.0.0 LANGUAGES CXX
         DESCRIPTION "Reads ONNX models through memory maps and lazy zero-copy views")
 
 include(CMakeDependentOption)

@@ -75,8 +75,9 @@ if(TARGET onnxmap-cli)
   endif()
 endif()
 
+# A program that asks for an earlier release still builds.
 write_basic_package_version_file(${staging_dir}/onnxmapConfigVersion.cmake
-  COMPATIBILITY SameMajorVersion)
+  COMPATIBILITY AnyNewerVersion)
 install(FILES ${CMAKE_CURRENT_LIST_DIR}/onnxmapConfig.cmake ${staging_dir}/onnxmapConfigVersion.cmake
   DESTINATION ${package_dir})
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/ TYPE INCLUDE)

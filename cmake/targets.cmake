@@ -143,7 +143,7 @@ function(onnxmap_add_library name)
     EXPORT_NAME ${name}
     POSITION_INDEPENDENT_CODE ON
     VERSION ${PROJECT_VERSION}
-    SOVERSION ${PROJECT_VERSION_MAJOR}
+    SOVERSION 1  # That of the C interface, as in exports.map.in.
     DEFINE_SYMBOL "")  # But for DLLs, static and shared builds compile alike.
   if(CMAKE_SIZEOF_VOID_P EQUAL 4 AND CMAKE_CXX_COMPILER_ID MATCHES "Clang")
     target_compile_options(${target} PRIVATE -Wshorten-64-to-32)

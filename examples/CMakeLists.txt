@@ -6,7 +6,7 @@ option(EXAMPLES_WITH_INTEGRATIONS "Build those that need ONNX Runtime, MPI or Op
 set(ONNXMAP_ONNXRUNTIME "" CACHE PATH "The folder with ONNX Runtime's include and lib folders")
 
 if(NOT TARGET onnxmap::onnxmap)
-  find_package(onnxmap 1 REQUIRED)
+  find_package(onnxmap REQUIRED)
 endif()
 
 function(add_example source)

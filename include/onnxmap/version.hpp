@@ -8,7 +8,7 @@
 
 namespace onnxmap {
 
-/// The release of the library that is linked, such as "1.1.0".
+/// The release of the library that is linked, such as "2.0.0".
 ONNXMAP_API std::string_view version() noexcept;
 
 /// The newest IR version whose fields all have accessors. Newer models still open.

@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
 project(consumer CXX)
 
-find_package(onnxmap 1 REQUIRED)
+find_package(onnxmap 1 REQUIRED)  # As the manual of release 1.1 has it.
 get_directory_property(imported IMPORTED_TARGETS)
 if(NOT imported STREQUAL "onnxmap::onnxmap;onnxmap::reader")
   message(FATAL_ERROR "The core alone brought in ${imported}")

@@ -3,7 +3,7 @@ cmake_minimum_required(VERSION 3.22)
 project(host ${LANGUAGES})
 
 if(ROUTE STREQUAL "find_package")
-  find_package(onnxmap 1 REQUIRED)
+  find_package(onnxmap 2 REQUIRED)
 elseif(ROUTE STREQUAL "add_subdirectory")
   # Where FetchContent puts things, so that one build can reuse another's objects.
   add_subdirectory(${PROJECT_BINARY_DIR}/_deps/onnxmap-src _deps/onnxmap-build)

@@ -175,6 +175,7 @@ class FoundParameter:
     kind: Literal["learned", "folded", "constant"]
     folded_from: tuple[str, ...]
     permutation: tuple[int, ...]
+    is_embedding: bool
     is_quantized: bool
     def tensors(self) -> tuple[m.TensorProto, ...]: ...
     def copies(self) -> list[FoundParameter]: ...

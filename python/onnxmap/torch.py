@@ -35,12 +35,14 @@ def load_file(
     dtype: torch.dtype | None = None,
     **options: Unpack[OpenOptions],
 ) -> dict[str, torch.Tensor]:
-    """The tensors of a model's checkpoint, each contiguous. Tied names give the same tensor.
+    """The tensors of a model's checkpoint, and what its exporter folded them into, each contiguous.
 
     The source is an open model, or anything that `open` takes with these options. `dtype` casts
     those that are floating-point. Quantized ones are dequantized. The graph's constants and strings
-    are left out.
+    are left out. The names of a tied embedding give the same tensor, and no others share memory.
     """
+    if dtype is not None and not (isinstance(dtype, torch.dtype) and dtype.is_floating_point):
+        raise TypeError(f"dtype must be a floating-point torch.dtype, not {dtype!r}")
     parameters: Parameters = opened(source, options).parameters
     wanted = [
         each for each in parameters.values() if each.kind != "constant" and each.data_type != STRING
@@ -52,7 +54,12 @@ def load_file(
     tensors = new_tensors([each.shape for each in wanted], types, torch.device(device))
     pairs = list(zip(wanted, tensors, strict=True))
     fill(Part.whole(each, tensor) for each, tensor in pairs)
-    return {name: tensor for each, tensor in pairs for name in (each.name, *each.other_names)}
+    # Exporters also merge tensors that are merely equal, which must not be trained as one.
+    return {
+        name: tensor if name == each.name or each._found.is_embedding else tensor.clone()
+        for each, tensor in pairs
+        for name in (each.name, *each.other_names)
+    }
 
 
 def load_model(
@@ -120,8 +127,8 @@ def _key_problems(keys: IncompatibleKeys, parameters: Parameters) -> list[str]:
     folded: list[Parameter] = [each for each in parameters.values() if each.kind == "folded"]
     if missing and folded:
         problems.append(
-            f"The exporter folded some into {len(folded)} other tensors, such as "
-            f"{folded[0].name!r}, which cannot be undone."
+            f"The exporter folded some into other tensors, such as {folded[0].name!r}, "
+            "so the file no longer has their values."
         )
     return problems
 

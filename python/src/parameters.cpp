@@ -109,6 +109,7 @@ void bind_parameters(nb::module_& module) {
       .def_prop_ro("permutation",
                    [](Self self) { return nb::tuple(nb::cast(self.parameter->permutation)); })
       .def_prop_ro("is_quantized", [](Self self) { return self.parameter->is_quantized(); })
+      .def_prop_ro("is_embedding", [](Self self) { return self.parameter->is_embedding; })
       .def("tensors", stored_tensors)
       .def("copies", copies_of)
       .def("byte_size", parameter_size)

@@ -33,7 +33,7 @@ TensorRuns::TensorRuns(const TensorView& of, const Place& at, RunPattern taken)
 }
 
 Result<LoadItem> load_item_of(const TensorView& tensor) {
-  if (!tensor.exists()) return Error(ErrorCode::invalid_argument, "the tensor is absent");
+  if (!tensor.exists()) return Error(ErrorCode::invalid_argument, "there is no such tensor");
   ONNXMAP_TRY_SET(const Place place, place_of(tensor));
   return LoadItem{{{tensor, place, whole_of(place)}}, place.layout.size, !place.needs_decoding};
 }

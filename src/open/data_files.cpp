@@ -85,7 +85,7 @@ Result<io::ConfinedFile> open_paired(const OpenInput& input, const io::Confineme
   return Error(ErrorCode::not_found,
                opened.error().reason() +
                    "; download it beside the model. If it was renamed, or differs in letter case, "
-                   "give it this name, or run 'onnxmap repack --relocate OLD=NEW'");
+                   "give it this name, or run 'onnxmap repack FILE OUTPUT --relocate OLD=NEW'");
 }
 
 /// The folders are fixed by the first file that opens, so all come from the same ones.

@@ -118,7 +118,7 @@ class BoxReader {
     if (size == out.size()) return read(box, out);
     return parameter_error(
         parameter_, ErrorCode::invalid_argument,
-        concat("the buffer has ", out.size(), " bytes, but ", size, " are needed"));
+        concat("the buffer holds ", out.size(), " bytes, but the result has ", size));
   }
 
   /// Whether reading a part of each row would fetch much of the rest too.

@@ -339,8 +339,8 @@ Result<void> Rewriter::write(std::span<std::byte> out, const WriteOptions& optio
   const platform::CheckedRead reading;
   ONNXMAP_TRY_SET(const write::Plan plan, plan_for(*edits_, options));
   if (out.size() != plan.size()) {
-    return Error(ErrorCode::invalid_argument,
-                 concat("the buffer has ", out.size(), " bytes, but the result has ", plan.size()));
+    return Error(ErrorCode::invalid_argument, concat("the buffer holds ", out.size(),
+                                                     " bytes, but the result has ", plan.size()));
   }
   return write::write_to(out, plan, edits_->document(), options.progress);
 }

@@ -71,6 +71,21 @@ def test_load_file_gives_the_checkpoint(path, device, dtype):
     assert all(each.is_contiguous() and each.device.type == device for each in state.values())
 
 
+@pytest.mark.parametrize("exporter", ["dynamo", "script"])
+def test_tensors_that_are_merely_equal_stay_apart(tmp_path, exporter):
+    module = nn.Sequential(nn.LayerNorm(8), nn.Linear(8, 8), nn.LayerNorm(8))
+    inputs = {"input": torch.rand(2, 3, 8)}
+    state = load_file(exports.export(module, inputs, tmp_path / "equal.onnx", exporter))
+    assert_has_the_state_of(module, state)
+    assert len({each.data_ptr() for each in state.values()}) == len(state)
+
+
+@pytest.mark.parametrize("dtype", ["float16", torch.int8])
+def test_a_type_that_cannot_hold_the_weights_is_refused(path, dtype):
+    with pytest.raises(TypeError, match="floating-point"):
+        load_file(path, dtype=dtype)
+
+
 def test_every_source_that_open_takes(path):
     content = path.read_bytes()
     packed = path.with_suffix(".gz")

@@ -174,6 +174,7 @@ TEST(Values, TypedAccessChecksTypeAlignmentAndBuffer) {
   EXPECT_EQ(outcome(odd.view().copy_bytes({})), "!invalid_argument");
   EXPECT_EQ(outcome(odd.view().file_range()), "!unsupported");
   EXPECT_EQ(outcome(TensorView().bytes()), "!unknown_data_type");
+  EXPECT_EQ(TensorView().bytes().error().reason(), "there is no such tensor");
 }
 
 TEST(Values, StringsAreCheckedAgainstTheShape) {

@@ -66,6 +66,7 @@ Result<void> require_buffer(const TensorView& tensor, std::uint64_t given, std::
 Result<Layout> layout_of(const TensorView& tensor) {
   const schema::ElementSpec* spec = schema::find_element_spec(tensor.data_type());
   if (spec == nullptr) {
+    if (!tensor.exists()) return Error(ErrorCode::unknown_data_type, "there is no such tensor");
     return tensor_error(tensor, ErrorCode::unknown_data_type,
                         tensor.data_type() == DataType::undefined
                             ? "it has no data type"

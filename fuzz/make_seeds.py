@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 import safetensors.numpy
+from google.protobuf import json_format, text_format
 from onnx import AttributeProto, GraphProto, ModelProto, TensorProto, helper, numpy_helper
 
 SAMPLE = Path(__file__).parent.parent / "examples" / "sample.onnx"
@@ -182,7 +183,15 @@ def exports() -> Iterator[bytes]:
     yield from graphs()
 
 
+def texts() -> Iterator[bytes]:
+    for model in (nested_model(), *map(helper.make_model, weight_graphs())):
+        yield text_format.MessageToString(model, as_one_line=True).encode()
+        yield json_format.MessageToJson(model, indent=None).encode()
+    yield from models()
+
+
 OWN_SEEDS: dict[str, Callable[[], Iterator[bytes]]] = {
+    "dropin_text": texts,
     "tensor": graphs,
     "locations": locations,
     "parameters": exports,

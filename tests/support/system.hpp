@@ -32,6 +32,12 @@ inline constexpr bool on_linux = true;
 inline constexpr bool on_linux = false;
 #endif
 
+#ifdef ONNXMAP_PORTABLE
+inline constexpr bool has_leases = false;
+#else
+inline constexpr bool has_leases = on_linux;
+#endif
+
 inline bool has_pages_of_4_kib() {
 #ifdef _WIN32
   return true;

@@ -123,6 +123,8 @@ TEST_P(Identity, DataThatIsReplacedAloneOrComesLateIsNotTaken) {
 }
 
 TEST_P(Identity, ATouchedModelAndNewNeighboursAreNoChange) {
+  SKIP_IF(!has_leases && !on_wasm && GetParam() == Loading::map,
+          "a mapping with no guard cannot tell a touch from a write");
   folder.write("m/sub/d", "old");
   replace("m/model.onnx", model_of({external_bytes("sub/d", 3)}));
   const Model model = open();

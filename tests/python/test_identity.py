@@ -140,6 +140,7 @@ print(untouched, cost(), cost())
 
 def test_a_large_skeleton_reads_no_weights_until_it_is_pickled(publish, tmp_path):
     path = publish(np.tile(ONES, 50), external=True)
+    time.sleep(0.03)  # A file that is opened in the clock's tick of its last change is read once.
     before = bytes_read()
     skeleton, unpickled = onnxmap.make_skeleton(path), onnxmap.make_skeleton(path)
     assert bytes_read() - before < 1 << 20

@@ -266,7 +266,7 @@ TEST_F(Loads, ABadRequestIsRefusedBeforeAnyWrite) {
     const Result<void> done = load(requests);
     EXPECT_EQ(out, "????????????");
     EXPECT_THAT(done ? "" : done.error().message(),
-                HasSubstr(tensor.exists() ? "'bad'" : "absent"));
+                HasSubstr(tensor.exists() ? "'bad'" : "no such tensor"));
     return code_of(done);
   };
   const List<TensorView> tensors = bad.graph().initializer();

@@ -113,7 +113,7 @@ class List {
     if (after == nullptr) [[unlikely]] {
       return false;
     }
-    if constexpr (detail::fills_long_lists<T>()) detail::prefetch_beyond(value);
+    detail::prefetch_in_list_of<T>(value);
     cursor.next = after;
     return true;
   }

@@ -237,7 +237,7 @@ ONNXMAP_INLINE inline bool Parser::fill(MessageLite& message, const std::byte* a
 template <MessageType Type>
 bool Parser::add_numerous(ChildList& list, unsigned tag, Slot value, Open& open) {
   while (true) {
-    onnxmap::detail::prefetch_beyond(value);
+    onnxmap::detail::prefetch_beyond(value, Type == MessageType::tensor);
     list.make_room();
     MessageLite* const child = Access::construct<Type>(pool_);
     list.push(child);

@@ -23,14 +23,17 @@ inline constexpr WireType wire_type_for = std::is_same_v<T, float>    ? WireType
                                           : std::is_class_v<T>        ? WireType::delimited
                                                                       : WireType::varint;
 
-/// Whether lists of `T` can be long enough for fetching ahead to pay.
+/// Fetches ahead, if lists of `T` can be long enough for that to pay.
 template <class T>
-constexpr bool fills_long_lists() noexcept {
+ONNXMAP_INLINE inline void prefetch_in_list_of([[maybe_unused]] Slot element) noexcept {
   if constexpr (requires { T::static_type; }) {
-    return T::static_type == MessageType::node || T::static_type == MessageType::tensor ||
-           T::static_type == MessageType::value_info;
-  } else {
-    return !Scalar<T>;
+    constexpr MessageType type = T::static_type;
+    if constexpr (type == MessageType::node || type == MessageType::tensor ||
+                  type == MessageType::value_info) {
+      prefetch_beyond(element, type == MessageType::tensor);
+    }
+  } else if constexpr (!Scalar<T>) {
+    prefetch_beyond(element, false);
   }
 }
 

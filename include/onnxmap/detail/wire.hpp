@@ -38,10 +38,12 @@ constexpr std::uint32_t make_tag(std::uint32_t number, WireType type) noexcept {
 constexpr unsigned byte_at(const std::byte* at) noexcept { return std::to_integer<unsigned>(*at); }
 
 /// Each record's place depends on the one before, so the processor cannot fetch ahead by itself.
-/// This fetches as much as the record takes, some way beyond it.
-ONNXMAP_INLINE inline void prefetch_beyond(Slot record) noexcept {
+/// This fetches as much as the record takes, some way beyond it. A long record is mostly payload,
+/// which nobody is about to read, and a tensor is so much sooner than others.
+ONNXMAP_INLINE inline void prefetch_beyond(Slot record, bool is_tensor) noexcept {
   constexpr std::uintptr_t distance = 4096;
   constexpr std::uintptr_t step = 128;
+  if (record.size > (is_tensor ? 2 * step : distance)) return;
   // Addresses, since they may lie past the end, where no pointer may go.
   std::uintptr_t ahead = reinterpret_cast<std::uintptr_t>(record.data) + distance;
   const std::uintptr_t last = ahead + static_cast<std::uintptr_t>(record.size);

@@ -135,7 +135,7 @@ class Scan {
         count += counted.count;
       } else if constexpr (Type == WireType::delimited) {
         if (!holds_messages) continue;
-        prefetch_beyond(value);
+        prefetch_beyond(value, child == MessageType::tensor);
         if constexpr (Inspector::descends) {
           if (!Inspector::checker_for(child)(*inspector_, value.data, at, depth_left))
             return inspector_->damage();

@@ -100,8 +100,8 @@ class JsonPrinter {
     print_quoted(options_.preserve_proto_field_names ? described.name() : described.json_name());
     out_ += options_.add_whitespace ? ": " : ":";
     if (member.is_list()) open('[');
-    const auto take = [&](const auto& value) { print_item(member, value); };
-    with_field(message, member, ValueGiver<decltype(take)>{take});
+    const auto take = [this](const Member& its, const auto& value) { print_item(its, value); };
+    with_field(message, member, ValueGiver<decltype(take)>{member, take});
     if (member.is_list()) close(']');
   }
 

@@ -82,6 +82,27 @@ TEST(Twins, AgreeOnProtobufsRules) {
   }
 }
 
+TEST(Twins, AgreeOnWritingLengthsAndNumbersAtEachStepInSize) {
+  const TempFolder folder;
+  const auto difference = [&](const std::string& tensor, const std::string& integers) {
+    const std::string attribute = bytes_field(5, bytes_field(5, tensor) + integers);
+    const std::string node = bytes_field(1, attribute + attribute);
+    return twins_differ(&Twin::transfer, "onnx.GraphProto", node + bytes_field(5, tensor) + node,
+                        std::string(folder.path() / "scratch"));
+  };
+  for (std::size_t size = 54; size < 132; ++size) {
+    EXPECT_EQ(difference(bytes_field(7, std::string(size, 1)), ""), "") << size;
+    EXPECT_EQ(difference(bytes_field(4, std::string(size / 4 * 4, 1)), ""), "") << size;
+  }
+  for (unsigned bits = 7; bits < 64; bits += 7) {
+    for (const std::uint64_t number : {(1ULL << bits) - 1, 1ULL << bits}) {
+      const std::string run = varint(number) + varint(1) + varint(number) + varint(2) + varint(3);
+      EXPECT_EQ(difference(bytes_field(5, run) + bytes_field(11, run), bytes_field(8, run)), "")
+          << number;
+    }
+  }
+}
+
 TEST(Twins, AgreeOnOddAndDamagedEncodings) {
   RandomMessages random(3);
   for (int round = 0; round < 8 && !HasFailure(); ++round) {

@@ -17,7 +17,8 @@ using detail::WireType;
 inline constexpr std::size_t widest_padded_length = 5;
 
 constexpr std::size_t varint_size(std::uint64_t value) noexcept {
-  return (static_cast<std::size_t>(std::bit_width(value | 1U)) + 6) / 7;
+  // Up to 64 bits, 9/64 is near enough to a seventh, and is quicker.
+  return static_cast<std::size_t>(std::bit_width(value | 1U)) * 9 / 64 + 1;
 }
 
 /// Padded with zero groups to `width` bytes, if the value needs fewer.

@@ -112,8 +112,10 @@ inline void serialize_to_memory(const pb::Message& message, Session& session) {
   session.note(message.SerializeToOstream(&out));
   session.note(out.str());
   for (const int room : {size, size / 2}) {
+    text.assign(text.size(), '.');
     pb::io::ArrayOutputStream blocks(text.data(), room, 29);
     session.note(message.SerializeToZeroCopyStream(&blocks));
+    if (room == size) session.note(text);
   }
 }
 

@@ -35,6 +35,7 @@ def print_times(results: Results) -> None:
         "protozero": "current/{}/protozero",
         "upb": "current/{}/upb",
         "Current libprotobuf": "current/{}/libprotobuf",
+        "Drop-in": "current/{}/dropin",
     }
 
     def cells(workload: str) -> list[str]:
@@ -74,13 +75,19 @@ def print_loads(results: Results) -> None:
 
 
 def print_classes(results: Results) -> None:
+    columns = {
+        "Walk: drop-in": "classes/{}/dropin",
+        "With `data()`": "classes/{}/dropin_aligned",
+        "libprotobuf": "classes/{}/libprotobuf",
+        "Serialize: drop-in": "round_trip/{}/dropin",
+        "Serialize: libprotobuf": "round_trip/{}/libprotobuf",
+    }
+
     def cells(workload: str) -> list[str]:
-        names = ("dropin", "dropin_aligned", "libprotobuf")
-        times = (results.milliseconds(f"warm/classes/{workload}/{name}") for name in names)
+        times = (results.milliseconds(f"warm/{name.format(workload)}") for name in columns.values())
         return [workload, *map(figure, times)]
 
-    heading = ["Parse, walk and free, in ms", "Drop-in", "With aligned pointers", "libprotobuf"]
-    print_table(heading, map(cells, (*WORKLOADS, *REAL_WORKLOADS)))
+    print_table(["Parse and free, in ms", *columns], map(cells, (*WORKLOADS, *REAL_WORKLOADS)))
 
 
 def print_costs(results: Results) -> None:

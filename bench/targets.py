@@ -73,14 +73,17 @@ def fields_rows(results: Results) -> Iterator[Row]:
 
 
 def classes_rows(results: Results) -> Iterator[Row]:
-    def speed(workload: str) -> float:
-        return results.ratio(f"warm/classes/{workload}", "libprotobuf", "dropin")
+    def speed(workload: str, job: str = "classes") -> float:
+        return results.ratio(f"warm/{job}/{workload}", "libprotobuf", "dropin")
 
     work, unit = "Drop-in: parse, walk and free", "x libprotobuf's speed"
     yield Row(work, "embedded", unit, speed("embedded"), at_least=100)
     for workload in ("graph", "exported"):
         yield Row(work, workload, unit, speed(workload), at_least=2.5)
-    yield Row(work, "worst of all", unit, min(map(speed, (*WORKLOADS, *REAL_WORKLOADS))), 1)
+    every_workload = (*WORKLOADS, *REAL_WORKLOADS)
+    yield Row(work, "worst of all", unit, min(map(speed, every_workload)), 1)
+    worst = min(speed(workload, "round_trip") for workload in every_workload)
+    yield Row("Drop-in: parse, serialize and free", "worst of all", unit, worst, 1)
 
 
 def cold_rows(results: Results) -> Iterator[Row]:

@@ -25,6 +25,6 @@ target_link_libraries(current_onnx PUBLIC ${prefix}/lib/libprotobuf.so ${prefix}
   ${prefix}/lib/libutf8_range.so ${abseil} ${prefix}/lib/libstdc++.so)
 target_link_options(current_onnx PUBLIC LINKER:--as-needed)
 
-add_executable(bench_current EXCLUDE_FROM_ALL upb.cpp ../peers/libprotobuf.cpp)
+add_executable(bench_current EXCLUDE_FROM_ALL upb.cpp ../peers/dropin.cpp ../peers/libprotobuf.cpp)
 onnxmap_configure(bench_current)
-target_link_libraries(bench_current PRIVATE current_onnx bench_contest)
+target_link_libraries(bench_current PRIVATE current_onnx bench_contest onnxmap::proto)

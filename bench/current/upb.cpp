@@ -21,7 +21,8 @@ Digest upb_arena::read_fields(const path& file) {
 namespace {
 
 const Contests current_contests([] {
-  add_fields_contests("current", {{"upb", upb_arena::read_fields}});
+  add_fields_contests("current",
+                      {{"upb", upb_arena::read_fields}, {"dropin", dropin::read_fields}});
 });
 
 }  // namespace

@@ -11,6 +11,7 @@
 //
 //   list_tensors     every initializer's name, shape and raw bytes
 //   read_fields      every field of every message
+//   round_trip       parsing, and serializing to a string
 //   decode_halves    the `int32_data` of every initializer, as 16-bit values, into `out`
 namespace onnxmap::bench {
 
@@ -36,13 +37,15 @@ Digest decode_halves(const path& file, Halves out);
 
 namespace dropin {
 Digest read_fields(const path& file);
-/// Also takes each initializer's pointer, which copies those that are misaligned.
+/// Also takes each initializer's pointer, which copies it.
 Digest read_fields_aligned(const path& file);
+Digest round_trip(const path& file);
 }  // namespace dropin
 
 namespace libprotobuf {
 Digest list_tensors(const path& file);
 Digest read_fields(const path& file);
+Digest round_trip(const path& file);
 Digest decode_halves(const path& file, Halves out);
 }  // namespace libprotobuf
 

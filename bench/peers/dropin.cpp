@@ -42,4 +42,8 @@ Digest read_fields_aligned(const path& file) {
   return accessors::model(model);
 }
 
+Digest round_trip(const path& file) {
+  return accessors::value(1, parsed(file).SerializeAsString());
+}
+
 }  // namespace onnxmap::bench::dropin

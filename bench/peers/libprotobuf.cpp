@@ -43,6 +43,12 @@ Digest read_fields(const path& file) {
   return with_parsed(file, [](const onnx::ModelProto& model) { return accessors::model(model); });
 }
 
+Digest round_trip(const path& file) {
+  return with_parsed(file, [](const onnx::ModelProto& model) {
+    return accessors::value(1, model.SerializeAsString());
+  });
+}
+
 Digest decode_halves(const path& file, Halves out) {
   return with_parsed(file, [&](const onnx::ModelProto& model) {
     Digest sum = 0;

@@ -1,7 +1,8 @@
 #include "contest/contest.hpp"
 #include "peers/workloads.hpp"
 
-// Protobuf's classes: parsing, walking every field and freeing, on the drop-in and on libprotobuf.
+// Protobuf's classes, on the drop-in and on libprotobuf: parsing, then walking every field or
+// serializing, and freeing.
 namespace onnxmap::bench {
 
 namespace {
@@ -11,6 +12,8 @@ void add_classes_contest(const char* workload) {
           {{"dropin", dropin::read_fields},
            {"dropin_aligned", dropin::read_fields_aligned},
            {"libprotobuf", libprotobuf::read_fields}});
+  contest(Cache::warm, "round_trip", workload,
+          {{"dropin", dropin::round_trip}, {"libprotobuf", libprotobuf::round_trip}});
 }
 
 const Contests classes_contests([] {

@@ -14,6 +14,7 @@
 #include "onnxmap/check.hpp"
 #include "onnxmap/repack.hpp"
 #include "onnxmap/rewriter.hpp"
+#include "open/private_mapping.hpp"
 #include "platform/file.hpp"
 #include "support/system.hpp"
 #include "tensors.hpp"
@@ -34,6 +35,11 @@ class Guard : public testing::Test {
   }
   static std::string_view borrowed(const Model& model, std::size_t index) {
     return as_text(model.graph().initializer(index).bytes().value());
+  }
+  /// As a Python array's memory is.
+  static Memory privately_mapped(const Model& model) {
+    const TensorView tensor = model.graph().initializer(0);
+    return detail::private_bytes(tensor, tensor.bytes().value(), false).value().memory;
   }
   static std::size_t open_descriptors() {
     return static_cast<std::size_t>(std::ranges::distance(fs::directory_iterator("/proc/self/fd")));
@@ -145,6 +151,7 @@ TEST_F(Guard, HoldsUpNoWriterAfterAServerGivesUpItsRightsAndForks) {
   const auto lets_the_writer_in = [&] {
     const Model model = Model::open(path).value();
     const std::string_view before = borrowed(model, 0);
+    const Memory array = privately_mapped(model);
     std::array<int, 2> alive{};
     if (::setuid(65534) != 0 || ::pipe(alive.data()) != 0) return false;
     if (::fork() == 0) {
@@ -152,7 +159,17 @@ TEST_F(Guard, HoldsUpNoWriterAfterAServerGivesUpItsRightsAndForks) {
       ::close(alive[1]);
       ::_exit(static_cast<int>(::read(alive[0], &nothing, 1)));
     }
-    return std::ofstream(path).is_open() && before == filled('o');
+    return std::ofstream(path).is_open() && before == filled('o') && as_text(array.bytes) == before;
+  };
+  EXPECT_EQ(in_a_child(lets_the_writer_in), 0);
+}
+
+TEST_F(Guard, HoldsUpNoWriterAfterADaemonClosesItsDescriptors) {
+  const auto lets_the_writer_in = [&] {
+    const Model model = Model::open(path).value();
+    const Memory array = privately_mapped(model);
+    for (int descriptor = 3; descriptor < 1024; ++descriptor) ::close(descriptor);
+    return std::ofstream(path, std::ios::app).is_open() && as_text(array.bytes) == filled('o');
   };
   EXPECT_EQ(in_a_child(lets_the_writer_in), 0);
 }

@@ -151,7 +151,9 @@ class LeasedMapping final : public GuardedMapping,
       return Error(ErrorCode::limit_exceeded, "the process has no mapping to spare");
     }
     ONNXMAP_TRY_SET(made->memory, file_.with_descriptor([&](int descriptor) {
-      return map_file(descriptor, offset, part.size(), MapAs::copy_on_write);
+      const auto unleased = state_ == State::held ? open_anew(descriptor) : std::nullopt;
+      return map_file(unleased ? unleased->descriptor() : descriptor, offset, part.size(),
+                      MapAs::copy_on_write);
     }));
     made->entry = private_ranges_.insert(private_ranges_.end(), {made->memory.bytes, offset});
     ++registry.private_mappings;

@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "platform/posix/descriptor_path.hpp"
 
@@ -41,16 +42,20 @@ bool is_on_a_local_file_system(int descriptor) noexcept {
 
 }  // namespace
 
+std::optional<File> open_anew(int descriptor) noexcept {
+  File file(::open(descriptor_path(descriptor).data(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+  return file.descriptor() >= 0 ? std::optional(std::move(file)) : std::nullopt;
+}
+
 std::optional<File> take_lease(int descriptor, Opened opened) noexcept {
   if (!is_on_a_local_file_system(descriptor)) return std::nullopt;
-  File file(::open(descriptor_path(descriptor).data(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
-  if (file.descriptor() < 0 && opened == Opened::for_this_mapping) {
-    file = File(::fcntl(descriptor, F_DUPFD_CLOEXEC, 0));
-  }
+  std::optional<File> file = open_anew(descriptor);
+  if (!file && opened == Opened::for_others_too) return std::nullopt;
+  if (!file) file.emplace(::fcntl(descriptor, F_DUPFD_CLOEXEC, 0));
   // By default the signal goes to the calling thread, and to no one once that has ended.
-  claim_lease(file.descriptor());
-  if (::fcntl(file.descriptor(), F_SETSIG, lease_signal) != 0 ||
-      ::fcntl(file.descriptor(), F_SETLEASE, F_RDLCK) != 0) {
+  claim_lease(file->descriptor());
+  if (::fcntl(file->descriptor(), F_SETSIG, lease_signal) != 0 ||
+      ::fcntl(file->descriptor(), F_SETLEASE, F_RDLCK) != 0) {
     return std::nullopt;
   }
   return file;
@@ -67,6 +72,8 @@ bool end_lease(int leased) noexcept { return ::fcntl(leased, F_SETLEASE, F_UNLCK
 #else
 
 namespace onnxmap::platform {
+
+std::optional<File> open_anew(int /*descriptor*/) noexcept { return std::nullopt; }
 
 std::optional<File> take_lease(int /*descriptor*/, Opened /*opened*/) noexcept {
   return std::nullopt;

@@ -13,8 +13,11 @@ namespace onnxmap::platform {
 /// A process ignores it by default, so one that comes when no handler is left does no harm.
 inline constexpr int lease_signal = SIGURG;
 
-/// A lease belongs to an open file, and lasts while any mapping or child holds that. So the file is
-/// opened anew. Where there is no /proc, one that was opened `for_this_mapping` will do.
+/// A lease belongs to an open file, and lasts while any mapping or child holds that. So leases and
+/// mappings get open files of their own. Nothing without /proc, or the right to read the file.
+std::optional<File> open_anew(int descriptor) noexcept;
+
+/// A file that cannot be opened anew is leased as it is, if it was opened `for_this_mapping`.
 enum class Opened : std::uint8_t { for_this_mapping, for_others_too };
 
 /// Nothing unless the file is ours, on a local file system, and not open for writing.

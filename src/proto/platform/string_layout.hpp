@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -79,8 +80,10 @@ ONNXMAP_INLINE inline std::string* construct_string(void* memory, std::string_vi
     if (size < room) {
       std::memcpy(letters, text.data(), room);
     } else {
-      std::memcpy(letters, &size, word);
-      letters = std::allocator<char>().allocate(size + 1);
+      // As `assign` would. The heap frees neighbours of one size faster than a mix.
+      const std::size_t capacity = std::max(size, 2 * longest_short_string);
+      std::memcpy(letters, &capacity, word);
+      letters = std::allocator<char>().allocate(capacity + 1);
       proto::detail::prefetch_beyond(letters, 512);  // The heap hands out neighbours.
       const std::size_t middle = (size - room) / 2;
       std::memcpy(letters, text.data(), room);

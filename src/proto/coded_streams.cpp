@@ -178,12 +178,7 @@ void CodedOutputStream::WriteVarint64(std::uint64_t value) {
   if (end_ - at_ < static_cast<std::ptrdiff_t>(wire::max_varint_size)) [[unlikely]] {
     return WriteString(wire::encode_varint(value));
   }
-  char* at = at_;
-  for (; value >= onnxmap::detail::varint_continues; value >>= 7U) {
-    *at++ = static_cast<char>(value | onnxmap::detail::varint_continues);
-  }
-  *at = static_cast<char>(value);
-  at_ = at + 1;
+  at_ = wire::write_varint(value, at_);
 }
 
 std::size_t CodedOutputStream::VarintSize64(std::uint64_t value) {

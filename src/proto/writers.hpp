@@ -11,6 +11,7 @@
 
 #include "onnxmap/proto/coded_streams.hpp"
 #include "proto/measuring.hpp"
+#include "wire/encode.hpp"
 #include "wire/record.hpp"
 
 // Writing the records of a message that has been measured.
@@ -125,11 +126,7 @@ class FlatWriter {
   template <Number T>
   ONNXMAP_INLINE void write_number(T number) noexcept {
     if constexpr (std::is_integral_v<T>) {
-      auto bits = static_cast<std::uint64_t>(number);
-      for (; bits >= onnxmap::detail::varint_continues; bits >>= 7U) {
-        *at_++ = static_cast<char>(bits | onnxmap::detail::varint_continues);
-      }
-      *at_++ = static_cast<char>(bits);
+      at_ = wire::write_varint(static_cast<std::uint64_t>(number), at_);
     } else {
       auto bytes = std::bit_cast<std::array<char, sizeof number>>(number);
       if constexpr (std::endian::native != std::endian::little) std::ranges::reverse(bytes);

@@ -21,6 +21,15 @@ constexpr std::size_t varint_size(std::uint64_t value) noexcept {
   return static_cast<std::size_t>(std::bit_width(value | 1U)) * 9 / 64 + 1;
 }
 
+/// Writes `varint_size(value)` bytes, and gives their end.
+ONNXMAP_INLINE inline char* write_varint(std::uint64_t value, char* out) noexcept {
+  for (; value >= detail::varint_continues; value >>= 7U) {
+    *out++ = static_cast<char>(value | detail::varint_continues);
+  }
+  *out++ = static_cast<char>(value);
+  return out;
+}
+
 /// Padded with zero groups to `width` bytes, if the value needs fewer.
 inline std::string encode_varint(std::uint64_t value, std::size_t width = 1) {
   std::string out;

@@ -38,8 +38,8 @@ constexpr std::uint32_t make_tag(std::uint32_t number, WireType type) noexcept {
 constexpr unsigned byte_at(const std::byte* at) noexcept { return std::to_integer<unsigned>(*at); }
 
 /// Each record's place depends on the one before, so the processor cannot fetch ahead by itself.
-/// This fetches as much as the record takes, some way beyond it. A long record is mostly payload,
-/// which nobody is about to read, and a tensor is so much sooner than others.
+/// This fetches as much as the record takes, some way beyond it. It skips a long record, which is
+/// mostly payload that nobody is about to read. A tensor counts as long at a smaller size.
 ONNXMAP_INLINE inline void prefetch_beyond(Slot record, bool is_tensor) noexcept {
   constexpr std::uintptr_t distance = 4096;
   constexpr std::uintptr_t step = 128;
